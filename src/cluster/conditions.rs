@@ -1,0 +1,44 @@
+//! `matchConditions`, so that writes which change nothing guarded never leave the API server.
+//!
+//! A condition that fails to evaluate fails the request. `.?` on a list is such a failure, and a
+//! CRD without a schema lets a list stand anywhere, so each step of a path is tested first.
+
+use std::collections::BTreeSet;
+
+use crate::guards::Watch;
+use crate::guards::deployments::{OPT_IN, SPEC_HASH, TEMPLATE_HASH};
+
+/// True for a create, and for an update that may alter a watched field.
+pub fn alters_watched_field(watch: &Watch) -> String {
+    let paths: Vec<Vec<_>> = watch.fields().map(|path| path.split('.').collect()).collect();
+    let prefixes = |lengths: fn(usize) -> std::ops::Range<usize>| -> BTreeSet<String> {
+        paths.iter().flat_map(|keys| lengths(keys.len()).map(|length| select(keys.iter().take(length)))).collect()
+    };
+    let differs = |field: &String| format!("object{field} != oldObject{field}");
+    let any = |terms: Vec<String>| terms.join(" || ");
+
+    let top_differs = any(prefixes(|_| 1..2).iter().map(differs).collect());
+    let is_list = prefixes(|length| 1..length)
+        .iter()
+        .map(|parent| format!("type(o{parent}.orValue(0)) == list"))
+        .collect::<Vec<_>>();
+    let meets_list = (!is_list.is_empty()).then(|| format!("[object, oldObject].exists(o, {})", any(is_list)));
+    let field_differs =
+        any(meets_list.into_iter().chain(prefixes(|length| length..length + 1).iter().map(differs)).collect());
+    format!("request.operation != 'UPDATE' || (({top_differs}) && ({field_differs}))")
+}
+
+fn select<'a>(keys: impl Iterator<Item = &'a &'a str>) -> String {
+    keys.map(|key| format!(".?{key}")).collect()
+}
+
+/// True for a Deployment that has opted in by its own label, or that carries a hash to keep true.
+pub fn opted_in_or_hashed() -> String {
+    let label = |key| format!("o.metadata.?labels[?'{key}']");
+    format!(
+        "[object, oldObject].exists(o, o != null && ({}.orValue('') == 'enabled' || {}.hasValue() || {}.hasValue()))",
+        label(OPT_IN),
+        label(TEMPLATE_HASH),
+        label(SPEC_HASH),
+    )
+}

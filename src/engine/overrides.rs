@@ -1,0 +1,62 @@
+//! The way through: `skewgate.dev/allow: CODE=TOKEN[,...]` turns one error into a warning.
+//!
+//! The token names the very change, so an override that is left behind excuses nothing later.
+
+use std::collections::HashSet;
+
+use crate::model::digest::sha256_hex;
+use crate::model::{ALLOW_ANNOTATION, Finding, Findings, Object, Token};
+use crate::rules::version::Version;
+
+const HASH_DIGITS: usize = 8;
+
+/// Excuses the errors that are overridden, and tells the others how to be.
+pub fn apply(found: &mut Findings, object: &Object) {
+    if !found.list.iter().any(Finding::is_error) {
+        return;
+    }
+    let own = object.annotation(ALLOW_ANNOTATION).unwrap_or_default();
+    let owners = found.owner_overrides.as_deref().unwrap_or_default();
+    let granted: HashSet<_> =
+        entries(&own).chain(entries(owners)).map(|(code, token)| (code, comparable(token))).collect();
+
+    for finding in found.list.iter_mut().filter(|finding| finding.is_error()) {
+        let (code, token) = (finding.code.as_str(), token_of(finding));
+        let entry = format!("{code}={token}");
+        let owner_covers = |(granted, range)| granted == code && is_within(&finding.token, range);
+        if granted.contains(&(code, comparable(&token))) || entries(owners).any(owner_covers) {
+            finding.excuse(&format!("overridden by {ALLOW_ANNOTATION}"));
+        } else {
+            finding.message = format!("{} (to override, annotate with {ALLOW_ANNOTATION}: {entry})", finding.message);
+        }
+        finding.override_entry = Some(entry);
+    }
+}
+
+fn entries(annotation: &str) -> impl Iterator<Item = (&str, &str)> {
+    annotation.split(',').filter_map(|entry| entry.split_once('=')).map(|(code, token)| (code.trim(), token.trim()))
+}
+
+/// Users store these, so what goes into one must not change.
+fn token_of(finding: &Finding) -> String {
+    match &finding.token {
+        Token::Step { old, new } => format!("{old}..{new}"),
+        Token::Content(content) => sha256_hex(format!("{}\n{content}", finding.subject).as_bytes(), HASH_DIGITS),
+    }
+}
+
+/// Cluster API adds the `v` on the way in, so a token from a file must match without it.
+fn comparable(token: &str) -> String {
+    token.split("..").map(|version| version.strip_prefix('v').unwrap_or(version)).collect::<Vec<_>>().join("..")
+}
+
+/// A controller carries out its owner's change in steps, each inside the owner's `OLD..NEW`.
+fn is_within(token: &Token, range: &str) -> bool {
+    let parse = |(old, new): (&str, &str)| Version::parse(old).zip(Version::parse(new));
+    let Token::Step { old, new } = token else { return false };
+    let (Some((old, new)), Some((start, end))) = (parse((old, new)), range.split_once("..").and_then(parse)) else {
+        return false;
+    };
+    let backwards = start.compare(&end).reverse();
+    backwards.is_ne() && [(&start, &old), (&old, &new), (&new, &end)].iter().all(|(a, b)| a.compare(b) != backwards)
+}

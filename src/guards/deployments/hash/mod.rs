@@ -1,0 +1,35 @@
+//! The two hash labels. A manifest and the object that the API server makes of it hash alike.
+//!
+//! Users store these values. Anything that changes one needs a new prefix and a table of its own.
+
+mod normalise;
+mod table_v1;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use crate::model::digest::sha256_hex;
+
+const PREFIX: &str = "v1-";
+/// A label's value holds at most 63 characters.
+const HEX_DIGITS: usize = 32;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Hashes {
+    pub template: String,
+    pub spec: String,
+}
+
+impl Hashes {
+    /// `None` if the spec has no template.
+    pub fn of(mut spec: Value) -> Option<Self> {
+        normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
+        Some(Self { template: label_value(spec.get("template")?)?, spec: label_value(&spec)? })
+    }
+}
+
+fn label_value(content: &Value) -> Option<String> {
+    let canonical = serde_json_canonicalizer::to_vec(content).ok()?;
+    Some(format!("{PREFIX}{}", sha256_hex(&canonical, HEX_DIGITS)))
+}

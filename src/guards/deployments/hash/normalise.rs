@@ -1,0 +1,138 @@
+//! Rewrites a spec by a table, so that every way to write one thing comes out the same.
+
+use serde_json::{Map, Value};
+
+use crate::rules::image::Image;
+use crate::rules::quantity::Quantity;
+
+/// The rules for the fields of one API type. A field with no rule is kept as it is.
+pub type Fields = &'static [(&'static str, Rule)];
+
+#[derive(Clone, Copy)]
+pub enum Rule {
+    /// Never hashed.
+    Ignore,
+    /// Dropped when it is `""`, `0`, `false`, `[]` or `{}`, which the API server omits.
+    Empty,
+    /// Dropped when it has this value, which the API server fills in.
+    Text(&'static str),
+    Int(i64),
+    False,
+    /// The same, for a field where the API server also takes `""` or `0` to mean unset.
+    TextOrEmpty(&'static str),
+    IntOrZero(i64),
+    /// A pull policy, dropped when it is the default for the image in this sibling field.
+    PullPolicyFor(&'static str),
+    /// Another name for this sibling field.
+    AliasOf(&'static str),
+    Quantity,
+    /// A quantity that is dropped when it is zero.
+    Divisor,
+    /// Quantities by resource name, dropped when there are none.
+    Resources,
+    /// A mapping that means something even when it is empty.
+    Kept(Fields),
+    /// A mapping that is dropped when nothing is left in it.
+    Optional(Fields),
+    /// A list of mappings, dropped when it has no items.
+    List(Fields),
+}
+
+pub fn fields(value: &mut Value, table: Fields) {
+    let Value::Object(members) = value else { return drop_nulls(value) };
+    members.retain(|_, member| !member.is_null());
+    for (key, rule) in table {
+        apply_between_siblings(members, key, *rule);
+    }
+    members.retain(|key, member| match table.iter().find(|(name, _)| name == key) {
+        Some((_, rule)) => !apply(member, *rule),
+        None => {
+            drop_nulls(member);
+            true
+        }
+    });
+}
+
+fn apply_between_siblings(members: &mut Map<String, Value>, key: &str, rule: Rule) {
+    match rule {
+        Rule::PullPolicyFor(image) => {
+            let image = members.get(image).and_then(Value::as_str).unwrap_or_default();
+            let default = if Image::split(image).is_latest() { "Always" } else { "IfNotPresent" };
+            if members.get(key).is_some_and(|policy| policy == default || policy == "") {
+                members.remove(key);
+            }
+        }
+        Rule::AliasOf(name) => {
+            if let Some(alias) = members.remove(key)
+                && members.get(name).is_none_or(|own| own == "")
+            {
+                members.insert(name.to_owned(), alias);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Rewrites the value, and says whether to drop it.
+fn apply(value: &mut Value, rule: Rule) -> bool {
+    match rule {
+        Rule::Kept(table) | Rule::Optional(table) => fields(value, table),
+        Rule::List(table) if value.is_array() => {
+            value.as_array_mut().into_iter().flatten().for_each(|item| fields(item, table))
+        }
+        _ => drop_nulls(value),
+    }
+    match rule {
+        Rule::Quantity | Rule::Divisor => rewrite_quantity(value, |exact| exact),
+        Rule::Resources => {
+            for amount in value.as_object_mut().into_iter().flat_map(Map::values_mut) {
+                rewrite_quantity(amount, Quantity::rounded_up_to_millis);
+            }
+        }
+        _ => {}
+    }
+    match rule {
+        Rule::Ignore => true,
+        Rule::Empty | Rule::Resources | Rule::Optional(_) | Rule::List(_) => is_empty(value),
+        Rule::Text(default) => value == default,
+        Rule::Int(default) => *value == default,
+        Rule::False => *value == false,
+        Rule::TextOrEmpty(default) => value == default || value == "",
+        Rule::IntOrZero(default) => *value == default || *value == 0,
+        Rule::Divisor => value == "0",
+        Rule::PullPolicyFor(_) | Rule::AliasOf(_) | Rule::Quantity | Rule::Kept(_) => false,
+    }
+}
+
+fn rewrite_quantity(value: &mut Value, round: fn(Quantity) -> Quantity) {
+    let amount = match &*value {
+        Value::String(text) => Quantity::parse(text),
+        Value::Number(number) => Quantity::parse(&number.to_string()),
+        _ => None,
+    };
+    if let Some(amount) = amount {
+        *value = round(amount).to_string().into();
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(on) => !on,
+        Value::Number(_) => *value == 0,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.is_empty(),
+    }
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(members) => members.retain(|_, member| {
+            drop_nulls(member);
+            !member.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}

@@ -1,0 +1,96 @@
+use serde_json::json;
+
+use super::*;
+use crate::testing::{objects, with};
+
+fn spec() -> Value {
+    json!({
+        "replicas": 3,
+        "selector": {"matchLabels": {"app": "web"}},
+        "template": {
+            "metadata": {"labels": {"app": "web"}},
+            "spec": {"containers": [{"name": "app", "image": "web:1", "resources": {"limits": {"cpu": "500m", "memory": "1Gi"}}}]},
+        },
+    })
+}
+
+fn of_pod(patch: Value) -> Hashes {
+    Hashes::of(with(spec(), json!({"template": {"spec": patch}}))).unwrap()
+}
+
+fn of_file(yaml: &str) -> Hashes {
+    Hashes::of(objects(yaml)[0].at("spec").to_value().unwrap()).unwrap()
+}
+
+/// Worked out with sha256sum from the canonical JSON in docs/deployments.md. Never update these.
+#[test]
+fn golden_minimal() {
+    let expected = Hashes {
+        template: "v1-64a4ce0f1f1d410b0dcb8bc74e967d16".into(),
+        spec: "v1-d55abddbb49caf72ddb02bcfe8de25c9".into(),
+    };
+    assert_eq!(Hashes::of(spec()), Some(expected));
+}
+
+/// These pin the table. Never update them.
+#[test]
+fn golden_manifests_and_what_the_api_server_makes_of_them() {
+    for (yaml, template, spec) in [
+        (
+            include_str!("../../../../tests/fixtures/deployment-authored.yaml"),
+            "v1-4cc46c1373591fbfd60948b225e78ffd",
+            "v1-1d596761b4161ed13bc423aca7503ac6",
+        ),
+        (
+            include_str!("../../../../tests/fixtures/deployment-stored.yaml"),
+            "v1-4cc46c1373591fbfd60948b225e78ffd",
+            "v1-1d596761b4161ed13bc423aca7503ac6",
+        ),
+        (
+            include_str!("../../../../tests/fixtures/deployment-empty-values.yaml"),
+            "v1-10f2b367b8042bf9b74ac2475d2c2e0e",
+            "v1-fb4f7d615c72a9da061b69e0592a2865",
+        ),
+    ] {
+        assert_eq!(of_file(yaml), Hashes { template: template.into(), spec: spec.into() });
+    }
+}
+
+#[test]
+fn scaling_pausing_and_restarting_change_neither_hash() {
+    let restarted = json!({"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": "now"}}});
+    assert_eq!(
+        Hashes::of(with(spec(), json!({"replicas": 0, "paused": true, "template": restarted}))),
+        Hashes::of(spec())
+    );
+}
+
+#[test]
+fn the_strategy_changes_only_the_spec_hash() {
+    let (plain, recreate) =
+        (of_pod(json!({})), Hashes::of(with(spec(), json!({"strategy": {"type": "Recreate"}}))).unwrap());
+    assert_eq!(plain.template, recreate.template);
+    assert_ne!(plain.spec, recreate.spec);
+}
+
+#[test]
+fn empty_values_that_mean_something_are_hashed() {
+    let container = |patch| json!({"containers": [with(spec()["template"]["spec"]["containers"][0].clone(), patch)]});
+    let patches = [
+        json!({}),
+        json!({"securityContext": {"runAsUser": 0}}),
+        json!({"automountServiceAccountToken": false}),
+        json!({"terminationGracePeriodSeconds": 0}),
+        json!({"nodeSelector": {"spot": ""}}),
+        json!({"fieldOfTomorrow": false}),
+        json!({"topologySpreadConstraints": [{}]}),
+        json!({"topologySpreadConstraints": [{"labelSelector": {}}]}),
+        json!({"volumes": [{"secret": {}}]}),
+        json!({"volumes": [{"secret": {"defaultMode": 0}}]}),
+        container(json!({"imagePullPolicy": "Always"})),
+        container(json!({"args": [""]})),
+        container(json!({"securityContext": {"allowPrivilegeEscalation": false}})),
+    ];
+    let distinct: std::collections::HashSet<_> = patches.iter().map(|patch| of_pod(patch.clone()).template).collect();
+    assert_eq!(distinct.len(), patches.len());
+}

@@ -1,0 +1,78 @@
+//! Deployments: defaults and hash labels, with no rollout that the author did not ask for.
+//!
+//! A default is set once, when what it applies to first appears, and its name goes into a record.
+//! Later writes only keep it or withdraw it.
+
+mod authorship;
+mod defaults;
+mod hash;
+mod lifecycle;
+mod slot;
+mod stamps;
+#[cfg(test)]
+mod tests;
+
+use json_patch::{Patch, PatchOperation};
+use serde_json::Value;
+
+use self::stamps::Stamps;
+pub use self::stamps::{SPEC_HASH, TEMPLATE_HASH};
+use crate::model::{Change, Code, Finding, Object, Resource};
+
+pub const NAME: &str = "deployments";
+pub const DEPLOYMENT: Resource = Resource::new("apps", "Deployment", "deployments");
+
+/// `enabled` on a Deployment or its namespace opts in; `disabled` on a Deployment opts out.
+pub const OPT_IN: &str = "skewgate.dev/defaults";
+
+#[derive(Debug, Default)]
+pub struct Mutation {
+    pub patch: Patch,
+    /// Warnings only: mutation never denies.
+    pub findings: Vec<Finding>,
+}
+
+/// Whether the hash labels and the record are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stamping {
+    On,
+    /// For files kept in git, where they would go stale.
+    Off,
+}
+
+pub fn mutate(change: &Change<'_>, stamping: Stamping) -> Mutation {
+    let deployment = change.object;
+    let choice = deployment.label(OPT_IN);
+    if choice.as_deref() == Some("disabled") {
+        return Mutation { patch: Patch(Stamps::default().patch(deployment)), findings: Vec::new() };
+    }
+    // An operator would see the defaults as drift, and roll its pods to undo them.
+    if choice.as_deref() != Some("enabled") && deployment.has_controller() {
+        return Mutation::default();
+    }
+    let Some(sent) = spec_of(deployment) else {
+        let message = "is missing or is not a mapping, so the Deployment got no defaults and no hashes";
+        let skipped = Finding::warning(Code::DefaultsSkipped, "spec.template.spec", message);
+        return Mutation { patch: Patch::default(), findings: vec![skipped] };
+    };
+    let old_spec = change.old.and_then(spec_of);
+    let outcome = lifecycle::apply(change, &sent, old_spec.as_ref());
+
+    let stamps = match stamping {
+        Stamping::On => Stamps::for_write(change, &outcome, old_spec),
+        Stamping::Off => Stamps::default(),
+    };
+    let mut operations = stamps.patch(deployment);
+    operations.extend(spec_patch(sent, outcome.spec));
+    Mutation { patch: Patch(operations), findings: outcome.findings }
+}
+
+fn spec_of(deployment: &Object) -> Option<Value> {
+    deployment.at("spec").to_value().filter(|spec| spec.pointer("/template/spec").is_some_and(Value::is_object))
+}
+
+/// A difference always applies, and one that did not would fail the write even under `Ignore`.
+fn spec_patch(sent: Value, wanted: Value) -> Vec<PatchOperation> {
+    let document = |spec| Value::from_iter([("spec", spec)]);
+    json_patch::diff(&document(sent), &document(wanted)).0
+}

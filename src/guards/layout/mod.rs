@@ -1,0 +1,215 @@
+//! Replica rules: a list of named shares that divides one total into groups.
+//!
+//! At most one rule leaves `replicas` out and takes the remainder. Without such a rule the
+//! remainder forms an unnamed group.
+
+mod names;
+mod selectors;
+
+use serde::Deserialize;
+
+pub use names::{Names, check_group_names};
+pub use selectors::{NamedSelector, SelectorChoice, Selectors};
+
+use crate::model::text::{count, quoted, some_of};
+use crate::model::view::Mapping;
+use crate::model::{Code, FieldPath, Finding, Findings, Node, Type};
+use crate::rules::share::{ParseShareError, Share};
+use crate::rules::split;
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub struct Rule<'a> {
+    name: Option<String>,
+    /// The PolarDB-X CDC group that the rule belongs to.
+    pub extra_name: Option<String>,
+    replicas: Node<'a>,
+    selector: Mapping<SelectorChoice<'a>>,
+}
+
+impl Rule<'_> {
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    /// `None` for the rule that takes the remainder.
+    fn share(&self) -> Option<Result<Share, ParseShareError>> {
+        Some(match self.replicas.kind() {
+            Type::Absent => return None,
+            Type::Number => self.replicas.json().parse(),
+            _ => self.replicas.str().map_or(Err(ParseShareError::Malformed), |text| text.parse()),
+        })
+    }
+}
+
+/// One total and the rules that divide it.
+pub struct Pool<'a> {
+    /// Names the pool in subjects and plans, such as `cn`.
+    pub component: String,
+    pub total: u64,
+    /// Where the total is set, for the way forward.
+    pub total_field: &'a str,
+    /// The dotted path of the list, and the rules with their places in it.
+    pub rules_field: &'a str,
+    pub rules: Vec<(usize, &'a Rule<'a>)>,
+    /// The group that gets the remainder when no rule takes it.
+    pub remainder_name: &'a str,
+}
+
+/// A pool and where its replicas go.
+pub struct Layout<'a> {
+    pub pool: Pool<'a>,
+    pub groups: Vec<Group<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Group<'a> {
+    pub name: String,
+    pub replicas: u64,
+    /// The rule that made the group, and its place in the list.
+    pub rule: Option<(usize, &'a Rule<'a>)>,
+}
+
+/// A rule with a valid share.
+struct SizedRule<'a> {
+    index: usize,
+    rule: &'a Rule<'a>,
+    share: Share,
+}
+
+impl<'a> Pool<'a> {
+    /// Reports every fault, and gives the groups if there is no error.
+    pub fn resolve(self, selectors: &Selectors<'_>, findings: &mut Findings) -> Option<Layout<'a>> {
+        let earlier = findings.list.len();
+        let mut names = Names::new(&self.component, "rule");
+        for &(index, rule) in &self.rules {
+            findings.extend(names.add(rule.name(), || self.field(index, "name")));
+            findings.extend(selectors.check(&rule.selector, || (self.field(index, "selector"), self.subject(rule))));
+        }
+        let default_rule = self.default_rule(findings);
+        let sized = self.sized_rules(findings);
+        let remainder = self.remainder(&sized, findings)?;
+        if findings.list.iter().skip(earlier).any(Finding::is_error) {
+            return None;
+        }
+
+        let named = sized.iter().map(|sized| Group {
+            name: sized.rule.name().to_owned(),
+            replicas: sized.share.of(self.total),
+            rule: Some((sized.index, sized.rule)),
+        });
+        let rest = Group {
+            name: default_rule.map_or(self.remainder_name, |(_, rule)| rule.name()).to_owned(),
+            replicas: remainder,
+            rule: default_rule,
+        };
+        let mut groups: Vec<_> = named.chain([rest]).filter(|group| group.replicas > 0).collect();
+        groups.sort_by(|a, b| a.name.cmp(&b.name));
+        Some(Layout { pool: self, groups })
+    }
+
+    pub fn field(&self, index: usize, key: &str) -> FieldPath {
+        FieldPath::from(self.rules_field).index(index).key(key)
+    }
+
+    pub fn subject(&self, rule: &Rule<'_>) -> String {
+        format!("{}/{}", self.component, rule.name())
+    }
+
+    fn default_rule(&self, findings: &mut Findings) -> Option<(usize, &'a Rule<'a>)> {
+        let mut defaults = self.rules.iter().copied().filter(|(_, rule)| !rule.replicas.exists());
+        let first = defaults.next()?;
+        for (extra, (index, rule)) in (1..).zip(defaults) {
+            let message = format!(
+                "rules {} and {} both leave out replicas, but only one can take the remainder; give one of them a share",
+                quoted(first.1.name()),
+                quoted(rule.name()),
+            );
+            let field = FieldPath::from(self.rules_field).index(index);
+            // Which of them is reported depends on their order, so the subject is the pool.
+            let finding = Finding::error(Code::DefaultRuleDuplicate, field, message).about(&self.component);
+            findings.push(finding.sized(extra).pinned_to(rule.name()));
+        }
+        Some(first)
+    }
+
+    fn sized_rules(&self, findings: &mut Findings) -> Vec<SizedRule<'a>> {
+        let mut sized = Vec::new();
+        for &(index, rule) in &self.rules {
+            match rule.share() {
+                None => {}
+                Some(Ok(share)) => {
+                    findings.extend(self.rounds_to_zero(index, rule, share));
+                    sized.push(SizedRule { index, rule, share });
+                }
+                Some(Err(error)) => {
+                    let written = rule.replicas.describe();
+                    let finding = Finding::error(
+                        Code::ReplicasInvalid,
+                        self.field(index, "replicas"),
+                        format!("{written} {error}"),
+                    );
+                    findings.push(finding.about(self.subject(rule)).pinned_to(written));
+                }
+            }
+        }
+        sized
+    }
+
+    fn rounds_to_zero(&self, index: usize, rule: &Rule<'_>, share: Share) -> Option<Finding> {
+        (self.total > 0 && share.is_proportional() && share.of(self.total) == 0).then(|| {
+            let round_up = match share {
+                Share::Percent { .. } => format!("write {share}+ to round up"),
+                _ => "write 1".to_owned(),
+            };
+            let message = format!(
+                "{share} of {} rounds down to 0, so rule {} places no pod; {round_up}, or raise {}",
+                self.total,
+                quoted(rule.name()),
+                self.total_field,
+            );
+            Finding::warning(Code::ReplicasRoundToZero, self.field(index, "replicas"), message)
+                .about(self.subject(rule))
+        })
+    }
+
+    fn remainder(&self, sized: &[SizedRule<'_>], findings: &mut Findings) -> Option<u64> {
+        let shares: Vec<_> = sized.iter().map(|sized| sized.share).collect();
+        let remainder = split::remainder(&shares, self.total);
+        match remainder {
+            Ok(_) => findings.extend(split::next_overflow(&shares, self.total).map(|overflow| {
+                let message = format!(
+                    "the rules fit a total of {} but would be refused at {}, where they ask for {}; leave replicas out of one rule, so that it takes the remainder",
+                    self.total,
+                    overflow.total,
+                    arithmetic(sized, overflow),
+                );
+                Finding::warning(Code::ReplicasFragile, self.rules_field, message).about(&self.component)
+            })),
+            Err(overflow) => {
+                let message = format!(
+                    "the rules ask for {}, but {} is {}; take {} off the rules, or leave replicas out of one so that it takes the remainder",
+                    arithmetic(sized, overflow),
+                    self.total_field,
+                    self.total,
+                    overflow.excess(),
+                );
+                let content = sized.iter().map(|sized| format!("{}={},", sized.rule.name(), sized.share));
+                let content = content.chain([self.total.to_string()]).collect::<String>();
+                let finding = Finding::error(Code::ReplicasExceedTotal, self.rules_field, message);
+                findings.push(finding.about(&self.component).sized(overflow.excess()).pinned_to(content));
+            }
+        }
+        remainder.ok()
+    }
+}
+
+/// `3 ("a": 50%+ of 5) + 3 ("b") = 6 replicas`
+fn arithmetic(sized: &[SizedRule<'_>], overflow: split::Overflow) -> String {
+    let total = overflow.total;
+    let terms = sized.iter().map(|SizedRule { rule, share, .. }| match share {
+        Share::Count(replicas) => format!("{replicas} ({})", quoted(rule.name())),
+        _ => format!("{} ({}: {share} of {total})", share.of(total), quoted(rule.name())),
+    });
+    format!("{} = {}", some_of(terms, " + "), count(overflow.asked, "replica"))
+}

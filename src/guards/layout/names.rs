@@ -1,0 +1,93 @@
+//! Names in a layout: each present and unique, and fit to name a Deployment.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Group, Layout, Pool};
+use crate::model::text::{brief, quoted};
+use crate::model::{Code, FieldPath, Finding, Findings};
+
+/// How the unnamed group is spelt in a Deployment's name.
+pub const UNNAMED_GROUP: &str = "default";
+const MAX_LABEL_VALUE: usize = 63;
+
+/// The names seen so far in one list.
+pub struct Names<'a> {
+    list: &'a str,
+    noun: &'static str,
+    seen: HashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(list: &'a str, noun: &'static str) -> Self {
+        Self { list, noun, seen: HashSet::new() }
+    }
+
+    pub fn add(&mut self, name: &'a str, field: impl FnOnce() -> FieldPath) -> Option<Finding> {
+        let noun = self.noun;
+        let (code, message) = if name.is_empty() {
+            (Code::NameMissing, format!("the {noun} has no name; give it one"))
+        } else if self.seen.insert(name) {
+            return None;
+        } else {
+            (
+                Code::NameDuplicate,
+                format!("an earlier {noun} is also named {}; rename one, or merge them", quoted(name)),
+            )
+        };
+        Some(Finding::error(code, field(), message).about(format!("{}/{name}", self.list)))
+    }
+}
+
+/// Checks the groups of layouts whose Deployments are all named by one pattern, which ends in the
+/// group's name.
+pub fn check_group_names(layouts: &[Layout<'_>], findings: &mut Findings) {
+    let mut taken: HashMap<&str, (&Pool<'_>, &Group<'_>)> = HashMap::new();
+    for Layout { pool, groups } in layouts {
+        for group in groups {
+            findings.extend(unusable(pool, group));
+            let spelt = if group.name.is_empty() { UNNAMED_GROUP } else { &group.name };
+            if let Some(earlier) = taken.insert(spelt, (pool, group)) {
+                findings.push(collision(spelt, earlier, (pool, group)));
+            }
+        }
+    }
+}
+
+fn collision(spelt: &str, earlier: (&Pool<'_>, &Group<'_>), later: (&Pool<'_>, &Group<'_>)) -> Finding {
+    // Point at the one that a rule made, since that is the one to rename.
+    let (own, other) = if later.1.rule.is_some() { (later, earlier) } else { (earlier, later) };
+    let describe = |(pool, group): (&Pool<'_>, &Group<'_>)| match group.rule {
+        Some((_, rule)) => format!("rule {} of {}", quoted(rule.name()), brief(&pool.component)),
+        None => format!("the remainder of {}", brief(&pool.component)),
+    };
+    let message = format!(
+        "{} and {} would both become the Deployment whose name ends in -{}, and one would replace the other; choose another name",
+        describe(own),
+        describe(other),
+        brief(spelt),
+    );
+    Finding::error(Code::NameCollision, name_field(own.0, own.1), message).about(format!("{}/{spelt}", own.0.component))
+}
+
+/// The name ends a Deployment's name and is also the value of a label.
+fn unusable(pool: &Pool<'_>, group: &Group<'_>) -> Option<Finding> {
+    let is_dns_label = |part: &str| {
+        part.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
+            && !part.is_empty()
+            && !part.starts_with('-')
+            && !part.ends_with('-')
+    };
+    let name = &group.name;
+    let is_usable = name.is_empty() || (name.len() <= MAX_LABEL_VALUE && name.split('.').all(is_dns_label));
+    (!is_usable).then(|| {
+        let message = format!(
+            "{} cannot be part of a Deployment's name, so its pods would never be created; use at most {MAX_LABEL_VALUE} lower-case letters, digits, '-' and '.', with a letter or digit at each end",
+            quoted(name),
+        );
+        Finding::warning(Code::NameUnusable, name_field(pool, group), message).about(format!("{}/{name}", pool.component))
+    })
+}
+
+fn name_field(pool: &Pool<'_>, group: &Group<'_>) -> FieldPath {
+    group.rule.map_or_else(|| pool.rules_field.into(), |(index, _)| pool.field(index, "name"))
+}

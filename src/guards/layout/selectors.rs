@@ -1,0 +1,62 @@
+//! Node selectors, defined once by name and referred to from rules.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Names;
+use crate::model::text::{quoted, some_of};
+use crate::model::view::Mapping;
+use crate::model::{Code, FieldPath, Finding, Findings, Node};
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub struct NamedSelector<'a> {
+    name: Option<String>,
+    node_selector: Node<'a>,
+}
+
+/// A rule's selector: by reference, or inline, which wins.
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct SelectorChoice<'a> {
+    reference: Option<String>,
+    selector: Node<'a>,
+}
+
+pub struct Selectors<'a> {
+    field: &'a str,
+    by_name: BTreeMap<&'a str, Node<'a>>,
+}
+
+impl<'a> Selectors<'a> {
+    pub fn read(field: &'a str, list: &'a [Mapping<NamedSelector<'a>>], findings: &mut Findings) -> Self {
+        let mut names = Names::new("selectors", "selector");
+        let mut by_name = BTreeMap::new();
+        for (index, selector) in list.iter().enumerate() {
+            let name = selector.name.as_deref().unwrap_or_default();
+            findings.extend(names.add(name, || FieldPath::from(field).index(index).key("name")));
+            by_name.entry(name).or_insert(selector.node_selector);
+        }
+        Self { field, by_name }
+    }
+
+    /// `place` gives the path of the `selector` field and the subject of its rule.
+    pub fn check(&self, choice: &SelectorChoice<'_>, place: impl FnOnce() -> (FieldPath, String)) -> Option<Finding> {
+        let reference =
+            choice.reference.as_deref().filter(|name| !name.is_empty() && !self.by_name.contains_key(name))?;
+        let alternatives = match self.by_name.len() {
+            0 => String::new(),
+            _ => format!(", or refer to one of {}", some_of(self.by_name.keys().map(|name| quoted(name)), ", ")),
+        };
+        let message =
+            format!("no selector is named {}; define it under {}{alternatives}", quoted(reference), self.field);
+        let (field, subject) = place();
+        let mut finding =
+            Finding::error(Code::SelectorUnknown, field.key("reference"), message).about(subject).pinned_to(reference);
+        if choice.selector.exists() {
+            finding.excuse("the inline selector is used instead");
+        }
+        Some(finding)
+    }
+}

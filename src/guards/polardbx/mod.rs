@@ -1,0 +1,134 @@
+//! PolarDB-X: the replica rules of a PolarDBXCluster.
+//!
+//! The verdicts follow what the operator's object factory builds from a spec, which its own
+//! webhook does not always do.
+
+mod cdc;
+mod spec;
+#[cfg(test)]
+mod tests;
+
+use self::spec::{Spec, Total};
+use super::layout::{Layout, Pool, Rule, Selectors, check_group_names};
+use super::{Guard, Watch};
+use crate::model::view::{self, Mapping};
+use crate::model::{Change, Code, Facts, FieldPath, Finding, Findings, Object, Resource, Stop};
+
+const CLUSTER: Resource = Resource::new("polardbx.aliyun.com", "PolarDBXCluster", "polardbxclusters");
+
+const SELECTORS: &str = "spec.topology.rules.selectors";
+const CN_RULES: &str = "spec.topology.rules.components.cn";
+const CN_TOTAL: &str = "spec.topology.nodes.cn.replicas";
+const CN_HOST_NETWORK: &str = "spec.topology.nodes.cn.template.hostNetwork";
+const COLUMNAR_RULES: &str = "spec.topology.rules.components.columnar";
+const COLUMNAR_TOTAL: &str = "spec.topology.nodes.columnar.replicas";
+
+pub struct PolarDbX;
+
+impl Guard for PolarDbX {
+    fn name(&self) -> &str {
+        "polardbx"
+    }
+
+    fn watches(&self) -> Vec<Watch> {
+        let watch = Watch::new(CLUSTER, &["v1"])
+            .fields_at(&["spec.topology.rules", CN_TOTAL, CN_HOST_NETWORK, COLUMNAR_TOTAL])
+            .fields_at(&[cdc::TOTAL, cdc::X_TOTAL, cdc::GROUPS]);
+        vec![watch]
+    }
+
+    /// Compares specs with the CRD's defaults filled in: in a file, `cdc: {}` asks for two replicas.
+    fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
+        let Some(old) = change.old else { return true };
+        match (read_spec(change.object), read_spec(old)) {
+            (Ok(new), Ok(old)) => new != old,
+            (Err(_), Err(_)) => watch.is_altered_by(change),
+            _ => true,
+        }
+    }
+
+    fn validate(&self, change: &Change<'_>, _: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+        match read_spec(change.object) {
+            Ok(spec) => drop(layouts(&spec, findings)),
+            Err(mistyped) => findings.push(*mistyped),
+        }
+        Ok(())
+    }
+}
+
+fn read_spec(object: &Object) -> Result<Mapping<Spec<'_>>, Box<Finding>> {
+    view::read(object, "spec")
+}
+
+/// Where the replicas of each stateless component go. One with an error is left out.
+fn layouts<'a>(spec: &'a Spec<'a>, findings: &mut Findings) -> Vec<Layout<'a>> {
+    let (nodes, rules) = (&spec.topology.nodes, &spec.topology.rules);
+    let selectors = Selectors::read(SELECTORS, &rules.selectors, findings);
+
+    let cn = pool("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &rules.components.cn), findings);
+    let mut layouts = Vec::from_iter(cn.and_then(|pool| pool.resolve(&selectors, findings)));
+    // On the host's network the Deployments are named host-0, host-1, ... whatever the rules are called.
+    if !nodes.cn.template.host_network.0 {
+        check_group_names(&layouts, findings);
+    }
+
+    match &nodes.cdc {
+        Some(nodes) => layouts.extend(cdc::layouts(nodes, &rules.components.cdc, &selectors, findings)),
+        None => findings.extend(ignored("cdc", cdc::RULES, &rules.components.cdc)),
+    }
+
+    match &nodes.columnar {
+        Some(nodes) => {
+            let pool = pool(
+                "columnar",
+                (COLUMNAR_TOTAL, nodes.replicas),
+                (COLUMNAR_RULES, &rules.components.columnar),
+                findings,
+            );
+            let columnar = pool.and_then(|pool| pool.resolve(&selectors, findings));
+            check_group_names(columnar.as_slice(), findings);
+            layouts.extend(columnar);
+        }
+        None => findings.extend(ignored("columnar", COLUMNAR_RULES, &rules.components.columnar)),
+    }
+    layouts
+}
+
+fn pool<'a>(
+    component: &str,
+    (total_field, total): (&'a str, Total),
+    (rules_field, rules): (&'a str, &'a [Mapping<Rule<'a>>]),
+    findings: &mut Findings,
+) -> Option<Pool<'a>> {
+    Some(Pool {
+        component: component.to_owned(),
+        total: checked_total(total.0, component, || total_field.into(), findings)?,
+        total_field,
+        rules_field,
+        rules: rules.iter().map(|rule| &rule.0).enumerate().collect(),
+        remainder_name: "",
+    })
+}
+
+fn checked_total(
+    total: i32,
+    component: &str,
+    field: impl FnOnce() -> FieldPath,
+    findings: &mut Findings,
+) -> Option<u64> {
+    let checked = u64::try_from(total).ok();
+    if checked.is_none() {
+        let finding = Finding::error(Code::TotalInvalid, field(), format!("{total} is negative; write 0 or more"));
+        findings.push(finding.about(component).pinned_to(total.to_string()));
+    }
+    checked
+}
+
+fn ignored(component: &str, rules_field: &str, rules: &[Mapping<Rule<'_>>]) -> Option<Finding> {
+    (!rules.is_empty()).then(|| {
+        let message = format!(
+            "these rules do nothing, because there is no spec.topology.nodes.{component}; add it, or remove them"
+        );
+        Finding::warning(Code::RuleIgnored, rules_field, message).about(component)
+    })
+}

@@ -1,0 +1,120 @@
+//! The guarded part of a PolarDBXCluster's spec, with the CRD's defaults, which files lack.
+
+use serde::{Deserialize, Deserializer};
+
+use crate::guards::layout::{NamedSelector, Rule};
+use crate::model::view::{Flag, List, Mapping};
+use crate::model::{Node, Type};
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct Spec<'a> {
+    pub topology: Mapping<Topology<'a>>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct Topology<'a> {
+    pub nodes: Mapping<Nodes<'a>>,
+    pub rules: Mapping<Rules<'a>>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct Nodes<'a> {
+    pub cn: Mapping<Cn>,
+    pub cdc: Option<Mapping<Cdc<'a>>>,
+    pub columnar: Option<Mapping<Columnar>>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Cn {
+    pub replicas: Total,
+    pub template: Mapping<Template>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Template {
+    pub host_network: Flag,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub struct Cdc<'a> {
+    pub replicas: CdcTotal<'a>,
+    pub x_replicas: Option<i32>,
+    pub groups: List<Mapping<CdcGroup>>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct CdcGroup {
+    pub name: Option<String>,
+    pub replicas: Total,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Columnar {
+    pub replicas: Total,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct Rules<'a> {
+    pub selectors: List<Mapping<NamedSelector<'a>>>,
+    pub components: Mapping<Components<'a>>,
+}
+
+#[derive(Debug, Default, Deserialize, PartialEq)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub struct Components<'a> {
+    pub cn: List<Mapping<Rule<'a>>>,
+    pub cdc: List<Mapping<Rule<'a>>>,
+    pub columnar: List<Mapping<Rule<'a>>>,
+}
+
+/// A component's replicas: 2 unless set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Total(pub i32);
+
+impl Default for Total {
+    fn default() -> Self {
+        Self(2)
+    }
+}
+
+impl<'de> Deserialize<'de> for Total {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Option::deserialize(deserializer)?.map_or_else(Self::default, Self))
+    }
+}
+
+/// `cdc.replicas`, which alone may be a string.
+#[derive(Debug, PartialEq)]
+pub enum CdcTotal<'a> {
+    Number(Total),
+    /// The operator reads this as 0.
+    OtherText(Node<'a>),
+    Mistyped(Node<'a>),
+}
+
+impl Default for CdcTotal<'_> {
+    fn default() -> Self {
+        Self::Number(Total::default())
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for CdcTotal<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let node = Node::deserialize(deserializer)?;
+        let number = |text: &str| text.parse().ok().map(|total| Self::Number(Total(total)));
+        Ok(match node.str() {
+            Some(text) => number(&text).unwrap_or(Self::OtherText(node)),
+            None if node.kind() == Type::Absent => Self::default(),
+            None => number(node.json()).unwrap_or(Self::Mistyped(node)),
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! skewgate: an admission webhook, and a CLI that gives the same verdicts offline.
+//!
+//! `docs/architecture.md` has the map. The crate is a binary only, so it has no Rust API to keep.
+
+mod cli;
+mod cluster;
+mod engine;
+mod guards;
+mod manifest;
+mod model;
+mod offline;
+mod report;
+mod rules;
+#[cfg(test)]
+mod testing;
+mod webhook;
+
+fn main() -> std::process::ExitCode {
+    webhook::tls::install_crypto();
+    cli::run()
+}

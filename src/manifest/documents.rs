@@ -1,0 +1,67 @@
+//! Cuts a file into documents. kubectl does this by lines, before any YAML is parsed.
+
+use std::ops::Range;
+
+use super::tree::Tree;
+use super::{Fault, json, yaml};
+use crate::model::Code;
+
+/// What a parser passed over as kubectl would, but the author should hear of.
+pub type Dropped = Vec<(Code, Fault)>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Document {
+    Json(Range<usize>),
+    Yaml(Range<usize>),
+}
+
+impl Document {
+    /// `text` is the whole file, and so positions are too.
+    pub fn parse<'a>(&self, text: &'a str, dropped: &mut Dropped) -> Result<Tree<'a>, Fault> {
+        match self {
+            Self::Json(bytes) => json::parse(text, bytes.clone(), dropped),
+            Self::Yaml(bytes) => yaml::parse(text, bytes.clone(), dropped),
+        }
+    }
+}
+
+pub fn split(text: &str) -> Result<Vec<Document>, Fault> {
+    if !text.trim_start().starts_with('{') {
+        return split_yaml(text, 0);
+    }
+    let (values, fault) = json::split(text);
+    let json_end = values.last().map_or(0, |last| last.end);
+    let mut documents: Vec<_> = values.into_iter().map(Document::Json).collect();
+    let Some(fault) = fault else { return Ok(documents) };
+    // YAML can start with a brace too. kubectl falls back on it unless two JSON values came first.
+    if documents.len() > 1 {
+        return Err(fault);
+    }
+    let rest = split_yaml(text, json_end)?;
+    if rest.first().is_some_and(|first| first.parse(text, &mut Vec::new()).is_err()) {
+        return Err(fault);
+    }
+    documents.extend(rest);
+    Ok(documents)
+}
+
+fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Document>, Fault> {
+    let mut documents = Vec::new();
+    let mut at = start;
+    for line in text.get(start..).unwrap_or_default().split_inclusive('\n') {
+        let next = at + line.len();
+        if let Some(rest) = line.strip_prefix("---").map(str::trim) {
+            if !rest.is_empty() && !rest.starts_with('#') {
+                return Err(Fault::new(
+                    at..next,
+                    "kubectl allows only a comment after ---; move the rest to the next line",
+                ));
+            }
+            documents.push(Document::Yaml(start..at));
+            start = next;
+        }
+        at = next;
+    }
+    documents.push(Document::Yaml(start..at));
+    Ok(documents)
+}

@@ -1,0 +1,107 @@
+//! Every finding code. The names are part of the contract: add new ones, never change one.
+
+use std::fmt;
+
+macro_rules! codes {
+    ($($(#[doc = $line:literal])+ $variant:ident = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($(#[doc = $line])+ $variant,)+
+        }
+
+        impl Code {
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// A guarded field holds the wrong type, so it cannot be judged. Write the type that the message names.
+    FieldType = "field-type",
+    /// A check was skipped because something that it needs is missing, such as a related object.
+    /// Offline, pass that object with `--context`.
+    NotChecked = "not-checked",
+    /// A related object could not be read from the API server. A version change is refused and
+    /// other writes pass. Retry, or grant the permission that the message names.
+    LookupFailed = "lookup-failed",
+    /// The request is not an AdmissionReview that skewgate can read. An API server does not send these.
+    ReviewUnreadable = "review-unreadable",
+    /// The cluster accepts this change only if its objects are applied in the order that the message gives.
+    ApplyOrder = "apply-order",
+    /// Several files hold the same object, and none is a better match than the others.
+    /// Check each environment on its own, or name the namespaces.
+    AmbiguousObject = "ambiguous-object",
+    /// A mapping has the same key twice. kubectl keeps the last one without saying so. Remove one.
+    DuplicateKey = "duplicate-key",
+    /// kubectl ignores what follows the end of a document unless a `---` line comes first. Add that line.
+    DocumentDropped = "document-dropped",
+
+    /// A rule's `replicas` is not `3`, `30%`, `30%+` or `1/3`, or is negative, or is the whole or more.
+    /// Leave `replicas` out to take all that remains.
+    ReplicasInvalid = "replicas-invalid",
+    /// The rules ask for more replicas than the total. Raise the total or lower a rule.
+    ReplicasExceedTotal = "replicas-exceed-total",
+    /// The rules fit this total but not a larger one, because of how they round. Scaling up would be refused.
+    ReplicasFragile = "replicas-fragile",
+    /// A share rounds down to no replicas, so its group does not exist and its selector is not used.
+    ReplicasRoundToZero = "replicas-round-to-zero",
+    /// A replica total is negative, or is text that the operator reads as 0.
+    TotalInvalid = "total-invalid",
+    /// A rule, selector, group or node set has no name.
+    NameMissing = "name-missing",
+    /// Two rules, selectors, groups or node sets in one list have the same name.
+    NameDuplicate = "name-duplicate",
+    /// A name cannot be part of a Deployment's name or labels, so that group's pods would never be created.
+    NameUnusable = "name-unusable",
+    /// Two groups would share one Deployment name, so one would replace the other. Rename the rule.
+    NameCollision = "name-collision",
+    /// More than one rule leaves `replicas` out. Only one can take the remainder.
+    DefaultRuleDuplicate = "default-rule-duplicate",
+    /// A rule refers to a selector that is not defined.
+    SelectorUnknown = "selector-unknown",
+    /// The operator ignores this rule or group, because what it belongs to is absent or switched off.
+    RuleIgnored = "rule-ignored",
+
+    /// A version is not one that can be compared (`latest`, a digest, `${VAR}`, a range), so it was not checked.
+    VersionUnreadable = "version-unreadable",
+    /// A version was written as a number. YAML reads `1.30` as 1.3, so put it in quotes.
+    VersionUnquoted = "version-unquoted",
+    /// Cluster API wants all three numbers of a version, such as `v1.33.0`.
+    VersionIncomplete = "version-incomplete",
+    /// The upgrade passes over a release that has to run first. Follow the route in the message.
+    VersionSkip = "version-skip",
+    /// The new version is in an older series than the one that runs, and the system cannot go back to it.
+    VersionDowngrade = "version-downgrade",
+    /// The new version is an earlier patch or build of the series that runs.
+    VersionPatchDowngrade = "version-patch-downgrade",
+    /// The change goes back to an earlier version while a newer one may already have run.
+    VersionRollback = "version-rollback",
+    /// The last upgrade is still rolling out. Wait for it to finish, or go back to the version that runs.
+    UpgradeUnfinished = "upgrade-unfinished",
+    /// Workers would be on a newer minor than the control plane. Upgrade the control plane first.
+    WorkerTooNew = "worker-too-new",
+    /// Workers would lag further behind the control plane than is supported. Upgrade the workers first.
+    WorkerTooOld = "worker-too-old",
+    /// Workers move to a minor that the control plane is still rolling out. Cluster API holds a
+    /// MachineDeployment until then; nothing holds a MachinePool, so that is refused.
+    WorkerAheadOfRollout = "worker-ahead-of-rollout",
+    /// kubeadm joins only nodes of the control plane's own minor, so these workers keep running but
+    /// cannot add or replace a node until they are upgraded.
+    WorkerCannotScale = "worker-cannot-scale",
+
+    /// The Deployment has no pod template that can be read, so it got no defaults and no hashes.
+    DefaultsSkipped = "defaults-skipped",
+    /// An edit removed a default, or set the API server's own default in its place, and skewgate put
+    /// it back. Write another value, or name this one in an applied manifest.
+    DefaultRestored = "default-restored",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}

@@ -1,0 +1,24 @@
+//! What the guards, the engine and both doors talk about: objects, changes, facts and findings.
+
+mod change;
+mod code;
+pub mod digest;
+mod facts;
+mod finding;
+mod node;
+mod object;
+mod path;
+mod raw;
+mod resource;
+pub mod text;
+pub mod view;
+
+pub use change::{Change, Origin};
+pub use code::Code;
+pub use facts::{Answer, Facts, Failure, Query, Related, Select, Stop};
+pub use finding::{ALLOW_ANNOTATION, Finding, Findings, Severity, Token};
+pub use node::{Node, Type};
+pub use object::{Identity, Object};
+pub use path::{FieldPath, Segment};
+pub use raw::Raw;
+pub use resource::{GroupKind, Resource};

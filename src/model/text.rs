@@ -1,0 +1,64 @@
+//! Puts text from users into messages so that it stays text.
+
+use std::borrow::Cow;
+
+/// As long as the longest object name.
+const MAX_CHARS: usize = 253;
+
+/// Shortened, and with control characters escaped.
+pub fn brief(text: &str) -> String {
+    one_line(&shortened(text)).into_owned()
+}
+
+/// Shortened, escaped and in double quotes.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text))
+}
+
+fn shortened(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}...", text.split_at(end).0).into(),
+        None => text.into(),
+    }
+}
+
+/// Escapes control characters: the API server drops a warning that holds one, and terminals obey them.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}
+
+/// The first few items joined by `separator`, and a count of the rest.
+pub fn some_of(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+    const SHOWN: usize = 8;
+    let hidden = items.len().saturating_sub(SHOWN);
+    let mut shown: Vec<_> = items.take(SHOWN).collect();
+    if hidden > 0 {
+        shown.push(format!("{hidden} more"));
+    }
+    shown.join(separator)
+}
+
+/// `1 replica`, `2 replicas`.
+pub fn count(amount: impl Into<u128>, noun: &str) -> String {
+    match amount.into() {
+        1 => format!("1 {noun}"),
+        amount => format!("{amount} {noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn user_text_cannot_break_a_line_or_flood_it() {
+        assert_eq!(brief("a\nb\t\u{1b}[0m"), r"a\nb\t\u{1b}[0m");
+        assert_eq!(quoted("a\"\n"), r#""a\"\n""#);
+        assert_eq!(brief(&"é".repeat(1000)).chars().count(), MAX_CHARS + 3);
+        assert_eq!(some_of((0..10).map(|n| n.to_string()), ", "), "0, 1, 2, 3, 4, 5, 6, 7, 2 more");
+    }
+}

@@ -1,0 +1,136 @@
+//! Small typed views of an object, read in one pass, with errors that name the field.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_path_to_error::Segment;
+
+use super::{Code, FieldPath, Finding, Node, Object, Type};
+
+/// Reads the field at a dotted path as a `T`, or reports the first value of a wrong type in it.
+pub fn read<'a, T: Deserialize<'a>>(object: &'a Object, path: &str) -> Result<T, Box<Finding>> {
+    let node = object.at(path);
+    // Tracking the path is slow, so it is done only after a failure.
+    serde_json::from_str(node.json()).or_else(|_| {
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(node.json())).map_err(|error| {
+            let inner = error.path().iter().fold(FieldPath::default(), |inner, segment| match segment {
+                Segment::Seq { index } => inner.index(*index),
+                Segment::Map { key } => inner.key(key),
+                Segment::Enum { .. } | Segment::Unknown => inner,
+            });
+            let field = FieldPath::from(path).join(&inner);
+            Box::new(wrong_type(field, node.follow(&inner), &expected(error.inner())))
+        })
+    })
+}
+
+/// The error for a field that does not hold what it should.
+pub fn wrong_type(field: FieldPath, found: Node<'_>, expected: &str) -> Finding {
+    let subject = field.keys_only().to_string();
+    let found = match found.kind() {
+        Type::Number => format!("the number {}", found.describe()),
+        other => other.to_string(),
+    };
+    Finding::error(Code::FieldType, field, format!("is {found}; write {expected} here")).about(subject).pinned_to(found)
+}
+
+/// serde's own message quotes the value, which may be huge or private, so only its end is used.
+fn expected(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let tail = message.rsplit_once(", expected ").map_or("a valid value", |(_, tail)| tail);
+    match tail.split(" at line ").next().unwrap_or(tail) {
+        "i32" => "a whole number below 2^31".to_owned(),
+        "i64" => "a whole number".to_owned(),
+        other => other.to_owned(),
+    }
+}
+
+/// A struct that null leaves at its default. Unlike a bare derived struct, it refuses a list.
+#[derive(Debug, Default, PartialEq)]
+pub struct Mapping<T>(pub T);
+
+/// A list that null leaves empty.
+#[derive(Debug, PartialEq)]
+pub struct List<T>(pub Vec<T>);
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Deref for Mapping<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+struct Reader<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Mapping<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Reader::<Self>(PhantomData))
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for Reader<Mapping<T>> {
+    type Value = Mapping<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Type::Mapping)
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Mapping::default())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map)).map(Mapping)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Reader::<Self>(PhantomData))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Reader<List<T>> {
+    type Value = List<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Type::List)
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(List::default())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(seq)).map(List)
+    }
+}
+
+/// A boolean that null leaves false.
+#[derive(Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(from = "Option<bool>")]
+pub struct Flag(pub bool);
+
+impl From<Option<bool>> for Flag {
+    fn from(set: Option<bool>) -> Self {
+        Self(set.unwrap_or_default())
+    }
+}

@@ -1,0 +1,142 @@
+//! Answers guards' queries from files: those being checked first, then the context.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Component;
+
+use super::pairing::{Past, files_of, group, if_alike};
+use crate::manifest::Manifest;
+use crate::model::{Answer, Code, Finding, GroupKind, Identity, Query, Related, Select, Severity};
+
+struct Entry<'a> {
+    manifest: &'a Manifest,
+    /// Its old version, or else its copy in the context.
+    previous: Option<&'a Manifest>,
+    /// Its index among the objects being checked, if the change updates it.
+    update: Option<usize>,
+}
+
+/// Indexes into the entries, by namespace and by the value of one field.
+type FieldIndex = HashMap<(Option<String>, String), Vec<usize>>;
+
+pub struct Store<'a> {
+    entries: Vec<Entry<'a>>,
+    /// The objects being checked, by identity. Several copies are several environments.
+    copies: HashMap<Identity<'a>, Vec<&'a Manifest>>,
+    /// Built on first use, so that a query costs only as much as it finds.
+    indexes: RefCell<HashMap<(GroupKind, &'static str), FieldIndex>>,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(new: &'a [Manifest], pasts: &[Past<'a>], context: &'a [Manifest]) -> Self {
+        let copies = group(new.iter(), |manifest| manifest.object.identity());
+        let in_context = group(context.iter(), |manifest| manifest.object.identity());
+        let checked = new.iter().zip(pasts).enumerate().map(|(index, (manifest, past))| Entry {
+            manifest,
+            previous: past.manifest().or_else(|| if_alike(in_context.get(&manifest.object.identity()?)?)),
+            update: past.manifest().map(|_| index),
+        });
+        let unshadowed = context
+            .iter()
+            .filter(|other| other.object.identity().is_some_and(|identity| !copies.contains_key(&identity)));
+        let entries =
+            checked.chain(unshadowed.map(|manifest| Entry { manifest, previous: None, update: None })).collect();
+        Self { entries, copies, indexes: RefCell::default() }
+    }
+
+    /// An update that is not applied yet shows its old version. Updates that were found go into `updates`.
+    pub fn answer(
+        &self,
+        query: &Query,
+        asker: &Manifest,
+        is_applied: &dyn Fn(usize) -> bool,
+        updates: &mut Vec<usize>,
+    ) -> Answer {
+        let mut found = Vec::new();
+        for candidates in self.matching(query).values() {
+            let entry = match self.nearest(candidates, asker) {
+                Ok(Some(entry)) => entry,
+                Ok(None) => continue,
+                Err(ambiguous) => return Answer::Unknown(ambiguous),
+            };
+            updates.extend(entry.update);
+            let previous = entry.previous.map(|previous| previous.object.clone());
+            found.push(match previous {
+                Some(object) if entry.update.is_some_and(|index| !is_applied(index)) => {
+                    Related { object, previous: None }
+                }
+                previous => Related { object: entry.manifest.object.clone(), previous },
+            });
+        }
+        Answer::Found(found)
+    }
+
+    /// By name, in the order in which the API server lists them.
+    fn matching(&self, query: &Query) -> BTreeMap<Option<&str>, Vec<&Entry<'a>>> {
+        let (path, value) = match &query.select {
+            Select::Name(name) => ("metadata.name", name),
+            Select::Field { path, value } => (*path, value),
+        };
+        let mut indexes = self.indexes.borrow_mut();
+        let index = indexes
+            .entry((query.resource.kind.clone(), path))
+            .or_insert_with(|| self.index(&query.resource.kind, path));
+        let positions = index.get(&(query.namespace.clone(), value.clone())).into_iter().flatten();
+
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for entry in positions.filter_map(|position| self.entries.get(*position)) {
+            by_name.entry(entry.manifest.object.name()).or_default().push(entry);
+        }
+        by_name
+    }
+
+    fn index(&self, kind: &GroupKind, path: &str) -> FieldIndex {
+        let mut index = FieldIndex::new();
+        for (position, Entry { manifest, .. }) in self.entries.iter().enumerate() {
+            let object = &manifest.object;
+            if let Some(value) = object.is_a(kind).then(|| object.at(path).str()).flatten() {
+                index.entry((object.namespace().map(str::to_owned), value.into_owned())).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    /// The copy in the nearest file, unless it lies nearer to another environment's copy of the asker.
+    fn nearest<'e>(
+        &self,
+        candidates: &[&'e Entry<'a>],
+        asker: &Manifest,
+    ) -> Result<Option<&'e Entry<'a>>, Box<Finding>> {
+        let best = candidates.iter().map(|entry| closeness(entry.manifest, asker)).max().unwrap_or_default();
+        let rivals = asker
+            .object
+            .identity()
+            .and_then(|identity| self.copies.get(&identity))
+            .map(Vec::as_slice)
+            .unwrap_or_default();
+        let is_ours = |entry: &&Entry<'_>| {
+            closeness(entry.manifest, asker) == best
+                && rivals.iter().all(|rival| closeness(entry.manifest, rival) <= best)
+        };
+        let nearest: Vec<_> = candidates.iter().copied().filter(is_ours).collect();
+        let manifests: Vec<_> = nearest.iter().map(|entry| entry.manifest).collect();
+        match nearest.last() {
+            Some(entry) if if_alike(&manifests).is_none() => {
+                let message = format!(
+                    "{} could be the one in {}, so what depends on it was not checked; check each environment on its own",
+                    entry.manifest.object,
+                    files_of(&manifests),
+                );
+                Err(Box::new(Finding::new(Severity::Warning, Code::AmbiguousObject, None, message)))
+            }
+            entry => Ok(entry.copied()),
+        }
+    }
+}
+
+/// How much of their paths two files share. The same file shares the most.
+fn closeness(a: &Manifest, b: &Manifest) -> usize {
+    let is_named = |part: &Component<'_>| *part != Component::CurDir;
+    let (a, b) = (a.source.path.components().filter(is_named), b.source.path.components().filter(is_named));
+    a.zip(b).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,43 @@
+//! `-o json`. Its fields are part of the contract.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{Entry, Report};
+use crate::model::Object;
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let document = json!({
+        "allowed": report.is_allowed(),
+        "checked": report.checked,
+        "judged": report.judged,
+        "passedOver": report.passed_over,
+        "findings": report.entries.iter().map(finding).collect::<Vec<_>>(),
+    });
+    writeln!(out, "{document:#}")
+}
+
+fn finding(Entry { finding, object, place }: &Entry<'_>) -> Value {
+    json!({
+        "code": finding.code.as_str(),
+        "severity": finding.severity.as_str(),
+        "guard": finding.guard,
+        "object": reference(*object),
+        "field": finding.field.as_ref().map(ToString::to_string),
+        "message": finding.message,
+        "override": finding.override_entry,
+        "file": place.as_ref().map(|place| place.file()),
+        "line": place.as_ref().map(|place| place.line),
+        "column": place.as_ref().map(|place| place.column),
+    })
+}
+
+fn reference(object: Option<&Object>) -> Value {
+    json!({
+        "apiVersion": object.map(Object::api_version),
+        "kind": object.map(Object::kind),
+        "namespace": object.and_then(Object::namespace),
+        "name": object.and_then(Object::name),
+    })
+}

@@ -1,0 +1,9 @@
+//! The arithmetic behind every verdict. No Kubernetes objects, no I/O and no clock.
+
+pub mod image;
+pub mod ladder;
+pub mod quantity;
+pub mod share;
+pub mod skew;
+pub mod split;
+pub mod version;

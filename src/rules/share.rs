@@ -1,0 +1,137 @@
+//! One rule's part of a replica total: `3`, `30%`, `30%+` or `1/3`.
+//!
+//! The grammar is the PolarDB-X operator's, except that negative numbers are refused and the
+//! arithmetic cannot wrap.
+
+use std::fmt;
+use std::num::{IntErrorKind, NonZeroU64, ParseIntError};
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    Count(u64),
+    Percent { percent: u64, round_up: bool },
+    Fraction { parts: u64, of: NonZeroU64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseShareError {
+    #[error("is not a replica share; write a whole number (3), a percentage (30% or 30%+) or a fraction (1/3)")]
+    Malformed,
+    #[error("is negative; write 0 or more")]
+    Negative,
+    #[error("does not fit in 64 bits; write a smaller number")]
+    OutOfRange,
+    #[error("divides by zero; write a fraction such as 1/3")]
+    ZeroDenominator,
+    #[error("is not less than the whole; write a smaller share, or leave replicas out to take all that remains")]
+    Whole,
+}
+
+impl Share {
+    /// The replicas that this share takes out of `total`.
+    pub fn of(self, total: u64) -> u64 {
+        let scaled = match self {
+            Self::Count(count) => return count,
+            Self::Percent { percent, round_up: true } => (u128::from(total) * u128::from(percent)).div_ceil(100),
+            Self::Percent { percent, round_up: false } => u128::from(total) * u128::from(percent) / 100,
+            Self::Fraction { parts, of } => u128::from(total) * u128::from(parts) / u128::from(of.get()),
+        };
+        // A proportion is below one, so the result is at most the total.
+        u64::try_from(scaled).unwrap_or(total)
+    }
+
+    /// Whether the share grows with the total.
+    pub fn is_proportional(self) -> bool {
+        matches!(self, Self::Percent { percent: 1.., .. } | Self::Fraction { parts: 1.., .. })
+    }
+}
+
+impl FromStr for Share {
+    type Err = ParseShareError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let percent = |digits: &str, round_up| match natural(digits.trim())? {
+            percent @ ..100 => Ok(Self::Percent { percent, round_up }),
+            _ => Err(ParseShareError::Whole),
+        };
+        if let Some(digits) = text.strip_suffix("%+") {
+            percent(digits, true)
+        } else if let Some(digits) = text.strip_suffix('%') {
+            percent(digits, false)
+        } else if let Some((parts, of)) = text.split_once('/') {
+            let parts = natural(parts.trim())?;
+            let of = NonZeroU64::new(natural(of.trim())?).ok_or(ParseShareError::ZeroDenominator)?;
+            if parts < of.get() { Ok(Self::Fraction { parts, of }) } else { Err(ParseShareError::Whole) }
+        } else {
+            // The operator trims the other forms but not this one.
+            natural(text).map(Self::Count)
+        }
+    }
+}
+
+fn natural(digits: &str) -> Result<u64, ParseShareError> {
+    let signed: i64 = digits.parse().map_err(|error: ParseIntError| match error.kind() {
+        IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => ParseShareError::OutOfRange,
+        _ => ParseShareError::Malformed,
+    })?;
+    u64::try_from(signed).map_err(|_| ParseShareError::Negative)
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Percent { percent, round_up: false } => write!(f, "{percent}%"),
+            Self::Percent { percent, round_up: true } => write!(f, "{percent}%+"),
+            Self::Fraction { parts, of } => write!(f, "{parts}/{of}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ParseShareError::*;
+    use super::*;
+
+    #[test]
+    fn takes_its_part_of_the_total() {
+        for (text, total, replicas) in [
+            ("3", 5, 3),
+            ("+3", 5, 3),
+            ("-0", 5, 0),
+            ("007", 9, 7),
+            ("50%", 5, 2),
+            ("50%+", 5, 3),
+            ("50%+", 4, 2),
+            ("\u{a0}50 %", 10, 5),
+            (" 2 / 3 ", 7, 4),
+            ("99%", 2_147_483_647, 2_126_008_810),
+            ("99%+", 2_147_483_647, 2_126_008_811),
+            ("9223372036854775806/9223372036854775807", 2_147_483_647, 2_147_483_646),
+        ] {
+            assert_eq!(text.parse::<Share>().unwrap().of(total), replicas, "{text} of {total}");
+        }
+    }
+
+    #[test]
+    fn says_why_a_share_is_refused() {
+        for (text, error) in [
+            ("", Malformed),
+            (" 3", Malformed),
+            ("50% ", Malformed),
+            ("12.5%", Malformed),
+            ("1/2/3", Malformed),
+            ("٣", Malformed),
+            ("-1", Negative),
+            ("-50%+", Negative),
+            ("1/-2", Negative),
+            ("9223372036854775808", OutOfRange),
+            ("1/0", ZeroDenominator),
+            ("100%", Whole),
+            ("1/1", Whole),
+        ] {
+            assert_eq!(text.parse::<Share>(), Err(error), "{text:?}");
+        }
+    }
+}

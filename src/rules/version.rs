@@ -1,0 +1,230 @@
+//! Versions as clusters really spell them: `v1.33.4`, `1.30`, `v1.36.3-eks-cb19647`, `3.5.15-0`.
+//!
+//! Strict semver refuses half of these and sorts the rest below their own release, so a suffix
+//! is opaque here unless it is a true pre-release.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use semver::Prerelease;
+
+/// Longer text is not a version. This is also the longest image tag.
+const MAX_LENGTH: usize = 128;
+
+/// The first two numbers of a version, on which skew and upgrade steps are judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Series {
+    pub major: u32,
+    pub minor: u32,
+}
+
+impl Series {
+    pub const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+
+    /// How many minors lie between two series. Each major counts for more than any minors can.
+    pub fn distance(self, other: Self) -> u64 {
+        let rank = |series: Self| (u64::from(series.major) << 32) + u64::from(series.minor);
+        rank(self).abs_diff(rank(other))
+    }
+
+    /// The series `minors` later, in the same major.
+    pub fn plus(self, minors: u32) -> Self {
+        Self::new(self.major, self.minor.saturating_add(minors))
+    }
+
+    /// The series `minors` earlier, in the same major.
+    pub fn minus(self, minors: u32) -> Self {
+        Self::new(self.major, self.minor.saturating_sub(minors))
+    }
+}
+
+impl fmt::Display for Series {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// Has no `Ord`, because `v1.34` is neither below nor above `v1.34.6`: use [`Version::compare`].
+#[derive(Clone, Debug)]
+pub struct Version {
+    text: String,
+    pub series: Series,
+    /// The patch and, for ArangoDB, a fourth number.
+    finer: Vec<u32>,
+    suffix: String,
+}
+
+impl Version {
+    /// `None` for what names no one version: `latest`, `${VAR}`, a range, a digest.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || ".+_-".contains(c);
+        if text.len() > MAX_LENGTH || !text.chars().all(is_plain) {
+            return None;
+        }
+        let bare = text.strip_prefix('v').unwrap_or(text);
+        let (core, suffix) = bare.split_at(bare.find(['-', '+', '_']).unwrap_or(bare.len()));
+        let numbers: Vec<u32> = core.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        match numbers.as_slice() {
+            [major, minor, finer @ ..] if finer.len() <= 2 => Some(Self {
+                text: text.to_owned(),
+                series: Series::new(*major, *minor),
+                finer: finer.to_vec(),
+                suffix: suffix.to_owned(),
+            }),
+            _ => None,
+        }
+    }
+
+    pub fn patch(&self) -> Option<u32> {
+        self.finer.first().copied()
+    }
+
+    /// Direction: by the numbers that both give, then a pre-release before its release.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let mut finer = self.finer.iter().zip(&other.finer).map(|(own, other)| own.cmp(other));
+        self.series.cmp(&other.series).then(finer.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)).then_with(
+            || {
+                if self.finer.len() == other.finer.len() {
+                    self.prerelease().cmp(&other.prerelease())
+                } else {
+                    Ordering::Equal
+                }
+            },
+        )
+    }
+
+    /// Empty, which sorts last, for a release or a vendor's suffix.
+    fn prerelease(&self) -> Prerelease {
+        let label = self.suffix.strip_prefix('-').and_then(|rest| rest.split(['+', '_']).next());
+        let stage = ["alpha", "beta", "rc"].into_iter().find_map(|stage| {
+            // `rc10` is read as `rc.10`, so that it follows `rc2`.
+            match label?.strip_prefix(stage)?.trim_start_matches('.') {
+                "" => Prerelease::new(stage).ok(),
+                count if count.starts_with(|c: char| c.is_ascii_digit()) => {
+                    Prerelease::new(&format!("{stage}.{count}")).ok()
+                }
+                _ => None,
+            }
+        });
+        stage.unwrap_or(Prerelease::EMPTY)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// The lowest of some versions.
+pub fn oldest(versions: &[Version]) -> Option<&Version> {
+    versions.iter().min_by(|a, b| a.compare(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering::*;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn reads_every_known_spelling() {
+        for (text, major, minor, patch) in [
+            ("v1.33.4", 1, 33, Some(4)),
+            (" 1.33.4\n", 1, 33, Some(4)),
+            ("v1.37.0-rc.1", 1, 37, Some(0)),
+            ("v1.37.0-beta.0", 1, 37, Some(0)),
+            ("v1.20.0-alpha.0.734_ba502ee555924a", 1, 20, Some(0)),
+            ("v1.36.3-eks-cb19647", 1, 36, Some(3)),
+            ("v1.34", 1, 34, None),
+            ("v1.32.3-gke.1785003", 1, 32, Some(3)),
+            ("v1.33.7+k3s3", 1, 33, Some(7)),
+            ("v1.26.9+rke2r1", 1, 26, Some(9)),
+            ("v1.33.1+k0s.0", 1, 33, Some(1)),
+            ("v1.14.6+c4799753c", 1, 14, Some(6)),
+            ("v1.28.8+vmware.1-fips.1-tkg.2", 1, 28, Some(8)),
+            ("v1.28.8---vmware.1-fips.1-tkg.2", 1, 28, Some(8)),
+            ("1.30", 1, 30, None),
+            ("3.5.15-0", 3, 5, Some(15)),
+            ("v3.5.21-k3s1", 3, 5, Some(21)),
+            ("1.6.2-100", 1, 6, Some(2)),
+            ("v1.11.3_vendor.1", 1, 11, Some(3)),
+            ("3.12.5.2", 3, 12, Some(5)),
+            ("22.04", 22, 4, None),
+        ] {
+            let version = Version::parse(text).unwrap_or_else(|| panic!("{text}"));
+            assert_eq!((version.series, version.patch()), (Series::new(major, minor), patch), "{text}");
+        }
+    }
+
+    #[test]
+    fn does_not_invent_a_version() {
+        for text in [
+            "",
+            "v",
+            "1",
+            "latest",
+            "ci/latest-1.37",
+            "${KUBERNETES_VERSION}",
+            "v1.33.${PATCH}",
+            "1.29.x",
+            "6.5.*",
+            ">=1.28",
+            "1.28 - 1.30",
+            "vv1.2.3",
+            "1..2",
+            "1.2.3.4.5",
+            "1.99999999999",
+            "sha256:0123",
+            "1.2.3-a,b",
+        ] {
+            assert!(Version::parse(text).is_none(), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn orders_by_numbers_and_true_prereleases_only() {
+        for (a, b, order) in [
+            ("v1.33.4", "1.33.4", Equal),
+            ("1.30", "1.9", Greater),
+            ("v1.33.10", "v1.33.9", Greater),
+            ("v1.34", "v1.34.6", Equal),
+            ("v1.34", "v1.34.0-rc.1", Equal),
+            ("v1.36.3-eks-cb19647", "v1.36.3", Equal),
+            ("v1.32.3-gke.1785003", "v1.32.3", Equal),
+            ("v1.33.7+k3s1", "v1.33.7+k3s3", Equal),
+            ("v1.33.1+k0s.0", "v1.33.1+k0s", Equal),
+            ("3.5.15-0", "v3.5.15", Equal),
+            ("1.2.3-alphabet", "1.2.3", Equal),
+            ("3.12.5.2", "3.12.5.1", Greater),
+            ("v1.37.0-rc.1", "v1.37.0", Less),
+            ("v1.37.0-rc.1", "v1.36.9", Greater),
+            ("v1.37.0-beta.2", "v1.37.0-rc.1+k3s1", Less),
+            ("1.2.3-rc2", "1.2.3-rc10", Less),
+            ("v1.20.0-alpha.0.734_ba502ee555924a", "v1.20.0-alpha.1", Less),
+        ] {
+            let (a, b) = (Version::parse(a).unwrap(), Version::parse(b).unwrap());
+            assert_eq!(a.compare(&b), order, "{a} against {b}");
+            assert_eq!(b.compare(&a), order.reverse(), "{b} against {a}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_suffix_never_changes_the_numbers(
+            (major, minor, patch) in any::<(u32, u32, u32)>(),
+            suffix in "[-+_][a-z0-9.+_-]{0,20}",
+        ) {
+            let version = Version::parse(&format!("v{major}.{minor}.{patch}{suffix}")).unwrap();
+            prop_assert_eq!((version.series, version.patch()), (Series::new(major, minor), Some(patch)));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The AdmissionReview as it arrives.
+//!
+//! kube's own type fails the whole review, uid included, on one odd field, and builds a tree of
+//! each object. This one reads only what is used.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use crate::model::view::{Flag, Mapping};
+use crate::model::{Change, Object, Origin};
+
+#[derive(Deserialize)]
+struct Review {
+    request: Request,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub uid: String,
+    #[serde(default)]
+    kind: Mapping<Kind>,
+    operation: String,
+    sub_resource: Option<String>,
+    namespace: Option<String>,
+    #[serde(default)]
+    user_info: Mapping<UserInfo>,
+    #[serde(default)]
+    dry_run: Flag,
+    #[serde(default)]
+    options: Mapping<Options>,
+    object: Option<Object>,
+    old_object: Option<Object>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Kind {
+    group: String,
+    version: String,
+    kind: String,
+}
+
+#[derive(Default, Deserialize)]
+struct UserInfo {
+    username: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Options {
+    field_manager: Option<String>,
+}
+
+/// A body that is not a review.
+pub struct Malformed {
+    /// Present if the body was sound as far as the uid.
+    pub uid: Option<String>,
+    pub cause: String,
+}
+
+impl Request {
+    pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
+        let malformed = |cause| Malformed { uid: find_uid(body), cause };
+        // serde's own message would quote the offending value.
+        let Review { mut request } = serde_json::from_slice(body).map_err(|error| {
+            let what = if error.is_data() { "a field is missing or has the wrong type" } else { "the JSON is invalid" };
+            malformed(format!("{what} at line {}, column {}", error.line(), error.column()))
+        })?;
+        if request.writes_object() && request.object.is_none() {
+            return Err(malformed(format!("a {} has no object", request.operation)));
+        }
+
+        let Kind { group, version, kind } = &request.kind.0;
+        for object in [&mut request.object, &mut request.old_object].into_iter().flatten() {
+            if object.kind().is_empty() {
+                object.assume_type(format!("{group}/{version}").trim_start_matches('/'), kind);
+            }
+            if let Some(namespace) = request.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
+                object.assume_namespace(namespace);
+            }
+        }
+        Ok(request)
+    }
+
+    fn writes_object(&self) -> bool {
+        matches!(self.operation.as_str(), "CREATE" | "UPDATE") && self.sub_resource.as_deref().is_none_or(str::is_empty)
+    }
+
+    /// `None` for a delete or a write to a subresource, which no guard judges.
+    pub fn change(&self) -> Option<Change<'_>> {
+        Some(Change {
+            object: self.object.as_ref().filter(|_| self.writes_object())?,
+            old: self.old_object.as_ref(),
+            origin: Origin::Review { dry_run: self.dry_run.0, field_manager: self.options.field_manager.as_deref() },
+        })
+    }
+
+    pub fn username(&self) -> &str {
+        self.user_info.username.as_deref().unwrap_or_default()
+    }
+}
+
+fn find_uid(body: &[u8]) -> Option<String> {
+    let mut uid = None;
+    // Whatever is wrong after the uid does not matter here.
+    let _ = Seek { keys: &["request", "uid"], found: &mut uid }
+        .deserialize(&mut serde_json::Deserializer::from_slice(body));
+    uid
+}
+
+/// Reads as far as the string under some keys, and keeps it even if the rest is broken.
+struct Seek<'a> {
+    keys: &'a [&'a str],
+    found: &'a mut Option<String>,
+}
+
+impl<'de> DeserializeSeed<'de> for Seek<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.keys.is_empty() {
+            *self.found = Some(String::deserialize(deserializer)?);
+            return Ok(());
+        }
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Seek<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a mapping")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match self.keys.split_first() {
+                Some((wanted, keys)) if *wanted == key => return map.next_value_seed(Seek { keys, found: self.found }),
+                _ => map.next_value::<IgnoredAny>()?,
+            };
+        }
+        Ok(())
+    }
+}
