@@ -9,7 +9,6 @@ package_of() {
     etcd) echo etcd=3.4.16 ;;
     helm) echo kubernetes-helm=4.2.0 ;;
     opa) echo opa=1.17.0 ;;
-    h2load) echo nghttp2 ;;
     shellcheck) echo shellcheck=0.11.0 ;;
     openssl) echo openssl=3 ;;
     *) return 1 ;;
@@ -26,9 +25,9 @@ ensure_tools() {
   missing_tools=
   for tool in "$@"; do
     command -v "$tool" >/dev/null && continue
-    package=$(package_of "$tool")
+    package=$(package_of "$tool") || package=
     prefix=$target_dir/tools/${package/=/-}
-    if [[ ! -x $prefix/bin/$tool ]] && command -v micromamba >/dev/null; then
+    if [[ -n $package && ! -x $prefix/bin/$tool ]] && command -v micromamba >/dev/null; then
       echo "installing $package under $target_dir/tools" >&2
       micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package" >&2 || true
     fi

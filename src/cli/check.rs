@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Output;
 use super::inputs::{Inputs, Manifests};
+use super::{Format, Output};
 use crate::engine::Engine;
 use crate::offline;
 use crate::report::{self, Report};
@@ -20,13 +20,6 @@ pub struct Args {
     /// How to print the findings
     #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
     output: Format,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {

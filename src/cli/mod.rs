@@ -3,6 +3,7 @@
 mod check;
 mod inputs;
 mod mutate;
+mod plan;
 mod serve;
 mod webhooks;
 
@@ -30,10 +31,19 @@ enum Command {
     Check(check::Args),
     /// Print manifests as the webhook would patch them
     Mutate(mutate::Args),
+    /// Show where the replicas go
+    Plan(plan::Args),
     /// Run the admission webhook
     Serve(serve::Args),
     /// Print the webhook configurations, ready for `kubectl apply -f -`
     Webhooks(webhooks::Args),
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 /// What a command has to show. Nothing is printed until it is complete.
@@ -51,6 +61,7 @@ pub fn run() -> ExitCode {
     let output = match Cli::parse().command {
         Command::Check(args) => check::run(&args, &engine),
         Command::Mutate(args) => mutate::run(&args, &engine),
+        Command::Plan(args) => plan::run(&args, &engine),
         Command::Serve(args) => serve::run(args, engine),
         Command::Webhooks(args) => webhooks::run(&args, &engine),
     };

@@ -2,7 +2,7 @@
 
 pub mod cluster_api;
 pub mod deployments;
-mod layout;
+pub mod layout;
 pub mod polardbx;
 pub mod version_change;
 mod watch;

@@ -51,6 +51,8 @@ codes! {
     ReplicasRoundToZero = "replicas-round-to-zero",
     /// A replica total is negative, or is text that the operator reads as 0.
     TotalInvalid = "total-invalid",
+    /// Under `hostNetwork` every pod gets a Deployment of its own, and there would be more than 10,000.
+    TotalTooLarge = "total-too-large",
     /// A rule, selector, group or node set has no name.
     NameMissing = "name-missing",
     /// Two rules, selectors, groups or node sets in one list have the same name.

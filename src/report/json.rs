@@ -33,7 +33,7 @@ fn finding(Entry { finding, object, place }: &Entry<'_>) -> Value {
     })
 }
 
-fn reference(object: Option<&Object>) -> Value {
+pub(super) fn reference(object: Option<&Object>) -> Value {
     json!({
         "apiVersion": object.map(Object::api_version),
         "kind": object.map(Object::kind),

@@ -2,6 +2,7 @@
 
 pub mod json;
 pub mod objects;
+pub mod plan;
 pub mod text;
 
 use crate::engine::Verdict;

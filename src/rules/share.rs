@@ -31,14 +31,32 @@ pub enum ParseShareError {
 impl Share {
     /// The replicas that this share takes out of `total`.
     pub fn of(self, total: u64) -> u64 {
-        let scaled = match self {
-            Self::Count(count) => return count,
-            Self::Percent { percent, round_up: true } => (u128::from(total) * u128::from(percent)).div_ceil(100),
-            Self::Percent { percent, round_up: false } => u128::from(total) * u128::from(percent) / 100,
-            Self::Fraction { parts, of } => u128::from(total) * u128::from(parts) / u128::from(of.get()),
-        };
+        let (numerator, denominator) = self.exactly(total);
+        let rounded = if self.rounds_up() { numerator.div_ceil(denominator) } else { numerator / denominator };
         // A proportion is below one, so the result is at most the total.
-        u64::try_from(scaled).unwrap_or(total)
+        u64::try_from(rounded).unwrap_or(total)
+    }
+
+    /// If the share of `total` is not whole: its value to two places, and `up` or `down`.
+    pub fn rounding(self, total: u64) -> Option<(String, &'static str)> {
+        let (numerator, denominator) = self.exactly(total);
+        let (whole, rest) = (numerator / denominator, numerator % denominator);
+        let more = if (rest * 100).is_multiple_of(denominator) { "" } else { "..." };
+        let exact = format!("{whole}.{:02}{more}", rest * 100 / denominator);
+        (rest != 0).then(|| (exact.trim_end_matches('0').to_owned(), if self.rounds_up() { "up" } else { "down" }))
+    }
+
+    /// As a numerator and a denominator.
+    fn exactly(self, total: u64) -> (u128, u128) {
+        match self {
+            Self::Count(count) => (count.into(), 1),
+            Self::Percent { percent, .. } => (u128::from(total) * u128::from(percent), 100),
+            Self::Fraction { parts, of } => (u128::from(total) * u128::from(parts), of.get().into()),
+        }
+    }
+
+    fn rounds_up(self) -> bool {
+        matches!(self, Self::Percent { round_up: true, .. })
     }
 
     /// Whether the share grows with the total.

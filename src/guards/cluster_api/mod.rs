@@ -5,8 +5,6 @@
 
 mod control_plane;
 mod links;
-#[cfg(test)]
-mod tests;
 mod workers;
 
 use self::links::{KUBEADM_CONTROL_PLANE, MACHINE_DEPLOYMENT, MACHINE_POOL};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::slot::Slot;
+use super::slot::{Slot, is_set};
 
 /// Tells the Deployments of one Topology apart. Their pods should spread as one set.
 const GROUP_LABEL: &str = "skewgate.dev/group";
@@ -81,5 +81,5 @@ fn uses_host_network(spec: &Value) -> bool {
 }
 
 fn set<'v>(spec: &'v Value, pointer: &str) -> Option<&'v Value> {
-    spec.pointer(pointer).filter(|value| !value.is_null())
+    spec.pointer(pointer).filter(|value| is_set(value))
 }

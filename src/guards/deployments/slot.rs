@@ -28,7 +28,7 @@ impl Slot {
     }
 
     pub fn read<'v>(&self, spec: &'v Value) -> Option<&'v Value> {
-        self.path.iter().try_fold(spec, |value, key| value.get(key)).filter(|value| !value.is_null())
+        self.path.iter().try_fold(spec, |value, key| value.get(key)).filter(|value| is_set(value))
     }
 
     /// False if something other than a mapping stands in the way.
@@ -59,6 +59,11 @@ impl Slot {
     pub fn take_out(&self, spec: &mut Value, ours: &Value) {
         take_out(spec, &self.path, ours);
     }
+}
+
+/// The API server takes null and an empty string to mean unset.
+pub fn is_set(value: &Value) -> bool {
+    !value.is_null() && value != ""
 }
 
 /// True if nothing is left of `value`, so that its parent can drop it.

@@ -114,6 +114,8 @@ fn what_the_author_wrote_is_left_alone() {
         assert_eq!(record(&write(with(served(), patch.clone()), None)), expected, "{patch}");
     }
     assert_eq!(record(&write_as(served(), None, Origin::File)), "anti-affinity,service-links");
+    let blank = pod(with(manifest(), json!({"spec": {"strategy": {"type": ""}}})), json!({"dnsPolicy": ""}));
+    assert_eq!(record(&write_as(blank, None, Origin::File)), ALL);
 }
 
 #[test]

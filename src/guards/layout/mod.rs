@@ -4,11 +4,13 @@
 //! remainder forms an unnamed group.
 
 mod names;
+mod plan;
 mod selectors;
 
 use serde::Deserialize;
 
 pub use names::{Names, check_group_names};
+pub use plan::{Plan, PlannedGroup};
 pub use selectors::{NamedSelector, SelectorChoice, Selectors};
 
 use crate::model::text::{count, quoted, some_of};
@@ -60,6 +62,8 @@ pub struct Pool<'a> {
 pub struct Layout<'a> {
     pub pool: Pool<'a>,
     pub groups: Vec<Group<'a>>,
+    /// On the host's network each pod needs ports of its own, and so a Deployment of its own.
+    pub is_per_pod: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -105,7 +109,7 @@ impl<'a> Pool<'a> {
         };
         let mut groups: Vec<_> = named.chain([rest]).filter(|group| group.replicas > 0).collect();
         groups.sort_by(|a, b| a.name.cmp(&b.name));
-        Some(Layout { pool: self, groups })
+        Some(Layout { pool: self, groups, is_per_pod: false })
     }
 
     pub fn field(&self, index: usize, key: &str) -> FieldPath {

@@ -42,7 +42,8 @@ impl<'a> Names<'a> {
 /// group's name.
 pub fn check_group_names(layouts: &[Layout<'_>], findings: &mut Findings) {
     let mut taken: HashMap<&str, (&Pool<'_>, &Group<'_>)> = HashMap::new();
-    for Layout { pool, groups } in layouts {
+    // One Deployment for each pod is named host-0, host-1, ... whatever the rules are called.
+    for Layout { pool, groups, .. } in layouts.iter().filter(|layout| !layout.is_per_pod) {
         for group in groups {
             findings.extend(unusable(pool, group));
             let spelt = if group.name.is_empty() { UNNAMED_GROUP } else { &group.name };

@@ -9,12 +9,12 @@ mod spec;
 mod tests;
 
 use self::spec::{Spec, Total};
-use super::layout::{Layout, Pool, Rule, Selectors, check_group_names};
+use super::layout::{Layout, Plan, Pool, Rule, Selectors, check_group_names};
 use super::{Guard, Watch};
 use crate::model::view::{self, Mapping};
 use crate::model::{Change, Code, Facts, FieldPath, Finding, Findings, Object, Resource, Stop};
 
-const CLUSTER: Resource = Resource::new("polardbx.aliyun.com", "PolarDBXCluster", "polardbxclusters");
+pub const CLUSTER: Resource = Resource::new("polardbx.aliyun.com", "PolarDBXCluster", "polardbxclusters");
 
 const SELECTORS: &str = "spec.topology.rules.selectors";
 const CN_RULES: &str = "spec.topology.rules.components.cn";
@@ -56,6 +56,17 @@ impl Guard for PolarDbX {
     }
 }
 
+/// Where the replicas of a PolarDBXCluster go.
+pub fn plans(cluster: &Object, findings: &mut Findings) -> Vec<Plan> {
+    match read_spec(cluster) {
+        Ok(spec) => layouts(&spec, findings).iter().map(Layout::plan).collect(),
+        Err(mistyped) => {
+            findings.push(*mistyped);
+            Vec::new()
+        }
+    }
+}
+
 fn read_spec(object: &Object) -> Result<Mapping<Spec<'_>>, Box<Finding>> {
     view::read(object, "spec")
 }
@@ -66,11 +77,12 @@ fn layouts<'a>(spec: &'a Spec<'a>, findings: &mut Findings) -> Vec<Layout<'a>> {
     let selectors = Selectors::read(SELECTORS, &rules.selectors, findings);
 
     let cn = pool("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &rules.components.cn), findings);
-    let mut layouts = Vec::from_iter(cn.and_then(|pool| pool.resolve(&selectors, findings)));
-    // On the host's network the Deployments are named host-0, host-1, ... whatever the rules are called.
-    if !nodes.cn.template.host_network.0 {
-        check_group_names(&layouts, findings);
+    let mut cn = cn.and_then(|pool| pool.resolve(&selectors, findings));
+    if nodes.cn.template.host_network.0 {
+        cn = cn.and_then(|layout| layout.per_pod(findings));
     }
+    let mut layouts = Vec::from_iter(cn);
+    check_group_names(&layouts, findings);
 
     match &nodes.cdc {
         Some(nodes) => layouts.extend(cdc::layouts(nodes, &rules.components.cdc, &selectors, findings)),

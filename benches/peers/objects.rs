@@ -1,0 +1,113 @@
+//! Objects of ordinary size, and reviews of them as an API server would send.
+
+use serde_json::{Value, json};
+
+pub struct Job {
+    pub name: &'static str,
+    pub route: &'static str,
+    pub review: String,
+    /// What every server has to answer before it is measured.
+    pub outcome: &'static str,
+}
+
+pub fn jobs() -> Vec<Job> {
+    let job = |name, route, new, old, outcome| Job { name, route, review: review(new, old), outcome };
+    vec![
+        job("Layout, allowed", "/validate", polardbx("orders", &good_shares()), None, "allowed"),
+        job("Layout, denied", "/validate", polardbx("orders", &bad_shares()), None, "denied"),
+        job("Deployment, patched", "/mutate", deployment("web"), None, "patched"),
+    ]
+}
+
+pub fn good_shares() -> Vec<Value> {
+    vec![json!(2), json!("25%"), json!("10%+"), json!("1/4"), Value::Null]
+}
+
+pub fn bad_shares() -> Vec<Value> {
+    vec![json!("60%"), json!("1/2"), json!(1)]
+}
+
+fn metadata(name: &str) -> Value {
+    json!({"name": name, "namespace": "prod", "labels": {"app.kubernetes.io/name": name, "team": "platform", "env": "prod"}})
+}
+
+fn merged(mut value: Value, patch: Value) -> Value {
+    json_patch::merge(&mut value, &patch);
+    value
+}
+
+pub fn polardbx(name: &str, shares: &[Value]) -> Value {
+    let zones = ["a", "b", "c", "d", "e"].map(|zone| format!("zone-{zone}"));
+    let rule =
+        |(zone, share)| merged(json!({"name": zone, "selector": {"reference": zone}}), json!({"replicas": share}));
+    let selector = |zone| {
+        let expression = json!({"key": "topology.kubernetes.io/zone", "operator": "In", "values": [zone]});
+        json!({"name": zone, "nodeSelector": {"nodeSelectorTerms": [{"matchExpressions": [expression]}]}})
+    };
+    let node = |(role, replicas): (&'static str, u8)| {
+        let template =
+            json!({"image": format!("polardbx-{role}:2.4.0"), "resources": {"limits": {"cpu": "4", "memory": "16Gi"}}});
+        (role, json!({"replicas": replicas, "template": template}))
+    };
+    json!({
+        "apiVersion": "polardbx.aliyun.com/v1", "kind": "PolarDBXCluster", "metadata": metadata(name),
+        "spec": {"topology": {
+            "nodes": Value::from_iter([("cn", 12), ("dn", 4), ("cdc", 2)].map(node)),
+            "rules": {
+                "selectors": Value::from_iter(zones.iter().map(selector)),
+                "components": {"cn": Value::from_iter(zones.iter().zip(shares).map(rule))},
+            },
+        }},
+    })
+}
+
+pub fn deployment(name: &str) -> Value {
+    let container = |(name, port): (&str, u16)| {
+        let env = (0..12).map(|index| json!({"name": format!("SETTING_{index}"), "value": format!("value-{index}")}));
+        json!({
+            "name": name, "image": format!("{name}:1.2.3"), "ports": [{"containerPort": port, "protocol": "TCP"}],
+            "env": Value::from_iter(env), "readinessProbe": {"httpGet": {"path": "/ready", "port": port}}, "resources": {},
+        })
+    };
+    let containers = [("app", 8080), ("sidecar", 8081)].map(container);
+    json!({
+        "apiVersion": "apps/v1", "kind": "Deployment", "metadata": metadata(name),
+        "spec": {
+            "replicas": 3, "selector": {"matchLabels": {"app": name}},
+            "template": {"metadata": {"labels": {"app": name}}, "spec": {"containers": containers}},
+        },
+    })
+}
+
+/// With the metadata that `kubectl apply` and the API server add, which is most of a review.
+fn as_stored(object: Value) -> Value {
+    fn fields(value: &Value) -> Value {
+        value.as_object().into_iter().flatten().map(|(key, member)| (format!("f:{key}"), fields(member))).collect()
+    }
+    let managed = json!({
+        "manager": "kubectl", "operation": "Update", "apiVersion": object.get("apiVersion"),
+        "fieldsType": "FieldsV1", "fieldsV1": fields(&object),
+    });
+    let added = json!({"metadata": {
+        "uid": "0b1d6c1e-52a4-4f0b-9d57-6d2f1c7e3a10", "generation": 1, "creationTimestamp": "2026-01-01T00:00:00Z",
+        "annotations": {"kubectl.kubernetes.io/last-applied-configuration": object.to_string()},
+        "managedFields": [managed],
+    }});
+    merged(object, added)
+}
+
+pub fn review(new: Value, old: Option<Value>) -> String {
+    let text = |pointer| new.pointer(pointer).and_then(Value::as_str).unwrap_or_default().to_owned();
+    let (api_version, kind, name) = (text("/apiVersion"), text("/kind"), text("/metadata/name"));
+    let (group, version) = api_version.split_once('/').unwrap_or_default();
+    let resource = json!({"group": group, "version": version, "resource": format!("{}s", kind.to_lowercase())});
+    let kind = json!({"group": group, "version": version, "kind": kind});
+    let request = json!({
+        "uid": "705ab4f5-6393-41e8-b7cc-42010a800002", "kind": kind, "resource": resource,
+        "requestKind": kind, "requestResource": resource, "name": name, "namespace": "prod",
+        "operation": if old.is_some() { "UPDATE" } else { "CREATE" }, "dryRun": false,
+        "userInfo": {"username": "deployer", "groups": ["system:authenticated"]},
+        "object": as_stored(new), "oldObject": old.map(as_stored),
+    });
+    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}).to_string()
+}

@@ -1,0 +1,59 @@
+//! A layout as the Deployments that it becomes.
+
+use super::{Group, Layout};
+use crate::model::{Code, Finding, Findings};
+use crate::rules::share::Share;
+
+/// Twice the nodes that Kubernetes supports, and such pods cannot share a node's ports.
+const MAX_PER_POD: u64 = 10_000;
+
+#[derive(Debug)]
+pub struct Plan {
+    pub component: String,
+    pub total: u64,
+    pub groups: Vec<PlannedGroup>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlannedGroup {
+    /// Empty for the unnamed group.
+    pub name: String,
+    pub replicas: u64,
+    /// The name of the rule that made it.
+    pub rule: Option<String>,
+    /// `None` for the remainder.
+    pub share: Option<Share>,
+}
+
+impl Layout<'_> {
+    /// Marks the layout as one Deployment for each pod. `None` if that would be too many.
+    pub fn per_pod(self, findings: &mut Findings) -> Option<Self> {
+        let (total, total_field) = (self.pool.total, self.pool.total_field);
+        if total <= MAX_PER_POD {
+            return Some(Self { is_per_pod: true, ..self });
+        }
+        let message = format!(
+            "{total} pods on the host's network would need {total} Deployments, and the limit is {MAX_PER_POD}; lower the total, or turn hostNetwork off"
+        );
+        let finding = Finding::error(Code::TotalTooLarge, total_field, message).about(self.pool.component);
+        findings.push(finding.sized(total - MAX_PER_POD).pinned_to(total.to_string()));
+        None
+    }
+
+    pub fn plan(&self) -> Plan {
+        let planned = |group: &Group<'_>| PlannedGroup {
+            name: group.name.clone(),
+            replicas: group.replicas,
+            rule: group.rule.map(|(_, rule)| rule.name().to_owned()),
+            share: group.rule.and_then(|(_, rule)| rule.share()?.ok()),
+        };
+        let groups = if self.is_per_pod {
+            let pods = self.groups.iter().flat_map(|group| (0..group.replicas).map(move |_| group));
+            let host = |(index, group)| PlannedGroup { name: format!("host-{index}"), replicas: 1, ..planned(group) };
+            pods.enumerate().map(host).collect()
+        } else {
+            self.groups.iter().map(planned).collect()
+        };
+        Plan { component: self.pool.component.clone(), total: self.pool.total, groups }
+    }
+}

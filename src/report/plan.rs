@@ -1,0 +1,120 @@
+//! Where the replicas go, as a table with bars or as JSON.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::json::reference;
+use crate::guards::layout::{Plan, PlannedGroup};
+use crate::model::Object;
+use crate::model::text::{brief, count};
+use crate::rules::share::Share;
+
+const BAR_WIDTH: u64 = 24;
+
+/// One component of one object, and on an update what it was.
+pub struct Planned<'a> {
+    pub object: &'a Object,
+    pub plan: Plan,
+    pub old: Option<Plan>,
+}
+
+impl Planned<'_> {
+    /// Each group's name and its replicas before and after, those that go away included.
+    fn moves(&self) -> Option<Vec<(&str, u64, u64)>> {
+        let old = &self.old.as_ref()?.groups;
+        let mut before: HashMap<_, _> = old.iter().map(|group| (group.name.as_str(), group.replicas)).collect();
+        let mut moves: Vec<_> = (self.plan.groups.iter())
+            .map(|group| (group.name.as_str(), before.remove(group.name.as_str()).unwrap_or_default(), group.replicas))
+            .collect();
+        moves.extend(
+            old.iter()
+                .filter(|group| before.contains_key(group.name.as_str()))
+                .map(|group| (group.name.as_str(), group.replicas, 0)),
+        );
+        Some(moves)
+    }
+}
+
+pub fn write_json(plans: &[Planned<'_>], out: &mut dyn Write) -> io::Result<()> {
+    let group = |group: &PlannedGroup| json!({"name": group.name, "replicas": group.replicas, "rule": group.rule, "share": group.share.map(|share| share.to_string())});
+    let plan = |planned: &Planned<'_>| {
+        let moved = |moves: Vec<(&str, u64, u64)>| -> Value {
+            moves
+                .into_iter()
+                .filter(|(_, from, to)| from != to)
+                .map(|(name, from, to)| json!({"name": name, "from": from, "to": to}))
+                .collect()
+        };
+        json!({
+            "object": reference(Some(planned.object)),
+            "component": planned.plan.component,
+            "total": planned.plan.total,
+            "groups": planned.plan.groups.iter().map(group).collect::<Value>(),
+            "moves": planned.moves().map(moved),
+        })
+    };
+    writeln!(out, "{:#}", json!({"plans": plans.iter().map(plan).collect::<Value>()}))
+}
+
+pub fn write_text(plans: &[Planned<'_>], out: &mut dyn Write) -> io::Result<()> {
+    for (index, planned) in plans.iter().enumerate() {
+        let Planned { object, plan, old } = planned;
+        let was = old.as_ref().filter(|old| old.total != plan.total).map(|old| format!(" (was {})", old.total));
+        let gap = if index == 0 { "" } else { "\n" };
+        writeln!(
+            out,
+            "{gap}{object}, {}: {}{}",
+            brief(&plan.component),
+            count(plan.total, "replica"),
+            was.unwrap_or_default()
+        )?;
+        write_table(&rows(planned), out)?;
+    }
+    Ok(())
+}
+
+/// Group, replicas, move, bar, reason.
+fn rows(planned: &Planned<'_>) -> Vec<[String; 5]> {
+    let Plan { total, groups, .. } = &planned.plan;
+    let unmoved = || groups.iter().map(|group| (group.name.as_str(), group.replicas, group.replicas)).collect();
+    let row = |(index, (name, before, after)): (usize, (&str, u64, u64))| {
+        [
+            if name.is_empty() { "(unnamed)".to_owned() } else { brief(name) },
+            after.to_string(),
+            if before == after { String::new() } else { format!("({:+})", i128::from(after) - i128::from(before)) },
+            "█".repeat((after * BAR_WIDTH).div_ceil((*total).max(1)) as usize),
+            groups.get(index).map_or_else(|| "its Deployment is deleted".to_owned(), |group| reason(group, *total)),
+        ]
+    };
+    planned.moves().unwrap_or_else(unmoved).into_iter().enumerate().map(row).collect()
+}
+
+fn reason(group: &PlannedGroup, total: u64) -> String {
+    let source = match group.share {
+        None => "the remainder".to_owned(),
+        Some(Share::Count(replicas)) => format!("a fixed {replicas}"),
+        Some(share) => match share.rounding(total) {
+            None => format!("{share} of {total}"),
+            Some((exact, direction)) => {
+                format!("{share} of {total} = {exact}, rounded {direction} to {}", share.of(total))
+            }
+        },
+    };
+    match group.rule.as_deref().filter(|rule| *rule != group.name) {
+        Some(rule) => format!("from rule {}: {source}", brief(rule)),
+        None => source,
+    }
+}
+
+fn write_table(rows: &[[String; 5]], out: &mut dyn Write) -> io::Result<()> {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or_default()
+    };
+    let [names, counts, moves, bars] = [0, 1, 2, 3].map(width);
+    for [name, replicas, moved, bar, reason] in rows {
+        writeln!(out, "  {name:names$}  {replicas:>counts$} {moved:moves$} {bar:bars$}  {reason}")?;
+    }
+    Ok(())
+}

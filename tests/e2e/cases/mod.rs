@@ -1,0 +1,79 @@
+//! Tables of writes and their verdicts. Each case is checked offline here, and `cluster::parity`
+//! sends the same cases to a real API server.
+//!
+//! A case named by a number is a vector worked out from the operator's own code.
+
+pub mod cluster_api;
+pub mod polardbx;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Run, list, with};
+
+#[derive(Clone)]
+pub struct Case {
+    pub name: String,
+    /// The other objects in the cluster.
+    pub context: Vec<Value>,
+    pub old: Option<Value>,
+    pub new: Value,
+    /// As [`Run::outline`] writes it.
+    pub expected: String,
+    /// The operator's own CRD would refuse one of these objects before any webhook is called.
+    pub breaks_schema: bool,
+}
+
+impl Case {
+    pub fn new(name: impl ToString, old: impl Into<Option<Value>>, new: Value, expected: &str) -> Self {
+        Self {
+            name: name.to_string(),
+            context: Vec::new(),
+            old: old.into(),
+            new,
+            expected: expected.into(),
+            breaks_schema: false,
+        }
+    }
+
+    pub fn among(mut self, context: impl IntoIterator<Item = Value>) -> Self {
+        self.context.extend(context);
+        self
+    }
+
+    pub fn schemaless(self) -> Self {
+        Self { breaks_schema: true, ..self }
+    }
+
+    pub fn map(self, convert: impl Fn(Value) -> Value) -> Self {
+        Self {
+            context: self.context.into_iter().map(&convert).collect(),
+            old: self.old.map(&convert),
+            new: convert(self.new),
+            ..self
+        }
+    }
+
+    /// `skewgate check -o json`
+    pub fn check(&self) -> Run {
+        let folder = Folder::new();
+        folder.write("old.json", list(self.old.as_slice()));
+        folder.write("context.json", list(&self.context));
+        folder.pipe("check - --old old.json --context context.json -o json", &self.new.to_string())
+    }
+}
+
+pub fn assert_verdicts(cases: impl IntoIterator<Item = Case>) {
+    let mismatch = |case: Case| {
+        let run = case.check();
+        let is_right = run.outline() == case.expected && run.code == i32::from(case.expected.contains("deny"));
+        (!is_right).then(|| {
+            format!("{}: expected {:?}, got {:?} and exit {}", case.name, case.expected, run.outline(), run.code)
+        })
+    };
+    let mismatches: Vec<_> = cases.into_iter().filter_map(mismatch).collect();
+    assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
+}
+
+pub fn allowing(object: Value, allow: &str) -> Value {
+    with(object, json!({"metadata": {"annotations": {"skewgate.dev/allow": allow}}}))
+}

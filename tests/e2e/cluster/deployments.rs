@@ -1,0 +1,283 @@
+//! No surprise rollout, with the real Deployment controller making the ReplicaSets.
+
+use std::slice::from_ref;
+
+use serde_json::{Value, json};
+
+use crate::support::{ControlPlane, Run, eventually, objects_in, repo, run, skewgate, with};
+
+const SPEC_HASH: &str = "skewgate.dev/spec-hash";
+
+fn manifest(name: &str, image: &str) -> Value {
+    let sidecar = json!({"name": "proxy", "image": "proxy:1"});
+    json!({
+        "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name, "labels": {"app": name}},
+        "spec": {
+            "selector": {"matchLabels": {"app": name}},
+            "template": {
+                "metadata": {"labels": {"app": name}},
+                "spec": {"hostNetwork": true, "containers": [{"name": "app", "image": image}, sidecar]},
+            },
+        },
+    })
+}
+
+fn pod(deployment: Value, patch: Value) -> Value {
+    with(deployment, json!({"spec": {"template": {"spec": patch}}}))
+}
+
+/// One way to put a manifest into a cluster.
+#[derive(Clone, Copy, Debug)]
+enum Client {
+    Apply,
+    ServerSideApply,
+    Replace,
+    Helm,
+    HelmClientSide,
+}
+
+const CLIENTS: [Client; 5] =
+    [Client::Apply, Client::ServerSideApply, Client::Replace, Client::Helm, Client::HelmClientSide];
+
+struct App<'a> {
+    cluster: &'a ControlPlane,
+    client: Client,
+    name: String,
+}
+
+impl<'a> App<'a> {
+    fn new(cluster: &'a ControlPlane, client: Client, prefix: &str) -> Self {
+        Self { cluster, client, name: format!("{prefix}-{client:?}").to_lowercase() }
+    }
+
+    fn manifest(&self, image: &str) -> Value {
+        manifest(&self.name, image)
+    }
+
+    fn deploy(&self, manifest: &Value) {
+        let send = |verb| self.cluster.send(verb, from_ref(manifest));
+        match self.client {
+            Client::Apply => send("apply"),
+            Client::ServerSideApply => send("apply --server-side"),
+            Client::Replace if self.kubectl("get").code != 0 => send("create"),
+            Client::Replace => {
+                // kubectl sends the resource version that it has just read, and the controller may be quicker.
+                return eventually("the replacement is stored", || send("replace").code == 0);
+            }
+            Client::Helm => self.helm(manifest, "--server-side=true"),
+            Client::HelmClientSide => self.helm(manifest, "--server-side=false"),
+        }
+        .ok();
+    }
+
+    fn helm(&self, manifest: &Value, mode: &str) -> Run {
+        let name = &self.name;
+        self.cluster
+            .folder
+            .write(&format!("{name}/Chart.yaml"), format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"));
+        self.cluster.folder.write(&format!("{name}/templates/deployment.yaml"), format!("{manifest:#}"));
+        run(self.cluster.command("helm").args(["upgrade", "--install", name, &format!("./{name}"), mode]), "")
+    }
+
+    fn kubectl(&self, args: &str) -> Run {
+        let (verb, flags) = args.split_once(" -- ").unwrap_or((args, ""));
+        self.cluster.kubectl(&format!("{verb} deployment/{} {flags}", self.name))
+    }
+
+    /// The Deployment, once the controller has seen its latest spec.
+    fn settled(&self) -> Value {
+        let mut stored = Value::Null;
+        eventually("the controller has caught up", || {
+            stored = self.kubectl("get -- -o json").ok().json();
+            stored["status"]["observedGeneration"] == stored["metadata"]["generation"]
+        });
+        stored
+    }
+
+    #[track_caller]
+    fn assert_replica_sets(&self, expected: usize, after: &str) {
+        self.settled();
+        let sets = self.cluster.get(&format!("replicasets -l app={}", self.name));
+        assert_eq!(sets["items"].as_array().unwrap().len(), expected, "{} after {after}", self.name);
+    }
+
+    /// Sends the manifest again: nothing may roll, and `kubectl diff` must be clean.
+    #[track_caller]
+    fn assert_stable(&self, manifest: &Value, replica_sets: usize) {
+        let before = self.settled();
+        self.deploy(manifest);
+        self.assert_replica_sets(replica_sets, "the same manifest again");
+        let after = self.settled();
+        assert_eq!(
+            (&after["spec"]["template"], &after["metadata"]["labels"][SPEC_HASH]),
+            (&before["spec"]["template"], &before["metadata"]["labels"][SPEC_HASH])
+        );
+        match self.client {
+            Client::Apply => drop(self.cluster.send("diff", from_ref(manifest)).ok()),
+            Client::ServerSideApply => drop(self.cluster.send("diff --server-side", from_ref(manifest)).ok()),
+            _ => {}
+        }
+    }
+
+    /// Takes an existing Deployment through every routine write.
+    fn assert_no_surprise(&self) {
+        let first = self.settled()["spec"]["template"].take();
+        self.assert_stable(&self.manifest("web:1"), 1);
+        for args in [
+            "label -- team=a",
+            "annotate -- note=b",
+            "scale -- --replicas=2",
+            "label -- tier=c",
+            "scale -- --replicas=1",
+        ] {
+            self.kubectl(args).ok();
+        }
+        self.assert_replica_sets(1, "label, annotate and scale");
+
+        self.deploy(&self.manifest("web:2"));
+        self.assert_stable(&self.manifest("web:2"), 2);
+        self.kubectl("rollout undo").ok();
+        self.assert_replica_sets(2, "rollout undo");
+        assert_eq!(self.settled()["spec"]["template"], first, "{}", self.name);
+    }
+
+    fn record(&self) -> String {
+        self.settled()["metadata"]["annotations"]["skewgate.dev/defaulted"].as_str().unwrap_or_default().to_owned()
+    }
+}
+
+fn opted_in_cluster() -> ControlPlane {
+    let cluster = ControlPlane::with_controllers();
+    cluster.kubectl("label namespace default skewgate.dev/defaults=enabled").ok();
+    cluster
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn routine_writes_roll_neither_a_new_deployment_nor_an_older_one() {
+    let cluster = opted_in_cluster();
+    let older = CLIENTS.map(|client| App::new(&cluster, client, "older"));
+    older.iter().for_each(|app| app.deploy(&app.manifest("web:1")));
+    let _server = cluster.guard();
+
+    for app in older {
+        app.assert_no_surprise();
+        assert_eq!(app.record(), "", "{}", app.name);
+    }
+    for app in CLIENTS.map(|client| App::new(&cluster, client, "new")) {
+        app.deploy(&app.manifest("web:1"));
+        app.assert_no_surprise();
+        assert_eq!(app.record(), "anti-affinity,dns-policy,rolling-update,service-links", "{}", app.name);
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn an_author_can_take_over_from_any_default() {
+    let cluster = opted_in_cluster();
+    let _server = cluster.guard();
+    let own = json!({"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone"}]}});
+    for app in CLIENTS.map(|client| App::new(&cluster, client, "own")) {
+        app.deploy(&pod(app.manifest("web:1"), json!({})));
+        let edited =
+            pod(app.manifest("web:1"), json!({"affinity": own, "enableServiceLinks": true, "hostNetwork": null}));
+        let edited =
+            with(edited, json!({"spec": {"strategy": {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1}}}}));
+        app.settled();
+        app.deploy(&edited);
+        app.assert_stable(&edited, 2);
+
+        let spec = app.settled()["spec"].take();
+        assert_eq!(spec["strategy"]["rollingUpdate"], json!({"maxSurge": 1, "maxUnavailable": "25%"}), "{}", app.name);
+        assert_eq!(
+            [&spec["template"]["spec"]["affinity"], &spec["template"]["spec"]["dnsPolicy"]],
+            [&own, &json!("ClusterFirst")]
+        );
+        assert_eq!(app.record(), "", "{}", app.name);
+
+        app.kubectl("rollout undo").ok();
+        app.assert_replica_sets(2, "rollout undo");
+        assert_eq!(app.record(), "anti-affinity,dns-policy,service-links", "{}", app.name);
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn undo_returns_to_a_template_from_before_the_webhook() {
+    let cluster = opted_in_cluster();
+    let app = App::new(&cluster, Client::Apply, "host");
+    app.deploy(&app.manifest("web:1"));
+    let _server = cluster.guard();
+    app.deploy(&pod(app.manifest("web:1"), json!({"hostNetwork": null})));
+    app.assert_replica_sets(2, "leaving the host's network");
+    app.kubectl("rollout undo").ok();
+    app.assert_replica_sets(2, "rollout undo");
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn mutate_gives_the_hashes_that_the_api_server_stores() {
+    let cluster = ControlPlane::start();
+    cluster.kubectl("label namespace default skewgate.dev/defaults=enabled").ok();
+    let _server = cluster.guard();
+    let explicit = pod(manifest("explicit", "web:1"), json!({"dnsPolicy": "ClusterFirst"}));
+    let explicit = cluster.folder.write(
+        "explicit.json",
+        with(explicit, json!({"spec": {"strategy": {"rollingUpdate": {"maxSurge": "25%"}}}})).to_string(),
+    );
+    let fixture = |name| repo(&format!("tests/fixtures/deployment-{name}.yaml"));
+
+    for (file, verbs) in [
+        (fixture("authored"), &["create", "apply", "apply --server-side"][..]),
+        (fixture("empty-values"), &["create"]),
+        (explicit, &["apply", "apply --server-side"]),
+    ] {
+        let offline =
+            run(skewgate(&repo("")).args(["mutate", "-o", "json"]).arg(&file), "").ok().json()["items"][0].take();
+        assert!(offline["metadata"]["labels"][SPEC_HASH].is_string());
+        for verb in verbs {
+            let stored =
+                run(cluster.command("kubectl").args(verb.split(' ')).args(["-o", "json", "-f"]).arg(&file), "")
+                    .ok()
+                    .json();
+            assert_eq!(stored["metadata"]["labels"], offline["metadata"]["labels"], "{verb} {}", file.display());
+            cluster.kubectl("delete deployments --all").ok();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn only_deployments_that_opt_in_are_sent_and_only_once() {
+    let cluster = ControlPlane::start();
+    let server = cluster.guard();
+    let calls = || -> u64 {
+        let metrics = server.admin("/metrics");
+        let line = metrics
+            .lines()
+            .find_map(|line| line.strip_prefix("skewgate_review_duration_seconds_count{route=\"mutate\"} "));
+        line.unwrap().parse().unwrap()
+    };
+    let calls_for = |write: &dyn Fn() -> Run| {
+        let before = calls();
+        write().ok();
+        calls() - before
+    };
+    let labels = || cluster.get("deployment web")["metadata"]["labels"].take();
+
+    assert_eq!(calls_for(&|| cluster.send("create", &[manifest("plain", "web:1")])), 0);
+    assert_eq!(calls_for(&|| cluster.send("create", &objects_in(&repo("examples/deployments")))), 1);
+
+    // Without the label, the hashes are still kept true.
+    cluster.kubectl("label deployment web skewgate.dev/defaults-").ok();
+    let before = labels();
+    assert_eq!(calls_for(&|| cluster.kubectl("set image deployment/web app=web:2")), 1);
+    assert_ne!(labels()[SPEC_HASH], before[SPEC_HASH]);
+
+    cluster.kubectl("label namespace default skewgate.dev/defaults=enabled").ok();
+    assert_eq!(calls_for(&|| cluster.kubectl("label deployment web skewgate.dev/defaults=enabled")), 1);
+    assert_eq!(calls_for(&|| cluster.kubectl("scale deployment web --replicas=9")), 0);
+
+    cluster.kubectl("label deployment web skewgate.dev/defaults=disabled --overwrite").ok();
+    assert_eq!(labels(), json!({"skewgate.dev/defaults": "disabled"}));
+}

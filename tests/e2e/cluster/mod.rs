@@ -1,0 +1,5 @@
+//! Against a real kube-apiserver and etcd, driven by real kubectl and Helm.
+
+mod admission;
+mod deployments;
+mod parity;

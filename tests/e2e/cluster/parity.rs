@@ -1,0 +1,86 @@
+//! Every case goes through both doors, and the errors and warnings must be the same, word for word.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::cases::{Case, cluster_api, polardbx};
+use crate::support::{ControlPlane, Crds, Run, with};
+
+#[derive(Debug, Default, PartialEq)]
+struct Lines {
+    errors: BTreeSet<String>,
+    warnings: BTreeSet<String>,
+}
+
+fn offline(case: &Case) -> Lines {
+    let report = case.check().json();
+    let of = |severity: &str| {
+        let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == severity);
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        findings
+            .map(|finding| {
+                format!("[{}] {}: {}", text(&finding["code"]), text(&finding["field"]), text(&finding["message"]))
+            })
+            .collect()
+    };
+    Lines { errors: of("error"), warnings: of("warning") }
+}
+
+fn from_kubectl(run: &Run) -> Lines {
+    let (before, denial) = run.stderr.split_once("denied the request: ").unwrap_or((&run.stderr, ""));
+    assert_eq!(run.code == 0, denial.is_empty(), "{}", run.stderr);
+    let warnings =
+        before.lines().filter_map(|line| line.strip_prefix("Warning: ")).filter(|warning| warning.starts_with('['));
+    Lines { errors: denial.lines().map(String::from).collect(), warnings: warnings.map(String::from).collect() }
+}
+
+fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
+    let namespace = |index: usize| format!("case-{index}");
+    let place = |(index, case): (usize, Case)| {
+        case.map(|object| with(object, json!({"metadata": {"namespace": namespace(index)}})))
+    };
+    let cases: Vec<_> = cases.enumerate().map(place).collect();
+    let namespaces = (0..cases.len())
+        .map(|index| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace(index)}}));
+    // Stored before the webhook is there, since many of them are faulty.
+    let stored = cases.iter().flat_map(|case| case.context.iter().chain(&case.old).cloned());
+    cluster.store(&namespaces.chain(stored).collect::<Vec<_>>());
+
+    let _server = cluster.guard();
+    for case in &cases {
+        let verb = if case.old.is_some() { "replace --validate=false" } else { "create --validate=false" };
+        assert_eq!(from_kubectl(&cluster.send(verb, std::slice::from_ref(&case.new))), offline(case), "{}", case.name);
+    }
+}
+
+fn all_cases() -> impl Iterator<Item = Case> {
+    [polardbx::cases(), cluster_api::cases()].into_iter().flatten()
+}
+
+const SYSTEMS: &[&str] = &["polardbx", "cluster-api"];
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn on_the_operators_crds() {
+    let cluster = ControlPlane::start();
+    cluster.install_crds(Crds::Best, SYSTEMS, None);
+    assert_parity(&cluster, all_cases().filter(|case| !case.breaks_schema));
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn on_crds_that_store_v1beta1() {
+    let cluster = ControlPlane::start();
+    cluster.install_crds(Crds::Best, &["cluster-api"], Some("v1beta1"));
+    let cases = cluster_api::cases().into_iter().filter(|case| !case.breaks_schema);
+    assert_parity(&cluster, cases.map(|case| case.map(cluster_api::to_v1beta1)));
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn on_crds_that_let_any_type_through() {
+    let cluster = ControlPlane::start();
+    cluster.install_crds(Crds::StandIns, SYSTEMS, None);
+    assert_parity(&cluster, all_cases().filter(|case| case.breaks_schema));
+}

@@ -1,0 +1,10 @@
+//! Tests of the binary as users run it. Those under `cluster` need a real API server, so plain
+//! `cargo test` lists them as ignored and `scripts/test` runs them.
+
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "helpers of tests may panic too")]
+
+mod cases;
+mod cli;
+mod cluster;
+mod server;
+mod support;

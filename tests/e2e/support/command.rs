@@ -1,0 +1,101 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command, stdin: &str) -> Run {
+    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = spawned.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let mut pipe = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The program may well exit before it has read its input.
+        scope.spawn(move || pipe.write_all(stdin.as_bytes()).is_ok());
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn skewgate(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skewgate"));
+    command.current_dir(folder).env_clear();
+    command
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that each text is in what was printed.
+    #[track_caller]
+    pub fn says(self, texts: &[&str]) -> Self {
+        for text in texts {
+            assert!(
+                self.stdout.contains(text) || self.stderr.contains(text),
+                "no {text:?} in\n{}\n{}",
+                self.stdout,
+                self.stderr
+            );
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.stdout, self.stderr))
+    }
+
+    /// `deny code, warn code, note code`: the JSON output of `check`, short enough for a table.
+    pub fn outline(&self) -> String {
+        let word = |finding: &Value| {
+            let severity = finding["severity"].as_str().unwrap().replace("error", "deny").replace("warning", "warn");
+            format!("{severity} {}", finding["code"].as_str().unwrap())
+        };
+        self.json()["findings"].as_array().unwrap().iter().map(word).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A temporary working directory.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// Runs skewgate here. The arguments are split at spaces.
+    pub fn skewgate(&self, args: &str) -> Run {
+        self.pipe(args, "")
+    }
+
+    pub fn pipe(&self, args: &str, stdin: &str) -> Run {
+        run(skewgate(self.path()).args(args.split_whitespace()), stdin)
+    }
+}

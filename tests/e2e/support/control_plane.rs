@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::{Folder, Run, Server, eventually, list, objects_in, repo, run, upstream};
+
+/// etcd and kube-apiserver on loopback, for one test.
+pub struct ControlPlane {
+    pub folder: Folder,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Crds {
+    /// The operators' own where `SKEWGATE_UPSTREAM` is set, else the stand-ins.
+    Best,
+    /// The small ones without a schema.
+    StandIns,
+}
+
+impl ControlPlane {
+    pub fn start() -> Self {
+        Self::start_with(&[])
+    }
+
+    pub fn with_controllers() -> Self {
+        Self::start_with(&["--controllers"])
+    }
+
+    fn start_with(flags: &[&str]) -> Self {
+        let cluster = Self { folder: Folder::new() };
+        run(cluster.script("up").args(flags), "").ok();
+        cluster
+    }
+
+    fn script(&self, action: &str) -> Command {
+        let mut command = Command::new(repo("scripts/control-plane"));
+        command.arg(action).arg(self.folder.path());
+        command
+    }
+
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.folder.path().join("kubeconfig")
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("KUBECONFIG", self.kubeconfig()).env("HOME", self.folder.path());
+        command
+    }
+
+    /// The arguments are split at spaces.
+    pub fn kubectl(&self, args: &str) -> Run {
+        run(self.command("kubectl").args(args.split_whitespace()), "")
+    }
+
+    /// `kubectl ARGS -f -`
+    pub fn send(&self, args: &str, objects: &[Value]) -> Run {
+        run(self.command("kubectl").args(args.split_whitespace()).args(["-f", "-"]), &list(objects))
+    }
+
+    pub fn patch(&self, target: &str, patch: Value) -> Run {
+        let mut kubectl = self.command("kubectl");
+        run(kubectl.arg("patch").args(target.split_whitespace()).args(["--type=merge", "-p", &patch.to_string()]), "")
+    }
+
+    pub fn get(&self, target: &str) -> Value {
+        self.kubectl(&format!("get {target} -o json")).ok().json()
+    }
+
+    /// Creates objects, and then writes the status of those that have one.
+    pub fn store(&self, objects: &[Value]) {
+        self.send("create", objects).ok();
+        let statuses: Vec<_> = objects.iter().filter(|object| object.get("status").is_some()).cloned().collect();
+        if !statuses.is_empty() {
+            self.send("replace --subresource=status", &statuses).ok();
+        }
+    }
+
+    /// With no conversion webhook only the stored version keeps all its fields, so `stores` picks it.
+    pub fn install_crds(&self, which: Crds, systems: &[&str], stores: Option<&str>) {
+        let source = |system| match upstream().filter(|_| which == Crds::Best) {
+            Some(upstream) => upstream.join("crds").join(system),
+            None => repo(&format!("tests/fixtures/crds/{system}.yaml")),
+        };
+        let mut crds: Vec<_> = systems.iter().flat_map(|system| objects_in(&source(system))).collect();
+        for versions in crds.iter_mut().map(|crd| crd["spec"]["versions"].as_array_mut().unwrap()) {
+            if let Some(stores) = stores.filter(|stores| versions.iter().any(|version| version["name"] == *stores)) {
+                versions.iter_mut().for_each(|version| version["storage"] = (version["name"] == stores).into());
+            }
+        }
+        self.send("create", &crds).ok();
+        self.await_crds();
+    }
+
+    pub fn await_crds(&self) {
+        // kubectl fails, instead of waiting, on a CRD that has no conditions yet.
+        eventually("the CRDs are served", || self.kubectl("wait --for condition=Established crd --all").code == 0);
+    }
+
+    /// Starts skewgate with an admin's access and registers it.
+    pub fn guard(&self) -> Server {
+        let server = Server::start(&["--kubeconfig", self.kubeconfig().to_str().unwrap()]);
+        self.register(&server, "");
+        server
+    }
+
+    /// Applies `skewgate webhooks FLAGS` and waits until it is in force.
+    pub fn register(&self, server: &Server, flags: &str) {
+        let printed =
+            server.folder.skewgate(&format!("webhooks --url {} --ca-file certs/ca.crt {flags}", server.url)).ok();
+        run(self.command("kubectl").args(["apply", "-f", "-"]), &printed.stdout).ok();
+        // The mutating configuration is applied last, so the other is in force by then.
+        let probe = objects_in(&repo("examples/deployments/web.yaml")).remove(0);
+        let probe = super::with(probe, json!({"metadata": {"name": "registration-probe"}}));
+        eventually("the webhooks are in force", || {
+            self.send("create --dry-run=server -o json", std::slice::from_ref(&probe)).stdout.contains("spec-hash")
+        });
+    }
+}
+
+impl Drop for ControlPlane {
+    fn drop(&mut self) {
+        let _ = self.script("down").status();
+    }
+}

@@ -1,0 +1,55 @@
+//! Runs skewgate, kubectl and a control plane for the tests.
+
+mod command;
+mod control_plane;
+#[path = "../../../scripts/lib/https.rs"]
+mod https;
+mod server;
+#[path = "../../../src/testing/values.rs"]
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+pub use self::command::{Folder, Run, run, skewgate};
+pub use self::control_plane::{ControlPlane, Crds};
+pub use self::server::{Server, review};
+pub use self::values::{mistyped, with};
+
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A folder with the operators' real `crds` and `examples`.
+pub fn upstream() -> Option<PathBuf> {
+    std::env::var_os("SKEWGATE_UPSTREAM").map(PathBuf::from)
+}
+
+/// The objects in a file or folder, with no default added.
+pub fn objects_in(path: &Path) -> Vec<Value> {
+    let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
+    let read = |file: PathBuf| {
+        let text = std::fs::read_to_string(&file).unwrap();
+        serde_saphyr::from_multiple::<Value>(&text).unwrap_or_else(|error| panic!("{}: {error}", file.display()))
+    };
+    files.into_iter().flat_map(read).collect()
+}
+
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let files = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+    files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()
+}
+
+pub fn list(objects: &[Value]) -> String {
+    json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
+}
+
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}

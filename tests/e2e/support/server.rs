@@ -1,0 +1,106 @@
+use std::fs::{self, File};
+use std::process::{Child, Command, ExitStatus};
+
+use serde_json::{Value, json};
+
+use super::{Folder, eventually, https, skewgate};
+
+/// `skewgate serve` on free ports, with the development certificate that it makes itself.
+pub struct Server {
+    process: Child,
+    pub folder: Folder,
+    pub url: String,
+    admin_url: String,
+    agent: ureq::Agent,
+}
+
+impl Server {
+    pub fn start(args: &[&str]) -> Self {
+        let folder = Folder::new();
+        let log = folder.path().join("log");
+        let mut command = skewgate(folder.path());
+        command.args(["serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]).args(args);
+        let mut process = command.stderr(File::create(&log).unwrap()).spawn().unwrap();
+
+        let mut serving = None;
+        eventually("skewgate serves", || {
+            let log = fs::read_to_string(&log).unwrap();
+            assert!(process.try_wait().unwrap().is_none(), "skewgate exited: {log}");
+            serving = log
+                .lines()
+                .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+                .find(|line| line["message"] == "serving");
+            serving.is_some()
+        });
+        let address = |key: &str| serving.as_ref().unwrap()[key].as_str().unwrap().to_owned();
+        let agent = https::agent(&fs::read(folder.path().join("certs/ca.crt")).unwrap()).unwrap();
+        Self {
+            process,
+            folder,
+            url: format!("https://{}", address("listen")),
+            admin_url: format!("http://{}", address("admin_listen")),
+            agent,
+        }
+    }
+
+    pub fn post(&self, route: &str, body: impl AsRef<[u8]>) -> (u16, String) {
+        let mut reply = self.agent.post(format!("{}{route}", self.url)).send(body.as_ref()).unwrap();
+        (reply.status().as_u16(), reply.body_mut().read_to_string().unwrap())
+    }
+
+    /// The `response` of a reply, which has to be a 200 with the uid.
+    #[track_caller]
+    pub fn answer(&self, route: &str, review: impl ToString) -> Value {
+        let (status, body) = self.post(route, review.to_string());
+        assert_eq!(status, 200, "{body}");
+        let mut reply: Value = serde_json::from_str(&body).unwrap();
+        assert_eq!(
+            [&reply["apiVersion"], &reply["kind"], &reply["response"]["uid"]],
+            ["admission.k8s.io/v1", "AdmissionReview", "test-uid"]
+        );
+        reply["response"].take()
+    }
+
+    pub fn admin(&self, route: &str) -> String {
+        let mut reply = self.agent.get(format!("{}{route}", self.admin_url)).call().unwrap();
+        assert_eq!(reply.status(), 200, "{route}");
+        reply.body_mut().read_to_string().unwrap()
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub fn terminate(&mut self) -> ExitStatus {
+        let kill = format!("kill -TERM {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.process.wait().unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+        assert!(std::thread::panicking() || !self.log().contains("panicked"), "{}", self.log());
+    }
+}
+
+/// A create, or with `old` an update.
+pub fn review(new: &Value, old: Option<&Value>) -> Value {
+    let api_version = new["apiVersion"].as_str().unwrap();
+    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+    let resource = format!("{}s", new["kind"].as_str().unwrap().to_lowercase());
+    json!({
+        "apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+        "request": {
+            "uid": "test-uid",
+            "kind": {"group": group, "version": version, "kind": new["kind"]},
+            "resource": {"group": group, "version": version, "resource": resource},
+            "name": new["metadata"]["name"], "namespace": "default",
+            "operation": if old.is_some() { "UPDATE" } else { "CREATE" },
+            "userInfo": {"username": "tester"}, "dryRun": false, "options": {"fieldManager": "test"},
+            "object": new, "oldObject": old,
+        },
+    })
+}
