@@ -9,6 +9,7 @@ mod guards;
 mod manifest;
 mod model;
 mod offline;
+mod policy;
 mod report;
 mod rules;
 #[cfg(test)]

@@ -1,21 +1,30 @@
 //! The command line: one file per command.
 
 mod check;
+mod explain;
 mod inputs;
 mod mutate;
+mod path;
 mod plan;
+mod schemas;
 mod serve;
 mod webhooks;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 
 use crate::engine::Engine;
 use crate::manifest::LoadError;
+use crate::model::Code;
 use crate::model::text::one_line;
+use crate::policy::files::PolicyFiles;
+use crate::policy::{Settings, presets};
 use crate::report::text::write_unreadable;
+use crate::rules::version::Version;
 
 /// Guards replica layouts, version skew and Deployment defaults, at admission and offline.
 #[derive(Parser)]
@@ -23,6 +32,14 @@ use crate::report::text::write_unreadable;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+
+    /// A file or folder of GatePolicies
+    #[arg(long, global = true, value_name = "PATH")]
+    policy: Vec<PathBuf>,
+
+    /// A preset to switch on
+    #[arg(long, global = true, value_delimiter = ',', value_parser = PossibleValuesParser::new(presets::names()), value_name = "NAME")]
+    preset: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -33,10 +50,18 @@ enum Command {
     Mutate(mutate::Args),
     /// Show where the replicas go
     Plan(plan::Args),
+    /// Show the shortest legal upgrade
+    Path(path::Args),
+    /// Say what a finding code means
+    Explain(explain::Args),
     /// Run the admission webhook
     Serve(serve::Args),
     /// Print the webhook configurations, ready for `kubectl apply -f -`
     Webhooks(webhooks::Args),
+    /// Print skewgate's CustomResourceDefinitions
+    Crds,
+    /// Print the JSON Schema of GatePolicy, for editors
+    Schema,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -57,19 +82,38 @@ const DENIED: u8 = 1;
 const COULD_NOT_JUDGE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let engine = Engine::new();
-    let output = match Cli::parse().command {
+    execute(Cli::parse()).and_then(print).unwrap_or_else(|error| {
+        // With standard error gone too, the status is all that is left.
+        let _ = show(&error, &mut anstream::stderr());
+        ExitCode::from(COULD_NOT_JUDGE)
+    })
+}
+
+fn execute(Cli { command, policy, mut preset }: Cli) -> anyhow::Result<Output> {
+    if let Command::Path(path::Args { system, .. }) = &command {
+        preset.extend(presets::exists(system).then(|| system.clone()));
+    }
+    let files = PolicyFiles::load(policy, preset)?;
+    let engine = Engine::new(Settings::merge(&files.policies, &files.presets)?);
+    // The server logs them as JSON instead.
+    for conflict in engine.settings().conflicts.iter().filter(|_| !matches!(command, Command::Serve(_))) {
+        writeln!(io::stderr(), "warning: [{}] {conflict}", Code::PolicyConflict)?;
+    }
+    match command {
         Command::Check(args) => check::run(&args, &engine),
         Command::Mutate(args) => mutate::run(&args, &engine),
         Command::Plan(args) => plan::run(&args, &engine),
-        Command::Serve(args) => serve::run(args, engine),
+        Command::Path(args) => path::run(&args, &engine),
+        Command::Explain(args) => explain::run(&args),
+        Command::Serve(args) => serve::run(args, engine, files),
         Command::Webhooks(args) => webhooks::run(&args, &engine),
-    };
-    output.and_then(print).unwrap_or_else(|error| {
-        // With standard error gone too, the status is all that is left.
-        let _ = explain(&error, &mut anstream::stderr());
-        ExitCode::from(COULD_NOT_JUDGE)
-    })
+        Command::Crds => schemas::crds(),
+        Command::Schema => schemas::json_schema(),
+    }
+}
+
+fn version(text: &str) -> Result<Version, &'static str> {
+    Version::parse(text).ok_or("write a version such as 1.33 or v24.3.5")
 }
 
 fn print(output: Output) -> anyhow::Result<ExitCode> {
@@ -83,7 +127,7 @@ fn print(output: Output) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn explain(error: &anyhow::Error, out: &mut dyn Write) -> io::Result<()> {
+fn show(error: &anyhow::Error, out: &mut dyn Write) -> io::Result<()> {
     for unreadable in error.downcast_ref::<LoadError>().into_iter().flat_map(|error| &error.0) {
         write_unreadable(unreadable, out)?;
     }

@@ -34,7 +34,7 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
         }
     }
     // Judged as new, since a fault leaves its component without a plan however old the fault is.
-    let findings = Report::new(&new, offline::judge(engine, &new.manifests, &[], &[]));
+    let findings = Report::new(&new, offline::judge(engine, &new.manifests, Default::default()));
     report::text::write_entries(&findings, &mut anstream::stderr())?;
 
     let mut output = Output { is_denied: !findings.is_allowed(), ..Output::default() };

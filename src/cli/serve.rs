@@ -8,6 +8,7 @@ use tracing_subscriber::EnvFilter;
 use super::Output;
 use crate::cluster;
 use crate::engine::Engine;
+use crate::policy::files::PolicyFiles;
 use crate::webhook::{self, Settings, dev_certs, tls};
 
 #[derive(clap::Args)]
@@ -32,12 +33,17 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
 
+    /// Write each GatePolicy's status: whether it is in force, its faults and its conflicts
+    #[arg(long)]
+    report_status: bool,
+
     /// What to log, as a level or a list of `module=level`
     #[arg(long, env = "SKEWGATE_LOG", default_value = "warn,skewgate=info", value_name = "FILTER")]
     log: String,
 }
 
-pub fn run(args: Args, engine: Engine) -> anyhow::Result<Output> {
+pub fn run(args: Args, engine: Engine, policy_files: PolicyFiles) -> anyhow::Result<Output> {
+    let Args { listen, admin_listen, report_status: reports_status, .. } = args;
     let filter = EnvFilter::try_new(&args.log)?;
     tracing_subscriber::fmt().json().flatten_event(true).with_env_filter(filter).with_writer(std::io::stderr).init();
 
@@ -48,7 +54,7 @@ pub fn run(args: Args, engine: Engine) -> anyhow::Result<Output> {
     let tls = tls::server_config(&cert, &key)?;
     tokio::runtime::Runtime::new()?.block_on(async {
         let cluster = cluster::connect(args.kubeconfig.as_deref()).await?;
-        webhook::serve(Settings { listen: args.listen, admin_listen: args.admin_listen, tls, engine, cluster }).await
+        webhook::serve(Settings { listen, admin_listen, tls, engine, policy_files, cluster, reports_status }).await
     })?;
     Ok(Output::default())
 }

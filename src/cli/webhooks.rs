@@ -32,7 +32,7 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
 
     let configurations = vec![
         serde_json::to_value(registration::validating(engine, &endpoint))?,
-        serde_json::to_value(registration::mutating(&endpoint))?,
+        serde_json::to_value(registration::mutating(engine, &endpoint))?,
     ];
     let mut output = Output::default();
     objects::write(configurations, args.output, &mut output.text)?;

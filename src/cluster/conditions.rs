@@ -10,7 +10,11 @@ use crate::guards::deployments::{OPT_IN, SPEC_HASH, TEMPLATE_HASH};
 
 /// True for a create, and for an update that may alter a watched field.
 pub fn alters_watched_field(watch: &Watch) -> String {
-    let paths: Vec<Vec<_>> = watch.fields().map(|path| path.split('.').collect()).collect();
+    let paths: Vec<Vec<_>> =
+        watch.fields().map(|path| path.split('.').take_while(|key| is_identifier(key)).collect()).collect();
+    if paths.iter().any(Vec::is_empty) {
+        return "true".to_owned();
+    }
     let prefixes = |lengths: fn(usize) -> std::ops::Range<usize>| -> BTreeSet<String> {
         paths.iter().flat_map(|keys| lengths(keys.len()).map(|length| select(keys.iter().take(length)))).collect()
     };
@@ -27,6 +31,16 @@ pub fn alters_watched_field(watch: &Watch) -> String {
         any(meets_list.into_iter().chain(prefixes(|length| length..length + 1).iter().map(differs)).collect());
     format!("request.operation != 'UPDATE' || (({top_differs}) && ({field_differs}))")
 }
+
+/// A path is cut at the first key that CEL cannot select. Comparing the parent sends more, never less.
+fn is_identifier(key: &str) -> bool {
+    const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package return true var void while";
+    key.starts_with(|c: char| c.is_ascii_alphabetic())
+        && key.chars().all(|c| c.is_ascii_alphanumeric())
+        && RESERVED.split(' ').all(|word| word != key)
+}
+
+pub const HAS_NO_OWNER: &str = "size(object.metadata.?ownerReferences.orValue([])) == 0";
 
 fn select<'a>(keys: impl Iterator<Item = &'a &'a str>) -> String {
     keys.map(|key| format!(".?{key}")).collect()

@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
+use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResourceList};
 use kube::Client;
-use kube::core::Request;
-use kube::core::params::ListParams;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
-use crate::model::text::brief;
-use crate::model::{Answer, Failure, Object, Query, Related, Select};
-
-const PAGE_SIZE: u32 = 500;
+use super::api::{self, Error};
+use super::user_cluster;
+use crate::model::text::{brief, is_dns_name};
+use crate::model::{API_SERVERS, Answer, Failure, KubeconfigSecret, Object, Query, Related, Select};
 
 pub struct Lookup<'a> {
     pub client: &'a Client,
@@ -23,62 +20,93 @@ pub struct Lookup<'a> {
     pub deadline: Instant,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("forbidden")]
-    Forbidden,
-    #[error("{0}")]
-    Other(String),
-}
-
-#[derive(Deserialize)]
-struct Page {
-    #[serde(default)]
-    metadata: kube::core::ListMeta,
-    items: Option<Vec<Object>>,
-}
-
 impl Lookup<'_> {
     pub async fn answer(&self, query: &Query) -> Answer {
-        let timed_out = || Err(Error::Other("no answer in time".to_owned()));
-        match timeout_at(self.deadline, self.fetch(query)).await.unwrap_or_else(|_| timed_out()) {
-            Ok(objects) => Answer::Found(
-                objects.into_iter().map(|object| Related { object: Arc::new(object), previous: None }).collect(),
-            ),
-            Err(Error::Forbidden) => Answer::Failed(Failure::Forbidden { permission: describe(query) }),
-            Err(Error::Other(cause)) => {
-                Answer::Failed(Failure::Unavailable { attempt: describe(query), cause: brief(&cause) })
-            }
-        }
+        self.try_answer(query).await.unwrap_or_else(Answer::Failed)
     }
 
-    async fn fetch(&self, query: &Query) -> Result<Vec<Object>, Error> {
-        let kind = &query.resource.kind;
+    async fn try_answer(&self, query: &Query) -> Result<Answer, Failure> {
+        let client = match &query.through {
+            None => self.client.clone(),
+            Some(secret) => match self.open(secret).await? {
+                Some(client) => client,
+                None => {
+                    return Ok(Answer::nowhere(format!(
+                        "there is no Secret {secret}, so the user cluster was not listed"
+                    )));
+                }
+            },
+        };
+        let objects = self.in_time(describe(query), self.fetch(&client, query)).await?;
+        Ok(Answer::Found(
+            objects.into_iter().map(|object| Related { object: Arc::new(object), previous: None }).collect(),
+        ))
+    }
+
+    /// `attempt` is in the words of RBAC, so that a 403 names the permission.
+    async fn in_time<T>(&self, attempt: String, request: impl Future<Output = Result<T, Error>>) -> Result<T, Failure> {
+        timeout_at(self.deadline, request).await.unwrap_or_else(|_| Err(Error::timed_out())).map_err(
+            |error| match error {
+                Error::Forbidden => Failure::Forbidden { permission: attempt },
+                Error::Other(cause) => Failure::Unavailable { attempt, cause: brief(&cause) },
+            },
+        )
+    }
+
+    async fn open(&self, secret: &KubeconfigSecret) -> Result<Option<Client>, Failure> {
+        let KubeconfigSecret { namespace, name } = secret;
+        if !is_dns_name(namespace) {
+            return Ok(None);
+        }
+        let path = format!("/api/v1/namespaces/{namespace}/secrets/{name}");
+        let attempt = format!("get secrets named {name} in namespace {namespace}");
+        let Some(found) = self.in_time(attempt, api::get::<Secret>(self.client, &path)).await? else { return Ok(None) };
+        let connected = match found.data.unwrap_or_default().get("kubeconfig") {
+            Some(kubeconfig) => user_cluster::connect(&kubeconfig.0).await,
+            None => Err("has no key kubeconfig"),
+        };
+        connected.map(Some).map_err(|reason| Failure::BadKubeconfig { secret: secret.to_string(), reason })
+    }
+
+    async fn fetch(&self, client: &Client, query: &Query) -> Result<Vec<Object>, Error> {
+        if query.resource == API_SERVERS {
+            return api::get(client, "/version").await.map(Vec::from_iter);
+        }
         // These come from users' objects and go into a URL. What is no name cannot exist.
         let name = if let Select::Name(name) = &query.select { Some(name.as_str()) } else { None };
-        if ![Some(&*kind.group), query.namespace.as_deref(), name].into_iter().flatten().all(is_path_segment) {
+        if ![query.namespace.as_deref(), name].into_iter().flatten().all(is_dns_name) {
             return Ok(Vec::new());
         }
-        let Some((api_version, plural)) = self.discover(query).await? else { return Ok(Vec::new()) };
+        let Some((api_version, plural)) = self.discover(client, query).await? else { return Ok(Vec::new()) };
+        let root = if api_version.contains('/') { "apis" } else { "api" };
         let scope = query.namespace.as_ref().map(|namespace| format!("/namespaces/{namespace}")).unwrap_or_default();
-        let collection = format!("/apis/{api_version}{scope}/{plural}");
+        let collection = format!("/{root}/{api_version}{scope}/{plural}");
 
         let mut objects = match &query.select {
-            Select::Name(name) => Vec::from_iter(self.get::<Object>(&format!("{collection}/{name}")).await?),
-            Select::Field { path, value } => self.list(&collection, |object| object.at(path).is(value)).await?,
+            Select::All => api::list(client, &collection, |_| true).await?.objects,
+            Select::Name(name) => Vec::from_iter(api::get::<Object>(client, &format!("{collection}/{name}")).await?),
+            Select::Field { path, value } => {
+                api::list(client, &collection, |object| object.at(path).is(value)).await?.objects
+            }
         };
-        objects.iter_mut().for_each(|object| object.assume_type(&api_version, &kind.kind));
+        objects.iter_mut().for_each(|object| object.assume_type(&api_version, &query.resource.kind.kind));
         Ok(objects)
     }
 
     /// The API version and plural under which the kind is served. `None` if it is not.
-    async fn discover(&self, query: &Query) -> Result<Option<(String, String)>, Error> {
+    async fn discover(&self, client: &Client, query: &Query) -> Result<Option<(String, String)>, Error> {
         let kind = &query.resource.kind;
-        let Some(group) = self.get::<APIGroup>(&format!("/apis/{}", kind.group)).await? else { return Ok(None) };
+        if matches!(&*kind.group, "" | "apps") {
+            let api_version = format!("{}/v1", kind.group).trim_start_matches('/').to_owned();
+            return Ok(Some((api_version, query.resource.plural.to_string())));
+        }
+        let Some(group) = api::get::<APIGroup>(client, &format!("/apis/{}", kind.group)).await? else {
+            return Ok(None);
+        };
         let mut versions = group.versions;
         versions.sort_by_key(|served| served.version != self.preferred_version);
         for served in versions {
-            let listed = self.get::<APIResourceList>(&format!("/apis/{}", served.group_version)).await?;
+            let listed = api::get::<APIResourceList>(client, &format!("/apis/{}", served.group_version)).await?;
             let mut resources = listed.into_iter().flat_map(|listed| listed.resources);
             if let Some(resource) =
                 resources.find(|resource| resource.kind == kind.kind && !resource.name.contains('/'))
@@ -88,55 +116,15 @@ impl Lookup<'_> {
         }
         Ok(None)
     }
-
-    /// Filters page by page, so that only one page of other objects is in memory at a time.
-    async fn list(&self, collection: &str, keep: impl Fn(&Object) -> bool) -> Result<Vec<Object>, Error> {
-        let mut objects = Vec::new();
-        let mut params = ListParams::default().limit(PAGE_SIZE);
-        loop {
-            let request = Request::new(collection).list(&params).map_err(other)?;
-            let Some(page) = self.send::<Page>(request).await? else { return Ok(objects) };
-            objects.extend(page.items.into_iter().flatten().filter(&keep));
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                return Ok(objects);
-            }
-        }
-    }
-
-    async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>, Error> {
-        self.send(http::Request::get(path).body(Vec::new()).map_err(other)?).await
-    }
-
-    /// `None` for a 404.
-    async fn send<T: DeserializeOwned>(&self, request: http::Request<Vec<u8>>) -> Result<Option<T>, Error> {
-        // Not `Client::request`, which logs the whole body when it cannot be parsed.
-        match self.client.request_text(request).await {
-            Ok(body) => serde_json::from_str(&body).map(Some).map_err(|_| other("the answer could not be read")),
-            Err(kube::Error::Api(status)) => match status.code {
-                404 => Ok(None),
-                403 => Err(Error::Forbidden),
-                code => Err(other(format!("HTTP {code}"))),
-            },
-            Err(error) => Err(other(error)),
-        }
-    }
 }
 
-fn other(cause: impl ToString) -> Error {
-    Error::Other(cause.to_string())
-}
-
-fn is_path_segment(text: &str) -> bool {
-    text.len() <= 253
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
-}
-
-/// In the words of RBAC: `list machinepools.cluster.x-k8s.io in namespace prod`.
+/// `list machinepools.cluster.x-k8s.io in namespace prod`
 fn describe(query: &Query) -> String {
-    let verb = if matches!(query.select, Select::Name(_)) { "get" } else { "list" };
-    let scope =
-        query.namespace.as_ref().map(|namespace| format!(" in namespace {}", brief(namespace))).unwrap_or_default();
+    let verb = if matches!(query.select, Select::Name(_)) || query.resource == API_SERVERS { "get" } else { "list" };
+    let scope = match (&query.namespace, &query.through) {
+        (_, Some(_)) => " in the user cluster".to_owned(),
+        (Some(namespace), None) => format!(" in namespace {}", brief(namespace)),
+        (None, None) => String::new(),
+    };
     format!("{verb} {}{scope}", brief(&query.resource.qualified_name()))
 }

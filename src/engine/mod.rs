@@ -2,21 +2,28 @@
 //!
 //! Both doors call this, so a file gets the verdict that the cluster will give.
 
+mod exceptions;
 mod overrides;
+mod post;
 mod ratchet;
+mod scope;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::guards::deployments::{self, DEPLOYMENT, Mutation, Stamping};
-use crate::guards::version_change::step_token;
-use crate::guards::{self, Guard, Watch};
-use crate::model::{Change, Code, Facts, Failure, Finding, Findings, Query, Severity, Stop};
+pub use self::post::Post;
+use crate::guards::custom::Custom;
+use crate::guards::deployments::{self, DEPLOYMENT, Intent, Mutation, Stamping};
+use crate::guards::{self, Guard};
+use crate::model::policy::{GuardSettings, Mode};
+use crate::model::{Change, Facts, Finding, Query};
+use crate::policy::Settings;
+use crate::policy::admission::PolicyGuard;
 
 #[derive(Debug, Default)]
 pub struct Verdict {
     pub findings: Vec<Finding>,
-    /// Whether any guard watches this kind of object.
+    /// Whether any guard watches this object.
     pub is_guarded: bool,
 }
 
@@ -26,29 +33,34 @@ impl Verdict {
     }
 }
 
-/// One guard's watch on one resource.
-pub struct Post {
-    pub guard: Arc<dyn Guard>,
-    pub watch: Watch,
-}
-
 pub struct Engine {
+    /// Those that are switched off too.
+    guards: Vec<Arc<dyn Guard>>,
     /// By kind, so that a review pays only for its own guards.
     posts: HashMap<String, Vec<Post>>,
+    deployments: GuardSettings,
+    settings: Settings,
 }
 
 impl Engine {
-    pub fn new() -> Self {
+    pub fn new(settings: Settings) -> Self {
+        let mut guards = guards::built_in(settings.parameters());
+        guards.push(Arc::new(PolicyGuard));
+        guards.extend(settings.rules.iter().map(|(name, rules)| Arc::new(Custom::new(name, rules)) as Arc<dyn Guard>));
+
         let mut posts: HashMap<String, Vec<Post>> = HashMap::new();
-        for guard in guards::built_in().into_iter().map(Arc::<dyn Guard>::from) {
-            for watch in guard.watches() {
-                posts
-                    .entry(watch.resource.kind.kind.to_string())
-                    .or_default()
-                    .push(Post { guard: guard.clone(), watch });
+        for guard in &guards {
+            let own = Arc::new(settings.of_guard(guard.name()));
+            for watch in guard.watches().into_iter().filter(|_| own.mode != Mode::Off) {
+                let kind = watch.resource.kind.kind.to_string();
+                posts.entry(kind).or_default().push(Post { guard: guard.clone(), watch, settings: own.clone() });
             }
         }
-        Self { posts }
+        Self { guards, posts, deployments: settings.of_guard(deployments::NAME), settings }
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = &dyn Guard> {
+        self.guards.iter().map(Arc::as_ref)
     }
 
     /// In no particular order.
@@ -56,79 +68,37 @@ impl Engine {
         self.posts.values().flatten()
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Judges a change, or names a fact that it needs first.
     pub fn validate(&self, change: &Change<'_>, facts: &Facts) -> Result<Verdict, Box<Query>> {
-        let object = change.object;
         let mut verdict = Verdict::default();
-        for post in
-            self.posts.get(object.kind()).into_iter().flatten().filter(|post| object.is_a(&post.watch.resource.kind))
-        {
-            if post.watch.api_versions.contains(&object.version()) {
+        for post in self.posts.get(change.object.kind()).into_iter().flatten().filter(|post| post.covers(change)) {
+            if post.watch.knows(change.object.version()) {
                 verdict.is_guarded = true;
-                verdict.findings.extend(post.judge(change, facts)?);
+                verdict.findings.extend(post.judge(change, facts, &self.settings.exceptions)?);
             } else {
-                let message = format!(
-                    "the {} guard knows only {}, so this was not checked",
-                    post.guard.name(),
-                    post.watch.api_versions.join(" and ")
-                );
-                verdict.findings.push(Finding::not_checked("apiVersion", message).raised_by(post.guard.name()));
+                verdict.findings.push(post.unknown_api_version());
             }
         }
         Ok(verdict)
     }
 
     pub fn mutate(&self, change: &Change<'_>, stamping: Stamping) -> Mutation {
-        if !change.object.is_a(&DEPLOYMENT.kind) {
+        let settings = &self.deployments;
+        if !change.object.is_a(&DEPLOYMENT.kind) || settings.mode == Mode::Off {
             return Mutation::default();
         }
-        let Mutation { patch, findings } = deployments::mutate(change, stamping);
+        // Dropping a Deployment's defaults on its next `replace` would roll it, so they are always kept.
+        let intent = match settings.mode {
+            _ if !scope::includes(&settings.scope, change) => Intent::Maintain,
+            Mode::Enforce => Intent::Apply,
+            _ => Intent::Advise,
+        };
+        let Mutation { patch, mut findings } = deployments::mutate(change, intent, stamping);
+        post::apply_mode(&mut findings, settings.mode);
         Mutation { patch, findings: findings.into_iter().map(|finding| finding.raised_by(deployments::NAME)).collect() }
-    }
-}
-
-impl Post {
-    fn judge(&self, change: &Change<'_>, facts: &Facts) -> Result<Vec<Finding>, Box<Query>> {
-        if !self.guard.concerns(change, &self.watch) {
-            return Ok(Vec::new());
-        }
-        let mut found = self.run(change, facts)?;
-        if let Some(baseline) = change.baseline().filter(|_| found.list.iter().any(Finding::is_error)) {
-            ratchet::apply(&mut found.list, &self.run(&baseline, facts)?.list);
-        }
-        overrides::apply(&mut found, change.object);
-        Ok(found.list.into_iter().map(|finding| finding.raised_by(self.guard.name())).collect())
-    }
-
-    fn run(&self, change: &Change<'_>, facts: &Facts) -> Result<Findings, Box<Query>> {
-        let mut found = Findings::default();
-        match self.guard.validate(change, facts, &mut found) {
-            Ok(()) => {}
-            Err(Stop::Needs(query)) => return Err(query),
-            Err(Stop::Unknown(finding)) => {
-                found.push(Finding { field: self.watch.fields().next().map(Into::into), ..*finding })
-            }
-            Err(Stop::Failed(failure)) => found.push(self.lookup_failed(change, &failure)),
-        }
-        Ok(found)
-    }
-
-    /// A version change that could not be checked is refused. Any other write passes.
-    fn lookup_failed(&self, change: &Change<'_>, failure: &Failure) -> Finding {
-        match self.watch.version_fields.iter().find(|path| change.old.is_some() && change.alters(path)) {
-            Some(path) => {
-                Finding::error(Code::LookupFailed, path.as_str(), format!("the change cannot be checked: {failure}"))
-                    .with_token(step_token(change.old_at(path), change.object.at(path)))
-            }
-            None => {
-                let field = self.watch.fields().next().map(Into::into);
-                Finding::new(
-                    Severity::Warning,
-                    Code::LookupFailed,
-                    field,
-                    format!("the write was not checked: {failure}"),
-                )
-            }
-        }
     }
 }

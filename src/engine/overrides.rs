@@ -5,16 +5,13 @@
 use std::collections::HashSet;
 
 use crate::model::digest::sha256_hex;
-use crate::model::{ALLOW_ANNOTATION, Finding, Findings, Object, Token};
+use crate::model::{ALLOW_ANNOTATION, Finding, Findings, Object, Token, Waiver};
 use crate::rules::version::Version;
 
 const HASH_DIGITS: usize = 8;
 
 /// Excuses the errors that are overridden, and tells the others how to be.
 pub fn apply(found: &mut Findings, object: &Object) {
-    if !found.list.iter().any(Finding::is_error) {
-        return;
-    }
     let own = object.annotation(ALLOW_ANNOTATION).unwrap_or_default();
     let owners = found.owner_overrides.as_deref().unwrap_or_default();
     let granted: HashSet<_> =
@@ -25,7 +22,7 @@ pub fn apply(found: &mut Findings, object: &Object) {
         let entry = format!("{code}={token}");
         let owner_covers = |(granted, range)| granted == code && is_within(&finding.token, range);
         if granted.contains(&(code, comparable(&token))) || entries(owners).any(owner_covers) {
-            finding.excuse(&format!("overridden by {ALLOW_ANNOTATION}"));
+            finding.waive(Waiver::Override, &format!("overridden by {ALLOW_ANNOTATION}"));
         } else {
             finding.message = format!("{} (to override, annotate with {ALLOW_ANNOTATION}: {entry})", finding.message);
         }

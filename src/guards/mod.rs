@@ -1,15 +1,24 @@
 //! One module per guarded system. A guard declares what it watches and turns a change into findings.
 
-pub mod cluster_api;
+mod arangodb;
+mod cluster_api;
+mod cockroachdb;
+pub mod custom;
 pub mod deployments;
+mod kubermatic;
+pub mod kubernetes;
 pub mod layout;
 pub mod polardbx;
 pub mod version_change;
 mod watch;
 
-pub use watch::Watch;
+use std::sync::Arc;
 
+pub use self::watch::{Registration, Watch};
+use crate::model::policy::Parameters;
 use crate::model::{Change, Facts, Findings, Stop};
+use crate::rules::ladder::Ladder;
+use crate::rules::skew::Skew;
 
 pub trait Guard: Send + Sync {
     fn name(&self) -> &str;
@@ -25,8 +34,44 @@ pub trait Guard: Send + Sync {
     /// Reports every fault of the new object, old ones too. The engine calls this again with the
     /// old object to learn which faults are no worse than before.
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop>;
+
+    /// The rules by which it judges upgrades, for `skewgate path`.
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        None
+    }
 }
 
-pub fn built_in() -> Vec<Box<dyn Guard>> {
-    vec![Box::new(polardbx::PolarDbX), Box::new(cluster_api::ClusterApi)]
+pub struct Upgrades<'a> {
+    pub ladder: &'a dyn Ladder,
+    /// What climbs the ladder: `control-plane`, `database` or `application`.
+    pub component: &'static str,
+    /// For a control plane, how far its workers may lag.
+    pub skew: Option<Skew>,
+}
+
+impl<'a> Upgrades<'a> {
+    fn of_control_plane(ladder: &'a dyn Ladder, skew: Skew) -> Option<Self> {
+        Some(Self { ladder, component: "control-plane", skew: Some(skew) })
+    }
+
+    fn of_database(ladder: &'a dyn Ladder) -> Option<Self> {
+        Some(Self { ladder, component: "database", skew: None })
+    }
+}
+
+/// The guards that validate. `deployments`, which mutates, is apart.
+pub fn built_in(parameters: &Parameters) -> Vec<Arc<dyn Guard>> {
+    vec![
+        Arc::new(polardbx::PolarDbX),
+        Arc::new(cockroachdb::CockroachDb),
+        Arc::new(arangodb::ArangoDb),
+        Arc::new(cluster_api::ClusterApi(parameters.cluster_api.clone())),
+        Arc::new(kubermatic::Kubermatic::new(&parameters.kubermatic)),
+        Arc::new(kubernetes::Kubernetes),
+    ]
+}
+
+pub fn built_in_names() -> Vec<String> {
+    let validating = built_in(&Parameters::default());
+    validating.iter().map(|guard| guard.name()).chain([deployments::NAME]).map(str::to_owned).collect()
 }

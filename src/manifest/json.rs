@@ -10,6 +10,7 @@ use super::Fault;
 use super::documents::Dropped;
 use super::tree::{self, Content, MAX_DEPTH, Member, Members, Tree};
 use crate::model::Raw;
+use crate::model::view::cause_of;
 
 /// The bytes of each value, up to the first fault.
 pub fn split(text: &str) -> (Vec<Range<usize>>, Option<Fault>) {
@@ -39,9 +40,7 @@ fn span_of(slice: &str, text: &str) -> Range<usize> {
 }
 
 fn invalid(span: Range<usize>, error: &serde_json::Error) -> Fault {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    Fault::new(span, format!("invalid JSON: {cause}"))
+    Fault::new(span, format!("invalid JSON: {}", cause_of(error)))
 }
 
 struct Reader<'a, 'd> {

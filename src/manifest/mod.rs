@@ -23,6 +23,7 @@ use self::documents::Document;
 pub use self::locate::Locator;
 pub use self::source::{Place, Source};
 use self::tree::{Content, Tree};
+use crate::model::text::{count, some_of};
 use crate::model::{Code, Finding, Object, Severity};
 
 /// One object in a file.
@@ -54,8 +55,19 @@ pub struct Unreadable {
 
 /// Every such input, so that one run shows them all.
 #[derive(Debug, thiserror::Error)]
-#[error("{} could not be read", crate::model::text::count(.0.len() as u64, "input"))]
+#[error("could not judge, because of {} in the input", count(.0.len() as u64, "fault"))]
 pub struct LoadError(pub Vec<Unreadable>);
+
+impl LoadError {
+    /// On one line, for a log.
+    pub fn summary(&self) -> String {
+        let line = |Unreadable { message, place }: &Unreadable| match place {
+            Some(place) => format!("{}:{}:{}: {message}", place.file(), place.line, place.column),
+            None => message.clone(),
+        };
+        some_of(self.0.iter().map(line), "; ")
+    }
+}
 
 /// A problem at some bytes of the text that is being read.
 #[derive(Debug)]

@@ -24,6 +24,15 @@ impl<'a> Change<'a> {
         self.object.at(path) != self.old_at(path)
     }
 
+    /// Whether faults in this field are wanted: it is altered, or this is a [`baseline`](Self::baseline).
+    pub fn touches(&self, path: &str) -> bool {
+        self.is_baseline() || self.alters(path)
+    }
+
+    pub fn is_baseline(&self) -> bool {
+        self.old.is_some_and(|old| std::ptr::eq(old, self.object))
+    }
+
     /// Absent on a create.
     pub fn old_at(&self, path: &str) -> Node<'a> {
         self.old.map(|old| old.at(path)).unwrap_or_default()

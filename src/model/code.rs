@@ -4,12 +4,21 @@ use std::fmt;
 
 macro_rules! codes {
     ($($(#[doc = $line:literal])+ $variant:ident = $name:literal,)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Code {
             $($(#[doc = $line])+ $variant,)+
         }
 
         impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// What `skewgate explain` prints.
+            pub fn explanation(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($($line),+).trim_ascii_start(),)+
+                }
+            }
+
             pub fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)+
@@ -39,6 +48,10 @@ codes! {
     DuplicateKey = "duplicate-key",
     /// kubectl ignores what follows the end of a document unless a `---` line comes first. Add that line.
     DocumentDropped = "document-dropped",
+    /// A GatePolicy has an unknown key, a bad path, a bad ladder or another fault. The message names it.
+    PolicyInvalid = "policy-invalid",
+    /// Two policies set the same key to different values. The last by name wins.
+    PolicyConflict = "policy-conflict",
 
     /// A rule's `replicas` is not `3`, `30%`, `30%+` or `1/3`, or is negative, or is the whole or more.
     /// Leave `replicas` out to take all that remains.
@@ -84,6 +97,34 @@ codes! {
     VersionRollback = "version-rollback",
     /// The last upgrade is still rolling out. Wait for it to finish, or go back to the version that runs.
     UpgradeUnfinished = "upgrade-unfinished",
+    /// The system has no such release, or the ClusterClass does not list it.
+    VersionUnknown = "version-unknown",
+    /// The step passes on an assumption: the old version cannot be read, the release is newer than any
+    /// that is known, or something else plans the upgrade. Check the vendor's notes.
+    VersionAssumed = "version-assumed",
+    /// The release does not support how this cluster is set up, such as ActiveFailover from ArangoDB 3.12.
+    VersionUnsupported = "version-unsupported",
+    /// etcd advises a later patch of the current minor before this upgrade.
+    VersionPatchFloor = "version-patch-floor",
+    /// A CrdbCluster needs exactly one of `image.name` and `cockroachDBVersion`.
+    VersionSource = "version-source",
+    /// An image name without a colon crashes the CockroachDB operator. Add a tag or a digest.
+    ImageUntagged = "image-untagged",
+    /// The ArangoDB operator does not go from the Enterprise edition to the Community edition.
+    EditionDowngrade = "edition-downgrade",
+    /// The CockroachDB operator starts an upgrade only if the last one is finalized, which admission cannot see.
+    /// Run `RESET CLUSTER SETTING cluster.preserve_downgrade_option` to finalize.
+    UpgradeNeedsFinalizing = "upgrade-needs-finalizing",
+    /// The change will be stored, but the controller will not act on it until old nodes are upgraded.
+    UpgradeStalls = "upgrade-stalls",
+    /// Lowering `nodes` during a rollout removes CockroachDB pods without decommissioning them. Wait for the rollout.
+    ScaleDownDuringRollout = "scale-down-during-rollout",
+    /// A group has fewer or more members than the system, or its own `minCount` and `maxCount`, allow.
+    MemberCount = "member-count",
+    /// The operator silently puts this field back to the value that it first accepted.
+    FieldImmutable = "field-immutable",
+    /// The API servers are more than one minor apart. Finish the upgrade of the oldest first.
+    ApiServerSkew = "api-server-skew",
     /// Workers would be on a newer minor than the control plane. Upgrade the control plane first.
     WorkerTooNew = "worker-too-new",
     /// Workers would lag further behind the control plane than is supported. Upgrade the workers first.
@@ -97,9 +138,22 @@ codes! {
 
     /// The Deployment has no pod template that can be read, so it got no defaults and no hashes.
     DefaultsSkipped = "defaults-skipped",
+    /// The Deployment would get these defaults if the `deployments` guard were in Enforce mode.
+    DefaultsWithheld = "defaults-withheld",
     /// An edit removed a default, or set the API server's own default in its place, and skewgate put
     /// it back. Write another value, or name this one in an applied manifest.
     DefaultRestored = "default-restored",
+}
+
+impl std::str::FromStr for Code {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.iter().copied().find(|code| code.as_str() == name);
+        known.ok_or_else(|| {
+            format!("no finding has the code {}; `skewgate explain` lists them", super::text::quoted(name))
+        })
+    }
 }
 
 impl fmt::Display for Code {

@@ -3,19 +3,39 @@
 //! Guards do no I/O. One that lacks a fact stops with the query; the door answers it, from the
 //! live API or from files, and runs the guard again.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::{Finding, Object, Resource};
+use super::text::brief;
+use super::{Code, FieldPath, Finding, Findings, Object, Resource, Severity};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Query {
     pub resource: Resource,
     pub namespace: Option<String>,
     pub select: Select,
+    /// Looks in the cluster that this Secret holds a kubeconfig for, instead of skewgate's own.
+    pub through: Option<KubeconfigSecret>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct KubeconfigSecret {
+    pub namespace: String,
+    pub name: String,
+}
+
+impl fmt::Display for KubeconfigSecret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", brief(&self.namespace), self.name)
+    }
+}
+
+/// Stands for what `/version` says. Each answer is an object with a `gitVersion`.
+pub const API_SERVERS: Resource = Resource::new("", "Info", "/version");
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Select {
+    All,
     Name(String),
     /// Every object whose field at this dotted path is this string.
     Field {
@@ -27,7 +47,12 @@ pub enum Select {
 impl Query {
     /// Objects in the same namespace as `object`.
     pub fn beside(object: &Object, resource: Resource, select: Select) -> Self {
-        Self { resource, namespace: object.namespace().map(str::to_owned), select }
+        Self { resource, namespace: object.namespace().map(str::to_owned), select, through: None }
+    }
+
+    /// In every namespace.
+    pub fn all(resource: Resource) -> Self {
+        Self { resource, namespace: None, select: Select::All, through: None }
     }
 }
 
@@ -48,12 +73,20 @@ pub enum Answer {
     Failed(Failure),
 }
 
+impl Answer {
+    pub fn nowhere(why: impl Into<String>) -> Self {
+        Self::Unknown(Box::new(Finding::new(Severity::Note, Code::NotChecked, None, why.into())))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("skewgate may not {permission}; grant its account that permission")]
     Forbidden { permission: String },
     #[error("skewgate could not {attempt} ({cause}); retry")]
     Unavailable { attempt: String, cause: String },
+    #[error("skewgate cannot use the Secret {secret}, which {reason}; mend it")]
+    BadKubeconfig { secret: String, reason: &'static str },
 }
 
 /// Why a guard could not finish. What it had found until then stands.
@@ -62,6 +95,21 @@ pub enum Stop {
     Needs(Box<Query>),
     Unknown(Box<Finding>),
     Failed(Failure),
+}
+
+/// For a guard that has checks to make even when there is nowhere to look.
+pub fn or_nothing<T: Default>(
+    looked_up: Result<T, Stop>,
+    field: &FieldPath,
+    findings: &mut Findings,
+) -> Result<T, Stop> {
+    match looked_up {
+        Err(Stop::Unknown(why)) => {
+            findings.push(Finding { field: Some(field.clone()), ..*why });
+            Ok(T::default())
+        }
+        other => other,
+    }
 }
 
 /// The answers gathered for one change.

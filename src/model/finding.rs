@@ -9,12 +9,12 @@ use crate::rules::version::Version;
 /// Holds `CODE=TOKEN[,...]`. Each entry turns one error into a warning.
 pub const ALLOW_ANNOTATION: &str = "skewgate.dev/allow";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// An error denies the write, a warning is shown, and a note is shown only by the CLI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// Says what could not be checked. Only the CLI shows it.
     Note,
     Warning,
-    /// Denies the write.
     Error,
 }
 
@@ -37,6 +37,16 @@ pub enum Token {
     Content(String),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waiver {
+    /// By the guard or the ratchet: the write is legitimate.
+    Rule,
+    Exception,
+    Override,
+    /// The guard is in Warn or Audit mode.
+    Mode,
+}
+
 impl Token {
     pub fn step(old: Option<&Version>, new: &Version) -> Self {
         Self::Step { old: old.map(Version::to_string).unwrap_or_default(), new: new.to_string() }
@@ -57,6 +67,8 @@ pub struct Finding {
     /// Minors or replicas over the limit, else 0.
     pub size: u64,
     pub token: Token,
+    /// Why an error was let through, if it was.
+    pub waiver: Option<Waiver>,
     /// The entry of the `skewgate.dev/allow` annotation that excuses this error, or that did.
     pub override_entry: Option<String>,
 }
@@ -72,6 +84,7 @@ impl Finding {
             subject: String::new(),
             size: 0,
             token: Token::Content(String::new()),
+            waiver: None,
             override_entry: None,
         }
     }
@@ -112,14 +125,15 @@ impl Finding {
         self.severity == Severity::Error
     }
 
-    pub fn is_overridden(&self) -> bool {
-        !self.is_error() && self.override_entry.is_some()
+    /// Turns an error into a warning that says why the write is legitimate.
+    pub fn excuse(&mut self, reason: &str) {
+        self.waive(Waiver::Rule, reason);
     }
 
-    /// Turns an error into a warning that says why it passes.
-    pub fn excuse(&mut self, reason: &str) {
+    pub fn waive(&mut self, waiver: Waiver, reason: &str) {
         if self.is_error() {
             self.severity = Severity::Warning;
+            self.waiver = Some(waiver);
             self.message = format!("{} (allowed: {reason})", self.message);
         }
     }

@@ -121,7 +121,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn read<T: Deserialize<'a>>(self) -> Option<T> {
+    /// `None` if it is absent or is no `T`.
+    pub fn read<T: Deserialize<'a>>(self) -> Option<T> {
         serde_json::from_str(self.0?).ok()
     }
 

@@ -71,7 +71,11 @@ impl Object {
 
     /// Places an object that names no namespace, without changing how it is printed.
     pub fn assume_namespace(&mut self, namespace: &str) {
-        self.namespace.get_or_insert_with(|| namespace.to_owned());
+        const CLUSTER_SCOPED: [(&str, &str); 3] =
+            [("", "Node"), ("kubermatic.k8c.io", "Cluster"), ("skewgate.dev", "GatePolicy")];
+        if !CLUSTER_SCOPED.contains(&(self.group(), self.kind())) {
+            self.namespace.get_or_insert_with(|| namespace.to_owned());
+        }
     }
 
     /// Types an item of a list, which may leave that to the list.
@@ -99,6 +103,15 @@ impl Object {
 
     pub fn annotation(&self, key: &str) -> Option<Cow<'_, str>> {
         self.metadata.get("annotations").get(key).str()
+    }
+
+    pub fn has_owner(&self) -> bool {
+        !self.metadata.get("ownerReferences").items().is_empty()
+    }
+
+    /// The top-level keys besides `apiVersion`, `kind` and `metadata`.
+    pub fn body_keys(&self) -> impl Iterator<Item = &str> {
+        self.body.0.iter().map(|(key, _)| key.as_str())
     }
 
     pub fn has_controller(&self) -> bool {

@@ -42,6 +42,16 @@ pub fn some_of(items: impl ExactSizeIterator<Item = String>, separator: &str) ->
     shown.join(separator)
 }
 
+/// Whether Kubernetes accepts this as the name of most objects, or as an API group.
+pub fn is_dns_name(name: &str) -> bool {
+    let is_label = |part: &str| {
+        part.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
+            && !part.is_empty()
+            && part.trim_matches('-') == part
+    };
+    name.len() <= MAX_CHARS && name.split('.').all(is_label)
+}
+
 /// `1 replica`, `2 replicas`.
 pub fn count(amount: impl Into<u128>, noun: &str) -> String {
     match amount.into() {

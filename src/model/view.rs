@@ -13,18 +13,30 @@ use super::{Code, FieldPath, Finding, Node, Object, Type};
 /// Reads the field at a dotted path as a `T`, or reports the first value of a wrong type in it.
 pub fn read<'a, T: Deserialize<'a>>(object: &'a Object, path: &str) -> Result<T, Box<Finding>> {
     let node = object.at(path);
+    parse(node).map_err(|(inner, cause)| {
+        Box::new(wrong_type(FieldPath::from(path).join(&inner), node.follow(&inner), &expected(&cause)))
+    })
+}
+
+/// On failure, the path from `node` to the fault and serde's words for it.
+pub fn parse<'a, T: Deserialize<'a>>(node: Node<'a>) -> Result<T, (FieldPath, String)> {
     // Tracking the path is slow, so it is done only after a failure.
     serde_json::from_str(node.json()).or_else(|_| {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(node.json())).map_err(|error| {
-            let inner = error.path().iter().fold(FieldPath::default(), |inner, segment| match segment {
-                Segment::Seq { index } => inner.index(*index),
-                Segment::Map { key } => inner.key(key),
-                Segment::Enum { .. } | Segment::Unknown => inner,
+            let path = error.path().iter().fold(FieldPath::default(), |path, segment| match segment {
+                Segment::Seq { index } => path.index(*index),
+                Segment::Map { key } => path.key(key),
+                Segment::Enum { .. } | Segment::Unknown => path,
             });
-            let field = FieldPath::from(path).join(&inner);
-            Box::new(wrong_type(field, node.follow(&inner), &expected(error.inner())))
+            (path, cause_of(error.inner()))
         })
     })
+}
+
+/// The message without its position, which is in the JSON text and not in the user's file.
+pub fn cause_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
 }
 
 /// The error for a field that does not hold what it should.
@@ -38,10 +50,8 @@ pub fn wrong_type(field: FieldPath, found: Node<'_>, expected: &str) -> Finding 
 }
 
 /// serde's own message quotes the value, which may be huge or private, so only its end is used.
-fn expected(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let tail = message.rsplit_once(", expected ").map_or("a valid value", |(_, tail)| tail);
-    match tail.split(" at line ").next().unwrap_or(tail) {
+fn expected(cause: &str) -> String {
+    match cause.rsplit_once(", expected ").map_or("a valid value", |(_, tail)| tail) {
         "i32" => "a whole number below 2^31".to_owned(),
         "i64" => "a whole number".to_owned(),
         other => other.to_owned(),

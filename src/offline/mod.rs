@@ -9,11 +9,20 @@ use self::related::Store;
 use crate::engine::{Engine, Verdict};
 use crate::manifest::Manifest;
 use crate::model::{Change, Facts, Origin};
+use crate::rules::version::Version;
+
+/// What stands in for the cluster.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    pub old: &'a [Manifest],
+    pub context: &'a [Manifest],
+    pub api_servers: &'a [Version],
+}
 
 /// One verdict for each of `new`, in order.
-pub fn judge(engine: &Engine, new: &[Manifest], old: &[Manifest], context: &[Manifest]) -> Vec<Verdict> {
-    let pasts = pair(new, old);
-    let judge = Judge { engine, new, pasts: &pasts, store: Store::new(new, &pasts, context) };
+pub fn judge(engine: &Engine, new: &[Manifest], surroundings: Surroundings<'_>) -> Vec<Verdict> {
+    let pasts = pair(new, surroundings.old);
+    let judge = Judge { engine, new, pasts: &pasts, store: Store::new(new, &pasts, surroundings) };
     let mut judgements: Vec<_> = (0..new.len()).map(|index| judge.object(index, &|_| true)).collect();
     order::check(&judge, &mut judgements);
 

@@ -3,10 +3,15 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Component;
+use std::sync::Arc;
 
+use serde_json::json;
+
+use super::Surroundings;
 use super::pairing::{Past, files_of, group, if_alike};
 use crate::manifest::Manifest;
-use crate::model::{Answer, Code, Finding, GroupKind, Identity, Query, Related, Select, Severity};
+use crate::model::{API_SERVERS, Answer, Code, Finding, GroupKind, Identity, Query, Related, Select, Severity};
+use crate::rules::version::Version;
 
 struct Entry<'a> {
     manifest: &'a Manifest,
@@ -23,12 +28,17 @@ pub struct Store<'a> {
     entries: Vec<Entry<'a>>,
     /// The objects being checked, by identity. Several copies are several environments.
     copies: HashMap<Identity<'a>, Vec<&'a Manifest>>,
+    api_servers: &'a [Version],
     /// Built on first use, so that a query costs only as much as it finds.
-    indexes: RefCell<HashMap<(GroupKind, &'static str), FieldIndex>>,
+    indexes: RefCell<HashMap<(GroupKind, Option<&'static str>), FieldIndex>>,
 }
 
 impl<'a> Store<'a> {
-    pub fn new(new: &'a [Manifest], pasts: &[Past<'a>], context: &'a [Manifest]) -> Self {
+    pub fn new(
+        new: &'a [Manifest],
+        pasts: &[Past<'a>],
+        Surroundings { context, api_servers, .. }: Surroundings<'a>,
+    ) -> Self {
         let copies = group(new.iter(), |manifest| manifest.object.identity());
         let in_context = group(context.iter(), |manifest| manifest.object.identity());
         let checked = new.iter().zip(pasts).enumerate().map(|(index, (manifest, past))| Entry {
@@ -41,7 +51,7 @@ impl<'a> Store<'a> {
             .filter(|other| other.object.identity().is_some_and(|identity| !copies.contains_key(&identity)));
         let entries =
             checked.chain(unshadowed.map(|manifest| Entry { manifest, previous: None, update: None })).collect();
-        Self { entries, copies, indexes: RefCell::default() }
+        Self { entries, copies, api_servers, indexes: RefCell::default() }
     }
 
     /// An update that is not applied yet shows its old version. Updates that were found go into `updates`.
@@ -52,6 +62,12 @@ impl<'a> Store<'a> {
         is_applied: &dyn Fn(usize) -> bool,
         updates: &mut Vec<usize>,
     ) -> Answer {
+        if query.through.is_some() {
+            return Answer::nowhere("only the webhook can list the user cluster");
+        }
+        if query.resource == API_SERVERS {
+            return self.api_servers();
+        }
         let mut found = Vec::new();
         for candidates in self.matching(query).values() {
             let entry = match self.nearest(candidates, asker) {
@@ -71,17 +87,35 @@ impl<'a> Store<'a> {
         Answer::Found(found)
     }
 
+    fn api_servers(&self) -> Answer {
+        if self.api_servers.is_empty() {
+            return Answer::nowhere(
+                "the control plane's version is not known, so skew was not checked; pass it with --control-plane",
+            );
+        }
+        let info =
+            |version: &Version| serde_json::from_str(&json!({"gitVersion": version.to_string()}).to_string()).ok();
+        Answer::Found(
+            self.api_servers
+                .iter()
+                .filter_map(info)
+                .map(|info| Related { object: Arc::new(info), previous: None })
+                .collect(),
+        )
+    }
+
     /// By name, in the order in which the API server lists them.
     fn matching(&self, query: &Query) -> BTreeMap<Option<&str>, Vec<&Entry<'a>>> {
         let (path, value) = match &query.select {
-            Select::Name(name) => ("metadata.name", name),
-            Select::Field { path, value } => (*path, value),
+            Select::All => (None, ""),
+            Select::Name(name) => (Some("metadata.name"), name.as_str()),
+            Select::Field { path, value } => (Some(*path), value.as_str()),
         };
         let mut indexes = self.indexes.borrow_mut();
         let index = indexes
             .entry((query.resource.kind.clone(), path))
             .or_insert_with(|| self.index(&query.resource.kind, path));
-        let positions = index.get(&(query.namespace.clone(), value.clone())).into_iter().flatten();
+        let positions = index.get(&(query.namespace.clone(), value.to_owned())).into_iter().flatten();
 
         let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for entry in positions.filter_map(|position| self.entries.get(*position)) {
@@ -90,12 +124,19 @@ impl<'a> Store<'a> {
         by_name
     }
 
-    fn index(&self, kind: &GroupKind, path: &str) -> FieldIndex {
+    /// With no path, every object of the kind is under one key.
+    fn index(&self, kind: &GroupKind, path: Option<&str>) -> FieldIndex {
         let mut index = FieldIndex::new();
-        for (position, Entry { manifest, .. }) in self.entries.iter().enumerate() {
-            let object = &manifest.object;
-            if let Some(value) = object.is_a(kind).then(|| object.at(path).str()).flatten() {
-                index.entry((object.namespace().map(str::to_owned), value.into_owned())).or_default().push(position);
+        let objects = self.entries.iter().map(|entry| &entry.manifest.object).enumerate();
+        for (position, object) in objects.filter(|(_, object)| object.is_a(kind)) {
+            let key = match path {
+                Some(path) => {
+                    object.at(path).str().map(|value| (object.namespace().map(str::to_owned), value.into_owned()))
+                }
+                None => Some(Default::default()),
+            };
+            if let Some(key) = key {
+                index.entry(key).or_default().push(position);
             }
         }
         index

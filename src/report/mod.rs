@@ -3,6 +3,7 @@
 pub mod json;
 pub mod objects;
 pub mod plan;
+pub mod route;
 pub mod text;
 
 use crate::engine::Verdict;

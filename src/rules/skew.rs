@@ -19,6 +19,18 @@ impl Servers {
         Self { oldest: series, newest: series }
     }
 
+    /// `None` if there are no servers.
+    pub fn spanning(all: impl IntoIterator<Item = Series>) -> Option<Self> {
+        let mut all = all.into_iter();
+        let first = Self::at(all.next()?);
+        Some(all.fold(first, Self::including))
+    }
+
+    /// API servers may be at most one minor apart.
+    pub fn are_compatible(self) -> bool {
+        self.oldest.distance(self.newest) <= 1
+    }
+
     pub fn including(self, series: Series) -> Self {
         Self { oldest: self.oldest.min(series), newest: self.newest.max(series) }
     }
@@ -32,25 +44,76 @@ pub enum Violation {
     TooOld { limit: Series },
 }
 
-/// The oldest kubelet that may talk to this API server.
-pub fn oldest_kubelet(server: Series) -> Series {
-    if server.minus(3) >= FIRST_WITH_LONG_LAG { server.minus(3) } else { server.minus(2) }
+impl Violation {
+    /// By how many minors this kubelet is out.
+    pub fn size(self, kubelet: Series) -> u64 {
+        let (Self::TooNew { limit } | Self::TooOld { limit }) = self;
+        kubelet.distance(limit)
+    }
 }
 
-pub fn check(kubelet: Series, servers: Servers) -> Result<(), Violation> {
-    let floor = oldest_kubelet(servers.newest);
-    if kubelet > servers.oldest {
-        Err(Violation::TooNew { limit: servers.oldest })
-    } else if kubelet < floor {
-        Err(Violation::TooOld { limit: floor })
-    } else {
-        Ok(())
+/// How far a kubelet may lag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skew {
+    /// The official policy.
+    Kubernetes,
+    Minors(u32),
+}
+
+impl Skew {
+    /// The newest API server that this kubelet may talk to.
+    pub fn newest_server(self, kubelet: Series) -> Series {
+        match self {
+            Self::Kubernetes if kubelet >= FIRST_WITH_LONG_LAG => kubelet.plus(3),
+            Self::Kubernetes => kubelet.plus(2),
+            Self::Minors(lag) => kubelet.plus(lag),
+        }
+    }
+
+    fn oldest_kubelet(self, server: Series) -> Series {
+        match self {
+            Self::Kubernetes if server.minus(3) >= FIRST_WITH_LONG_LAG => server.minus(3),
+            Self::Kubernetes => server.minus(2),
+            Self::Minors(lag) => server.minus(lag),
+        }
+    }
+
+    pub fn check(self, kubelet: Series, servers: Servers) -> Result<(), Violation> {
+        let floor = self.oldest_kubelet(servers.newest);
+        if kubelet > servers.oldest {
+            Err(Violation::TooNew { limit: servers.oldest })
+        } else if kubelet < floor {
+            Err(Violation::TooOld { limit: floor })
+        } else {
+            Ok(())
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The cases of Kubermatic's own tests.
+    #[test]
+    fn a_fixed_lag_follows_kubermatic() {
+        for (vector, server, kubelet, is_allowed) in [
+            (1, "9.11", "9.9", true),
+            (2, "9.12", "9.9", false),
+            (3, "9.8", "9.9", false),
+            (4, "1.2", "1.2", true),
+            (5, "9.9", "9.8", true),
+            (6, "9.9", "9.6", false),
+            (7, "9.9", "9.10", false),
+            (8, "9.9", "9.9", true),
+            (9, "1.6", "1.6", true),
+            (10, "1.5", "1.6", false),
+        ] {
+            let verdict = Skew::Minors(2).check(kubelet.parse().unwrap(), Servers::at(server.parse().unwrap()));
+            assert_eq!(verdict.is_ok(), is_allowed, "vector {vector}");
+        }
+        assert!(Skew::Minors(2).check(Series::new(1, 30), Servers::at(Series::new(2, 0))).is_err());
+    }
 
     #[test]
     fn follows_the_official_policy() {
@@ -74,7 +137,7 @@ mod tests {
             (1, 1, 0, Ok(())),
         ] {
             let servers = Servers::at(minor(newest)).including(minor(oldest));
-            assert_eq!(check(minor(kubelet), servers), verdict, "1.{kubelet} on {servers:?}");
+            assert_eq!(Skew::Kubernetes.check(minor(kubelet), servers), verdict, "1.{kubelet} on {servers:?}");
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::str::FromStr;
 
 use semver::Prerelease;
 
@@ -40,6 +41,16 @@ impl Series {
     }
 }
 
+/// From exactly two numbers, such as `24.3`.
+impl FromStr for Series {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let version = Version::parse(text).filter(|version| version.finer.is_empty() && version.suffix.is_empty());
+        version.map(|version| version.series).ok_or("write a series as two numbers in quotes, such as \"7.0\"")
+    }
+}
+
 impl fmt::Display for Series {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
@@ -59,6 +70,11 @@ pub struct Version {
 impl Version {
     /// `None` for what names no one version: `latest`, `${VAR}`, a range, a digest.
     pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_or_complete(text, |_| None)
+    }
+
+    /// Also reads a lone major, as in the tag `16-alpine`, if `minor_of` gives a minor for it.
+    pub fn parse_or_complete(text: &str, minor_of: impl Fn(u32) -> Option<u32>) -> Option<Self> {
         let text = text.trim();
         let is_plain = |c: char| c.is_ascii_alphanumeric() || ".+_-".contains(c);
         if text.len() > MAX_LENGTH || !text.chars().all(is_plain) {
@@ -66,7 +82,10 @@ impl Version {
         }
         let bare = text.strip_prefix('v').unwrap_or(text);
         let (core, suffix) = bare.split_at(bare.find(['-', '+', '_']).unwrap_or(bare.len()));
-        let numbers: Vec<u32> = core.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        let mut numbers: Vec<u32> = core.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        if let [major] = numbers.as_slice() {
+            numbers.push(minor_of(*major)?);
+        }
         match numbers.as_slice() {
             [major, minor, finer @ ..] if finer.len() <= 2 => Some(Self {
                 text: text.to_owned(),
@@ -82,18 +101,33 @@ impl Version {
         self.finer.first().copied()
     }
 
-    /// Direction: by the numbers that both give, then a pre-release before its release.
-    pub fn compare(&self, other: &Self) -> Ordering {
+    /// Direction by the numbers that both give.
+    pub fn compare_numbers(&self, other: &Self) -> Ordering {
         let mut finer = self.finer.iter().zip(&other.finer).map(|(own, other)| own.cmp(other));
-        self.series.cmp(&other.series).then(finer.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)).then_with(
-            || {
-                if self.finer.len() == other.finer.len() {
-                    self.prerelease().cmp(&other.prerelease())
-                } else {
-                    Ordering::Equal
-                }
-            },
-        )
+        self.series.cmp(&other.series).then(finer.find(|order| order.is_ne()).unwrap_or(Ordering::Equal))
+    }
+
+    /// Direction by the numbers, and then a pre-release before its release.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match self.compare_numbers(other) {
+            Ordering::Equal if self.finer.len() == other.finer.len() => self.prerelease().cmp(&other.prerelease()),
+            order => order,
+        }
+    }
+
+    /// Whether the two are one release and build, with or without the `v`.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.series == other.series && self.finer == other.finer && self.suffix == other.suffix
+    }
+
+    /// Whether this is a lower-numbered build of the same release, as `+vendor.1` is of `+vendor.2`.
+    pub fn is_earlier_build_of(&self, other: &Self) -> bool {
+        let build = |version: &Self| {
+            let (label, number) = version.suffix.strip_prefix('+')?.rsplit_once('.')?;
+            Some((label.to_owned(), number.parse::<u64>().ok()?))
+        };
+        self.compare_numbers(other).is_eq()
+            && build(self).zip(build(other)).is_some_and(|(own, other)| own.0 == other.0 && own.1 < other.1)
     }
 
     /// Empty, which sorts last, for a release or a vendor's suffix.

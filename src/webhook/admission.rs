@@ -18,7 +18,7 @@ use super::response::Response;
 use crate::cluster::Lookup;
 use crate::guards::deployments::{Mutation, Stamping};
 use crate::model::text::brief;
-use crate::model::{Answer, Change, Code, Facts, Finding, Query, Severity};
+use crate::model::{Answer, Change, Code, Facts, Finding, Query, Severity, Waiver};
 
 /// The API server takes objects up to 3 MiB, escapes a byte to as many as six, and sends old and new.
 const MAX_BODY_BYTES: usize = 40 << 20;
@@ -103,16 +103,18 @@ impl Review<'_> {
                 (findings, Patch::default())
             }
             Route::Mutate => {
-                let Mutation { patch, findings } = self.compute(|| self.gate.engine.mutate(&change, Stamping::On));
+                let Mutation { patch, findings } =
+                    self.compute(|| self.gate.engine.load().mutate(&change, Stamping::On));
                 (findings, patch)
             }
         }
     }
 
     async fn validate(&self, change: &Change<'_>) -> Vec<Finding> {
-        let mut facts = Facts::default();
+        // One engine for all rounds, even if the policies change between lookups.
+        let (engine, mut facts) = (self.gate.engine.load_full(), Facts::default());
         loop {
-            match self.compute(|| self.gate.engine.validate(change, &facts)) {
+            match self.compute(|| engine.validate(change, &facts)) {
                 Ok(verdict) => return verdict.findings,
                 Err(query) => {
                     // Boxed, so that the many reviews that make no lookup do not carry its large future.
@@ -125,9 +127,9 @@ impl Review<'_> {
 
     async fn look_up(&self, query: &Query, change: &Change<'_>) -> Answer {
         let Some(client) = &self.gate.cluster else {
-            let message = "there is no cluster in which to look for related objects".to_owned();
-            return Answer::Unknown(Box::new(Finding::new(Severity::Note, Code::NotChecked, None, message)));
+            return Answer::nowhere("there is no cluster in which to look for related objects");
         };
+        self.gate.metrics.count_lookup();
         // The last quarter is left for the answer to get back.
         let deadline = self.started + timeout_of(&self.uri) * 3 / 4;
         Lookup { client, preferred_version: change.object.version(), deadline }.answer(query).await
@@ -144,12 +146,14 @@ fn timeout_of(uri: &Uri) -> Duration {
     value.and_then(parse).unwrap_or(DEFAULT_TIMEOUT).min(MAX_TIMEOUT)
 }
 
-/// One line for a denial and one for an override. They name the object and never show it.
+/// One line for a denial, and one for each way in which a denial was waived. They name the object and never show it.
 fn log(request: &Request, change: &Change<'_>, findings: &[Finding]) {
-    for (message, pick) in
-        [("denied", Finding::is_error as fn(&Finding) -> bool), ("overridden", Finding::is_overridden)]
+    let waived = [("overridden", Waiver::Override), ("excepted", Waiver::Exception), ("would deny", Waiver::Mode)];
+    for (message, waiver) in
+        [("denied", None)].into_iter().chain(waived.map(|(message, waiver)| (message, Some(waiver))))
     {
-        let mut picked = findings.iter().filter(|finding| pick(finding));
+        let mut picked =
+            findings.iter().filter(|finding| finding.waiver == waiver && (waiver.is_some() || finding.is_error()));
         if let Some(first) = picked.next() {
             tracing::info!(
                 uid = brief(&request.uid),

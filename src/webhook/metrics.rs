@@ -17,6 +17,7 @@ pub struct Metrics {
     reviews: Family<Labels<2>, Counter>,
     durations: Family<Labels<1>, Histogram>,
     findings: Family<Labels<3, String>, Counter>,
+    lookups: Counter,
 }
 
 impl Metrics {
@@ -26,6 +27,7 @@ impl Metrics {
             reviews: Family::default(),
             durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_1, 4.0, 10))),
             findings: Family::default(),
+            lookups: Counter::default(),
         };
         metrics.registry.register("reviews", "Admission reviews answered", metrics.reviews.clone());
         metrics.registry.register(
@@ -34,7 +36,12 @@ impl Metrics {
             metrics.durations.clone(),
         );
         metrics.registry.register("findings", "Findings of reviews", metrics.findings.clone());
+        metrics.registry.register("lookups", "Queries for related objects", metrics.lookups.clone());
         metrics
+    }
+
+    pub fn count_lookup(&self) {
+        self.lookups.inc();
     }
 
     pub fn count_review(&self, route: &'static str, outcome: &'static str, took: Duration) {

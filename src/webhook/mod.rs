@@ -5,31 +5,39 @@ mod admission;
 pub mod dev_certs;
 mod listener;
 mod metrics;
+mod reload;
 mod request;
 mod response;
 pub mod tls;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
+use arc_swap::ArcSwap;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::metrics::Metrics;
 use crate::engine::Engine;
+use crate::policy::files::PolicyFiles;
 
 pub struct Settings {
     pub listen: SocketAddr,
     pub admin_listen: SocketAddr,
     pub tls: rustls::ServerConfig,
     pub engine: Engine,
+    pub policy_files: PolicyFiles,
     pub cluster: Option<kube::Client>,
+    pub reports_status: bool,
 }
 
 /// What every request shares.
 struct Gate {
-    engine: Engine,
+    engine: ArcSwap<Engine>,
+    /// False until the cluster's policies have been listed once.
+    has_policies: AtomicBool,
     cluster: Option<kube::Client>,
     metrics: Metrics,
 }
@@ -48,7 +56,14 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         "serving",
     );
 
-    let gate = Arc::new(Gate { engine: settings.engine, cluster: settings.cluster, metrics: Metrics::new() });
+    reload::log_conflicts(settings.engine.settings());
+    let gate = Arc::new(Gate {
+        engine: ArcSwap::from_pointee(settings.engine),
+        has_policies: settings.cluster.is_none().into(),
+        cluster: settings.cluster,
+        metrics: Metrics::new(),
+    });
+    tokio::spawn(reload::run(gate.clone(), settings.policy_files, settings.reports_status));
     tokio::spawn(axum::serve(admin, admin::router(gate.clone())).into_future());
     let stop = async {
         tokio::select! {

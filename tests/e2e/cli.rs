@@ -23,7 +23,7 @@ fn text_shows_the_source_line() {
 7 |   version: v1.34.1
   |            ^^^^^^^ KubeadmControlPlane east
 
-denied: 3 objects read, 2 judged by a guard; 1 error, 0 warnings, 0 notes
+denied: 3 objects read, 3 judged by a guard; 1 error, 0 warnings, 0 notes
 "
     );
     assert_eq!(in_repo(SKIP).exits(1).stdout, expected);
@@ -37,7 +37,7 @@ fn json_has_the_fields_of_the_contract() {
         "field": "spec.version", "message": SKIP_MESSAGE, "override": "version-skip=v1.32.4..v1.34.1",
         "file": "examples/cluster-api/after/control-plane.yaml", "line": 7, "column": 12,
     });
-    let expected = json!({"allowed": false, "checked": 3, "judged": 2, "passedOver": 0, "findings": [finding]});
+    let expected = json!({"allowed": false, "checked": 3, "judged": 3, "passedOver": 0, "findings": [finding]});
     assert_eq!(in_repo(&format!("{SKIP} -o json")).exits(1).json(), expected);
 }
 

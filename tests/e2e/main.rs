@@ -6,5 +6,7 @@
 mod cases;
 mod cli;
 mod cluster;
+mod path;
+mod policies;
 mod server;
 mod support;

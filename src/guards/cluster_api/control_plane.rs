@@ -1,98 +1,51 @@
-//! A KubeadmControlPlane's version: its own step, then its workers.
+//! A control plane's version: its own step, then its workers.
 
-use super::{defer_to_cluster, links, read_version, workers};
-use crate::guards::version_change::{VersionChange, version_in};
-use crate::model::text::some_of;
-use crate::model::{Change, Code, Facts, Finding, Findings, Related, Stop};
-use crate::rules::ladder::EveryMinor;
-use crate::rules::skew::{self, Servers, Violation};
-use crate::rules::version::{self, Version};
+use super::links::{self, KUBEADM_CONTROL_PLANE};
+use super::{addons, incomplete, workers};
+use crate::guards::version_change::VersionChange;
+use crate::model::{Change, Facts, Finding, Findings, Object, Stop};
+use crate::rules::ladder::EVERY_MINOR;
 
 pub const VERSION: &str = "spec.version";
 
-pub fn validate(change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
-    let Some(version) = read_version(change, VERSION, findings) else { return Ok(()) };
-    let running = change.old.map(links::running).unwrap_or_default();
-    if change.old.is_some() {
-        findings.extend(version.step(&EveryMinor, &running));
+/// Sets `cluster` as soon as it is found, so that the caller has it even if a later lookup fails.
+pub fn validate<'f>(
+    change: &Change<'_>,
+    facts: &'f Facts,
+    cluster: &mut Option<&'f Object>,
+    findings: &mut Findings,
+) -> Result<(), Stop> {
+    let mut version = VersionChange::at(change, VERSION, findings);
+    if let Some(version) = &mut version {
+        version.running = links::running_in(change.old_at("status"));
     }
-
-    let Some(cluster) = links::cluster_of_control_plane(change.object, facts)? else {
-        findings.push(Finding::not_checked(
-            VERSION,
-            "found no Cluster whose controlPlaneRef names this object, so its workers were not checked",
-        ));
+    if change.object.is_a(&KUBEADM_CONTROL_PLANE.kind) {
+        findings.extend(version.as_ref().and_then(incomplete));
+        addons::validate_tags(change, version.as_ref(), findings);
+    }
+    let Some(mut version) = version else {
+        // Only the Cluster can excuse a fault in the tags.
+        if change.old.is_some() && findings.list.iter().any(Finding::is_error) {
+            *cluster = links::cluster_of_control_plane(change.object, facts)?;
+        }
         return Ok(());
     };
-    let checked = links::workers_of(&cluster.object, facts).map(|workers| {
-        let mut skewed = check_workers(&version, &workers);
-        if version.returns_to(&running) {
-            skewed.iter_mut().for_each(|finding| finding.excuse("this is the version that runs"));
-        }
-        findings.extend(skewed);
+
+    let workers = links::cluster_of_control_plane(change.object, facts).and_then(|found| {
+        *cluster = found;
+        found.map(|cluster| links::workers_of(cluster, facts)).transpose()
     });
-    defer_to_cluster(&cluster.object, change.object, findings);
-    checked
-}
-
-/// Judges each worker against a control plane at the new version.
-fn check_workers(control_plane: &VersionChange, workers: &[&Related]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut frozen = Vec::new();
-    for worker in workers {
-        let name = &worker.object;
-        let Some(wanted) = version_in(name.at(workers::VERSION)) else {
-            let message = format!("{name} has no version that can be read, so it was not checked");
-            findings.push(Finding::not_checked(control_plane.field.clone(), message));
-            continue;
-        };
-        match skew_of(control_plane, worker, &wanted) {
-            Some(finding) => findings.push(finding.about(name.to_string())),
-            None if wanted.series != control_plane.new.series && workers::joins_by_kubeadm(name) => {
-                frozen.push(format!("{name} ({wanted})"));
-            }
-            None => {}
+    version.workers = workers.iter().flatten().find_map(|workers| workers::oldest(workers));
+    if change.old.is_some() {
+        findings.extend(version.step(&EVERY_MINOR));
+    }
+    match workers? {
+        Some(workers) => findings.extend(workers::check_all(&version, &workers)),
+        None => {
+            findings.push(version.not_checked(
+                "found no Cluster whose controlPlaneRef names this object, so its workers were not checked",
+            ))
         }
     }
-    if !frozen.is_empty() {
-        let series = control_plane.new.series;
-        let message = format!(
-            "kubeadm joins only {series} nodes to a {series} control plane, so {} cannot add or replace a node; upgrade the workers next",
-            some_of(frozen.into_iter(), ", "),
-        );
-        findings.push(control_plane.warning(Code::WorkerCannotScale, message));
-    }
-    findings
-}
-
-fn skew_of(control_plane: &VersionChange, worker: &Related, wanted: &Version) -> Option<Finding> {
-    let (name, target) = (&worker.object, &control_plane.new);
-    let servers = Servers::at(target.series);
-    let (code, message, size) = match skew::check(wanted.series, servers) {
-        Err(Violation::TooNew { limit }) => (
-            Code::WorkerTooNew,
-            format!(
-                "{target} is older than {name} at {wanted}, and no worker may be newer than the control plane; take the workers back to {limit} first"
-            ),
-            wanted.series.distance(limit),
-        ),
-        Err(Violation::TooOld { limit }) => (
-            Code::WorkerTooOld,
-            format!("{target} would leave {name} too far behind at {wanted}; upgrade it to {limit} or later first"),
-            wanted.series.distance(limit),
-        ),
-        Ok(()) => {
-            let reported = links::reported(worker);
-            let oldest = version::oldest(&reported)?;
-            let Err(Violation::TooOld { limit }) = skew::check(oldest.series, servers) else { return None };
-            (
-                Code::WorkerTooOld,
-                format!(
-                    "{target} needs workers at {limit} or later, but {name} still runs {oldest}; wait until it has rolled out {wanted}"
-                ),
-                oldest.series.distance(limit),
-            )
-        }
-    };
-    Some(control_plane.error(code, message).sized(size))
+    Ok(())
 }

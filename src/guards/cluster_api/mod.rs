@@ -1,24 +1,30 @@
-//! Cluster API: control-plane upgrade steps, and the skew between control plane and workers.
+//! Cluster API: upgrade steps, and the skew between a control plane and its workers.
 //!
 //! Workers name their Cluster, and the Cluster names its control plane. Skew is checked from both
 //! ends of that chain, because either can be the one that is edited.
 
+mod addons;
+mod cluster;
 mod control_plane;
 mod links;
 mod workers;
 
-use self::links::{KUBEADM_CONTROL_PLANE, MACHINE_DEPLOYMENT, MACHINE_POOL};
+use self::links::{CLUSTER, KUBEADM_CONTROL_PLANE, MACHINE, OTHER_CONTROL_PLANES, WORKERS};
 use super::version_change::VersionChange;
-use super::{Guard, Watch};
-use crate::model::{Change, Code, Facts, Findings, Object, Stop, Token};
+use super::{Guard, Upgrades, Watch};
+use crate::model::policy::{ClusterApiParameters, ResourceRef};
+use crate::model::{ALLOW_ANNOTATION, Change, Code, Facts, Finding, Findings, Object, Stop, Token};
+use crate::rules::ladder::EVERY_MINOR;
+use crate::rules::skew::Skew;
 
 const API_VERSIONS: &[&str] = &["v1beta1", "v1beta2"];
 
 /// The topology controller tries each write as a dry run first, and fails if that is refused.
 const TOPOLOGY_DRY_RUN: &str = "topology.cluster.x-k8s.io/dry-run";
-const TOPOLOGY_OWNED: &str = "topology.cluster.x-k8s.io/owned";
+/// Switches off Cluster API's own checks by its presence, whatever its value.
+const UNSAFE_ANNOTATION: &str = "unsafe.topology.cluster.x-k8s.io/disable-update-version-check";
 
-pub struct ClusterApi;
+pub struct ClusterApi(pub ClusterApiParameters);
 
 impl Guard for ClusterApi {
     fn name(&self) -> &str {
@@ -26,12 +32,27 @@ impl Guard for ClusterApi {
     }
 
     fn watches(&self) -> Vec<Watch> {
-        let workers = |resource| Watch::new(resource, API_VERSIONS).versions_at(&[workers::VERSION]);
-        vec![
-            Watch::new(KUBEADM_CONTROL_PLANE, API_VERSIONS).versions_at(&[control_plane::VERSION]),
-            workers(MACHINE_DEPLOYMENT),
-            workers(MACHINE_POOL),
-        ]
+        let mut watches = vec![
+            Watch::new(CLUSTER, API_VERSIONS).versions_at(&[cluster::VERSION]).fields_at(&addons::VARIABLE_LISTS),
+            Watch::new(KUBEADM_CONTROL_PLANE, API_VERSIONS).versions_at(&[
+                control_plane::VERSION,
+                addons::ETCD_TAG,
+                addons::DNS_TAG,
+            ]),
+        ];
+        for resource in WORKERS {
+            let watch =
+                Watch::new(resource.clone(), API_VERSIONS).versions_at(&[links::version_path(&resource.kind.kind)]);
+            watches.push(if resource == MACHINE { watch.of_machines() } else { watch });
+        }
+        for resource in
+            OTHER_CONTROL_PLANES.into_iter().chain(self.0.control_planes.iter().map(ResourceRef::to_resource))
+        {
+            if watches.iter().all(|watch| watch.resource.kind != resource.kind) {
+                watches.push(Watch::new(resource, Watch::ANY_VERSION).versions_at(&[control_plane::VERSION]));
+            }
+        }
+        watches
     }
 
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
@@ -39,35 +60,60 @@ impl Guard for ClusterApi {
     }
 
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
-        if change.object.is_a(&KUBEADM_CONTROL_PLANE.kind) {
-            control_plane::validate(change, facts, findings)
+        let object = change.object;
+        if object.is_a(&CLUSTER.kind) {
+            let checked = cluster::validate(&self.0, change, facts, findings);
+            // Pausing in the same write as the edit excuses nothing.
+            if change.old.is_none_or(is_paused) || !is_paused(object) {
+                self.defer_to(object, object, findings);
+            }
+            return checked;
+        }
+        let mut cluster = None;
+        let checked = if WORKERS.iter().any(|worker| object.is_a(&worker.kind)) {
+            workers::validate(change, facts, &mut cluster, findings)
         } else {
-            workers::validate(change, facts, findings)
+            control_plane::validate(change, facts, &mut cluster, findings)
+        };
+        if let Some(cluster) = cluster {
+            self.defer_to(cluster, object, findings);
         }
+        checked
+    }
+
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        Upgrades::of_control_plane(&EVERY_MINOR, Skew::Kubernetes)
     }
 }
 
-fn read_version(change: &Change<'_>, path: &str, findings: &mut Findings) -> Option<VersionChange> {
-    let version = VersionChange::read(path.into(), change.object.at(path), change.old_at(path), findings)?;
-    if version.new.patch().is_none() {
-        let message = format!(
-            "{} has no patch number, which Cluster API's own webhook demands; write all three numbers",
-            version.new
-        );
-        findings.push(version.warning(Code::VersionIncomplete, message));
-    }
-    Some(version)
-}
-
-/// Applies what an object's Cluster says about the findings on it.
-fn defer_to_cluster(cluster: &Object, object: &Object, findings: &mut Findings) {
-    if object.label(TOPOLOGY_OWNED).is_some() {
-        findings.owner_overrides = cluster.annotation(crate::model::ALLOW_ANNOTATION).map(Into::into);
-    }
-    // `clusterctl move` pauses a Cluster and copies its objects as they are, in any state.
-    if cluster.at("spec.paused").is_true() {
+impl ClusterApi {
+    /// Applies what a Cluster says about the findings on itself or on one of its parts.
+    fn defer_to(&self, cluster: &Object, object: &Object, findings: &mut Findings) {
+        let is_owned = links::is_topology_owned(object);
+        if is_owned && !std::ptr::eq(cluster, object) {
+            findings.owner_overrides = cluster.annotation(ALLOW_ANNOTATION).map(Into::into);
+        }
+        let is_unchecked = self.0.honour_unsafe_annotation && cluster.annotation(UNSAFE_ANNOTATION).is_some();
+        let reason = if is_paused(cluster) {
+            // `clusterctl move` pauses a Cluster and copies its objects as they are, in any state.
+            "the Cluster is paused"
+        } else if is_unchecked && (is_owned || std::ptr::eq(cluster, object)) {
+            "the Cluster's version check is disabled"
+        } else {
+            return;
+        };
         for finding in findings.list.iter_mut().filter(|finding| matches!(finding.token, Token::Step { .. })) {
-            finding.excuse("the Cluster is paused");
+            finding.excuse(reason);
         }
     }
+}
+
+fn is_paused(cluster: &Object) -> bool {
+    cluster.at("spec.paused").is_true()
+}
+
+/// A warning, unless the caller makes more of it.
+fn incomplete(version: &VersionChange) -> Option<Finding> {
+    let message = || format!("{} has no patch number, which Cluster API demands; write all three numbers", version.new);
+    version.new.patch().is_none().then(|| version.warning(Code::VersionIncomplete, message()))
 }

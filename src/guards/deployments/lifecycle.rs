@@ -6,6 +6,7 @@
 
 use serde_json::Value;
 
+use super::Intent;
 use super::authorship::Authorship;
 use super::defaults::{SpecDefault, standard};
 use super::slot::Slot;
@@ -21,7 +22,7 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
 }
 
-pub fn apply(change: &Change<'_>, sent: &Value, old_spec: Option<&Value>) -> Outcome {
+pub fn apply(change: &Change<'_>, intent: Intent, sent: &Value, old_spec: Option<&Value>) -> Outcome {
     let write = Write::new(change, sent, old_spec);
     let defaults = standard(sent);
     let standings: Vec<_> = defaults.iter().map(|default| write.standing(default)).collect();
@@ -34,11 +35,16 @@ pub fn apply(change: &Change<'_>, sent: &Value, old_spec: Option<&Value>) -> Out
     }
     let has_room: Vec<_> = defaults.iter().map(|default| write.has_room(default, &authored)).collect();
 
+    let mut withheld = Vec::new();
     let mut outcome = Outcome { spec: authored, record: Record::new(), findings: Vec::new() };
     for ((default, standing), has_room) in defaults.iter().zip(standings).zip(has_room) {
         let is_recorded = match standing {
             Standing::Absent => false,
             Standing::Frozen => true,
+            Standing::Due if intent != Intent::Apply => {
+                withheld.extend((has_room && intent == Intent::Advise).then_some(default.name.as_str()));
+                false
+            }
             Standing::Due | Standing::Recorded { .. } if has_room => {
                 write.fill(default, &standing, &mut outcome);
                 true
@@ -50,6 +56,10 @@ pub fn apply(change: &Change<'_>, sent: &Value, old_spec: Option<&Value>) -> Out
         if is_recorded {
             outcome.record.insert(default.name.clone());
         }
+    }
+    if !withheld.is_empty() {
+        let message = format!("would get the defaults {} in Enforce mode", withheld.join(", "));
+        outcome.findings.push(Finding::warning(Code::DefaultsWithheld, "spec", message));
     }
     outcome
 }

@@ -40,7 +40,16 @@ pub enum Stamping {
     Off,
 }
 
-pub fn mutate(change: &Change<'_>, stamping: Stamping) -> Mutation {
+/// What is done about defaults that are due. Those that are recorded are kept in every case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Apply,
+    /// Names them in a warning.
+    Advise,
+    Maintain,
+}
+
+pub fn mutate(change: &Change<'_>, intent: Intent, stamping: Stamping) -> Mutation {
     let deployment = change.object;
     let choice = deployment.label(OPT_IN);
     if choice.as_deref() == Some("disabled") {
@@ -56,10 +65,10 @@ pub fn mutate(change: &Change<'_>, stamping: Stamping) -> Mutation {
         return Mutation { patch: Patch::default(), findings: vec![skipped] };
     };
     let old_spec = change.old.and_then(spec_of);
-    let outcome = lifecycle::apply(change, &sent, old_spec.as_ref());
+    let outcome = lifecycle::apply(change, intent, &sent, old_spec.as_ref());
 
     let stamps = match stamping {
-        Stamping::On => Stamps::for_write(change, &outcome, old_spec),
+        Stamping::On => Stamps::for_write(change, intent, &outcome, old_spec),
         Stamping::Off => Stamps::default(),
     };
     let mut operations = stamps.patch(deployment);

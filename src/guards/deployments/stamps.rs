@@ -8,6 +8,7 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::{Map, Value};
 
+use super::Intent;
 use super::hash::Hashes;
 use super::lifecycle::Outcome;
 use crate::model::{Change, Object, Type};
@@ -32,12 +33,12 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    pub fn for_write(change: &Change<'_>, outcome: &Outcome, old_spec: Option<Value>) -> Self {
+    pub fn for_write(change: &Change<'_>, intent: Intent, outcome: &Outcome, old_spec: Option<Value>) -> Self {
         let hashes = Hashes::of(outcome.spec.clone());
         // Adding labels to an otherwise unchanged Deployment would show in every `kubectl diff`.
         let is_wanted = has_hashes(change.object)
             || change.old.is_some_and(has_hashes)
-            || old_spec.is_none_or(|old| Hashes::of(old) != hashes);
+            || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old) != hashes));
         let record = outcome.record.iter().map(String::as_str).collect::<Vec<_>>().join(",");
         Self { hashes: hashes.filter(|_| is_wanted), record: Some(record).filter(|record| !record.is_empty()) }
     }

@@ -45,7 +45,7 @@ fn by(field_manager: &str) -> Origin<'_> {
 }
 
 fn mutation(new: &Value, old: Option<&Value>, origin: Origin<'_>) -> Mutation {
-    mutate(&Change { object: &object(new), old: old.map(object).as_ref(), origin }, Stamping::On)
+    mutate(&Change { object: &object(new), old: old.map(object).as_ref(), origin }, Intent::Apply, Stamping::On)
 }
 
 /// The patched object. Whatever the case, the patch must apply and a second call must add nothing.

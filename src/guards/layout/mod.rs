@@ -82,13 +82,15 @@ struct SizedRule<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// Reports every fault, and gives the groups if there is no error.
-    pub fn resolve(self, selectors: &Selectors<'_>, findings: &mut Findings) -> Option<Layout<'a>> {
+    /// Reports every fault, and gives the groups if there is no error. Without `selectors`,
+    /// references are not checked.
+    pub fn resolve(self, selectors: Option<&Selectors<'_>>, findings: &mut Findings) -> Option<Layout<'a>> {
         let earlier = findings.list.len();
         let mut names = Names::new(&self.component, "rule");
         for &(index, rule) in &self.rules {
             findings.extend(names.add(rule.name(), || self.field(index, "name")));
-            findings.extend(selectors.check(&rule.selector, || (self.field(index, "selector"), self.subject(rule))));
+            let place = || (self.field(index, "selector"), self.subject(rule));
+            findings.extend(selectors.and_then(|selectors| selectors.check(&rule.selector, place)));
         }
         let default_rule = self.default_rule(findings);
         let sized = self.sized_rules(findings);
@@ -216,4 +218,18 @@ fn arithmetic(sized: &[SizedRule<'_>], overflow: split::Overflow) -> String {
         _ => format!("{} ({}: {share} of {total})", share.of(total), quoted(rule.name())),
     });
     format!("{} = {}", some_of(terms, " + "), count(overflow.asked, "replica"))
+}
+
+pub fn checked_total(
+    total: i32,
+    component: &str,
+    field: impl FnOnce() -> FieldPath,
+    findings: &mut Findings,
+) -> Option<u64> {
+    let checked = u64::try_from(total).ok();
+    if checked.is_none() {
+        let finding = Finding::error(Code::TotalInvalid, field(), format!("{total} is negative; write 0 or more"));
+        findings.push(finding.about(component).pinned_to(total.to_string()));
+    }
+    checked
 }

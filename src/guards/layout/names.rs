@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Group, Layout, Pool};
-use crate::model::text::{brief, quoted};
+use crate::model::text::{brief, is_dns_name, quoted};
 use crate::model::{Code, FieldPath, Finding, Findings};
 
 /// How the unnamed group is spelt in a Deployment's name.
@@ -72,14 +72,8 @@ fn collision(spelt: &str, earlier: (&Pool<'_>, &Group<'_>), later: (&Pool<'_>, &
 
 /// The name ends a Deployment's name and is also the value of a label.
 fn unusable(pool: &Pool<'_>, group: &Group<'_>) -> Option<Finding> {
-    let is_dns_label = |part: &str| {
-        part.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'))
-            && !part.is_empty()
-            && !part.starts_with('-')
-            && !part.ends_with('-')
-    };
     let name = &group.name;
-    let is_usable = name.is_empty() || (name.len() <= MAX_LABEL_VALUE && name.split('.').all(is_dns_label));
+    let is_usable = name.is_empty() || (name.len() <= MAX_LABEL_VALUE && is_dns_name(name));
     (!is_usable).then(|| {
         let message = format!(
             "{} cannot be part of a Deployment's name, so its pods would never be created; use at most {MAX_LABEL_VALUE} lower-case letters, digits, '-' and '.', with a letter or digit at each end",

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::checked_total;
 use super::spec::{Cdc, CdcTotal};
-use crate::guards::layout::{Group, Layout, Names, Pool, Rule, Selectors, check_group_names};
+use crate::guards::layout::{Group, Layout, Names, Pool, Rule, Selectors, check_group_names, checked_total};
 use crate::model::text::quoted;
 use crate::model::view::{Mapping, wrong_type};
 use crate::model::{Code, FieldPath, Finding, Findings};
@@ -39,7 +38,7 @@ pub fn layouts<'a>(
         rules: by_group.remove("").unwrap_or_default(),
         remainder_name: "",
     };
-    let mut layouts = Vec::from_iter(main.resolve(selectors, findings));
+    let mut layouts = Vec::from_iter(main.resolve(Some(selectors), findings));
     if x_replicas > 0 {
         for layout in &mut layouts {
             layout.groups = cut(&layout.groups, replicas);
@@ -110,7 +109,7 @@ fn named_groups<'a>(
         if let Some(total) = checked_total(group.replicas.0, &component, || field("replicas"), findings) {
             let total_field = "the CDC group's replicas";
             let pool = Pool { component, total, total_field, rules_field: RULES, rules, remainder_name: name };
-            layouts.extend(pool.resolve(selectors, findings));
+            layouts.extend(pool.resolve(Some(selectors), findings));
         }
     }
     layouts

@@ -9,10 +9,10 @@ mod spec;
 mod tests;
 
 use self::spec::{Spec, Total};
-use super::layout::{Layout, Plan, Pool, Rule, Selectors, check_group_names};
+use super::layout::{Layout, Plan, Pool, Rule, Selectors, check_group_names, checked_total};
 use super::{Guard, Watch};
 use crate::model::view::{self, Mapping};
-use crate::model::{Change, Code, Facts, FieldPath, Finding, Findings, Object, Resource, Stop};
+use crate::model::{Change, Code, Facts, Finding, Findings, Object, Resource, Stop};
 
 pub const CLUSTER: Resource = Resource::new("polardbx.aliyun.com", "PolarDBXCluster", "polardbxclusters");
 
@@ -77,7 +77,7 @@ fn layouts<'a>(spec: &'a Spec<'a>, findings: &mut Findings) -> Vec<Layout<'a>> {
     let selectors = Selectors::read(SELECTORS, &rules.selectors, findings);
 
     let cn = pool("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &rules.components.cn), findings);
-    let mut cn = cn.and_then(|pool| pool.resolve(&selectors, findings));
+    let mut cn = cn.and_then(|pool| pool.resolve(Some(&selectors), findings));
     if nodes.cn.template.host_network.0 {
         cn = cn.and_then(|layout| layout.per_pod(findings));
     }
@@ -97,7 +97,7 @@ fn layouts<'a>(spec: &'a Spec<'a>, findings: &mut Findings) -> Vec<Layout<'a>> {
                 (COLUMNAR_RULES, &rules.components.columnar),
                 findings,
             );
-            let columnar = pool.and_then(|pool| pool.resolve(&selectors, findings));
+            let columnar = pool.and_then(|pool| pool.resolve(Some(&selectors), findings));
             check_group_names(columnar.as_slice(), findings);
             layouts.extend(columnar);
         }
@@ -120,20 +120,6 @@ fn pool<'a>(
         rules: rules.iter().map(|rule| &rule.0).enumerate().collect(),
         remainder_name: "",
     })
-}
-
-fn checked_total(
-    total: i32,
-    component: &str,
-    field: impl FnOnce() -> FieldPath,
-    findings: &mut Findings,
-) -> Option<u64> {
-    let checked = u64::try_from(total).ok();
-    if checked.is_none() {
-        let finding = Finding::error(Code::TotalInvalid, field(), format!("{total} is negative; write 0 or more"));
-        findings.push(finding.about(component).pinned_to(total.to_string()));
-    }
-    checked
 }
 
 fn ignored(component: &str, rules_field: &str, rules: &[Mapping<Rule<'_>>]) -> Option<Finding> {

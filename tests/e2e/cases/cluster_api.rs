@@ -3,11 +3,11 @@ use serde_json::{Value, json};
 use super::{Case, allowing, assert_verdicts};
 use crate::support::{Folder, list, with};
 
-fn reference(group: &str, kind: &str, name: &str) -> Value {
+pub fn reference(group: &str, kind: &str, name: &str) -> Value {
     json!({"apiGroup": format!("{group}.cluster.x-k8s.io"), "kind": kind, "name": name})
 }
 
-fn machine_template() -> Value {
+pub fn machine_template() -> Value {
     reference("infrastructure", "DockerMachineTemplate", "nodes")
 }
 
@@ -37,7 +37,7 @@ pub fn md(version: impl Into<Value>) -> Value {
     })
 }
 
-fn mp(version: &str) -> Value {
+pub fn mp(version: &str) -> Value {
     with(md(version), json!({"kind": "MachinePool", "spec": {"selector": null}}))
 }
 
@@ -48,17 +48,17 @@ fn kubeadm(worker: Value) -> Value {
 }
 
 /// As Cluster API reports it from 1.14 on.
-fn running(object: Value, versions: &[&str]) -> Value {
+pub fn running(object: Value, versions: &[&str]) -> Value {
     let versions: Vec<_> = versions.iter().map(|version| json!({"version": version, "replicas": 1})).collect();
     with(object, json!({"status": {"versions": versions}}))
 }
 
 /// As earlier releases report it.
-fn kcp_at(spec: &str, status: &str) -> Value {
+pub fn kcp_at(spec: &str, status: &str) -> Value {
     with(kcp(spec), json!({"status": {"version": status}}))
 }
 
-fn owned(object: Value) -> Value {
+pub fn owned(object: Value) -> Value {
     with(object, json!({"metadata": {"labels": {"topology.cluster.x-k8s.io/owned": ""}}}))
 }
 
@@ -72,6 +72,17 @@ pub fn to_v1beta1(mut object: Value) -> Value {
     object["apiVersion"] = object["apiVersion"].as_str().unwrap().replace("v1beta2", "v1beta1").into();
     if let Some(template) = object.pointer_mut("/spec/machineTemplate") {
         *template = template["spec"].take();
+    }
+    if let Some(topology) = object.pointer_mut("/spec/topology").and_then(Value::as_object_mut) {
+        let class = topology.remove("classRef").unwrap();
+        topology.insert("class".into(), class["name"].clone());
+        topology.extend(class.get("namespace").map(|namespace| ("classNamespace".into(), namespace.clone())));
+    }
+    if object["kind"] == "Cluster" && object.get("status").is_some() {
+        object["status"] = json!({"v1beta2": object["status"]});
+    }
+    if object["kind"] == "ClusterClass" {
+        object = with(object, json!({"spec": {"controlPlane": null, "infrastructure": null}}));
     }
     convert_references(&mut object);
     object
@@ -129,7 +140,7 @@ fn control_planes_and_workers() -> Vec<Case> {
         case("a name that is a path", None, with(md("v1.20.0"), json!({"spec": {"clusterName": "../clusters/east"}})), "note not-checked").among([kcp("v1.33.0")]),
 
         edit("a variable", kcp("v1.33.0"), kcp("${KUBERNETES_VERSION}"), "warn version-unreadable"),
-        edit("from latest", kcp("latest"), kcp("v1.33.0"), "warn version-unreadable"),
+        edit("from latest", kcp("latest"), kcp("v1.33.0"), "warn version-assumed"),
         edit("a worker at latest", kcp("v1.33.0"), kcp("v1.34.0"), "note not-checked").among([md("latest")]),
         edit("a control plane at latest", md("v1.32.0"), md("v1.33.0"), "note not-checked").among([kcp("latest")]),
         edit("a number", kcp("v1.29.0"), kcp(1.30), "deny version-unquoted").schemaless(),
@@ -152,7 +163,7 @@ pub fn cases() -> Vec<Case> {
         let has_cluster = case.context.iter().chain([&case.new]).any(|object| object["kind"] == "Cluster");
         case.among((!has_cluster).then(cluster))
     };
-    control_planes_and_workers().into_iter().map(in_a_cluster).collect()
+    control_planes_and_workers().into_iter().chain(super::cluster_api_topology::cases()).map(in_a_cluster).collect()
 }
 
 #[test]

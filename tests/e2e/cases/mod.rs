@@ -3,8 +3,14 @@
 //!
 //! A case named by a number is a vector worked out from the operator's own code.
 
+pub mod arangodb;
 pub mod cluster_api;
+mod cluster_api_topology;
+pub mod cockroachdb;
+pub mod kubermatic;
+mod kubernetes;
 pub mod polardbx;
+pub mod presets;
 
 use serde_json::{Value, json};
 
@@ -21,6 +27,10 @@ pub struct Case {
     pub expected: String,
     /// The operator's own CRD would refuse one of these objects before any webhook is called.
     pub breaks_schema: bool,
+    /// More arguments for `check`.
+    pub flags: String,
+    /// The spec of a policy to run with.
+    pub policy: Option<Value>,
 }
 
 impl Case {
@@ -32,12 +42,22 @@ impl Case {
             new,
             expected: expected.into(),
             breaks_schema: false,
+            flags: String::new(),
+            policy: None,
         }
     }
 
     pub fn among(mut self, context: impl IntoIterator<Item = Value>) -> Self {
         self.context.extend(context);
         self
+    }
+
+    pub fn flags(self, flags: impl Into<String>) -> Self {
+        Self { flags: flags.into(), ..self }
+    }
+
+    pub fn under(self, policy: Value) -> Self {
+        Self { policy: Some(policy), ..self }
     }
 
     pub fn schemaless(self) -> Self {
@@ -58,7 +78,15 @@ impl Case {
         let folder = Folder::new();
         folder.write("old.json", list(self.old.as_slice()));
         folder.write("context.json", list(&self.context));
-        folder.pipe("check - --old old.json --context context.json -o json", &self.new.to_string())
+        let policy = self.policy.clone().map(|spec| {
+            format!("--policy {}", folder.write("policy.json", policy("test", spec).to_string()).display())
+        });
+        let args = format!(
+            "check - --old old.json --context context.json -o json {} {}",
+            self.flags,
+            policy.unwrap_or_default()
+        );
+        folder.pipe(&args, &self.new.to_string())
     }
 }
 
@@ -76,4 +104,8 @@ pub fn assert_verdicts(cases: impl IntoIterator<Item = Case>) {
 
 pub fn allowing(object: Value, allow: &str) -> Value {
     with(object, json!({"metadata": {"annotations": {"skewgate.dev/allow": allow}}}))
+}
+
+pub fn policy(name: &str, spec: Value) -> Value {
+    json!({"apiVersion": "skewgate.dev/v1alpha1", "kind": "GatePolicy", "metadata": {"name": name}, "spec": spec})
 }

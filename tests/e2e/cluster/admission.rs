@@ -26,7 +26,11 @@ fn bad_objects_are_refused_and_good_ones_stored() {
             "take 1 off the rules",
         ]);
         let skip = cluster.send(verb, &[kcp("v1.35.0")]).exits(1);
-        skip.says(&["[version-skip] spec.version: ", "upgrade via 1.33, then 1.34", "[worker-too-old] spec.version: "]);
+        skip.says(&[
+            "[version-skip] spec.version: ",
+            "upgrade via 1.33, then workers to 1.33, then 1.34",
+            "[worker-too-old] spec.version: ",
+        ]);
         let ahead = cluster.send(verb, &[md("v1.33.0")]).exits(1);
         ahead.says(&["[worker-too-new] spec.template.spec.version: ", "upgrade the control plane to 1.33 first"]);
     }

@@ -251,13 +251,7 @@ fn mutate_gives_the_hashes_that_the_api_server_stores() {
 fn only_deployments_that_opt_in_are_sent_and_only_once() {
     let cluster = ControlPlane::start();
     let server = cluster.guard();
-    let calls = || -> u64 {
-        let metrics = server.admin("/metrics");
-        let line = metrics
-            .lines()
-            .find_map(|line| line.strip_prefix("skewgate_review_duration_seconds_count{route=\"mutate\"} "));
-        line.unwrap().parse().unwrap()
-    };
+    let calls = || server.metric("skewgate_review_duration_seconds_count{route=\"mutate\"}");
     let calls_for = |write: &dyn Fn() -> Run| {
         let before = calls();
         write().ok();

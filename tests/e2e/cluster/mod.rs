@@ -2,4 +2,6 @@
 
 mod admission;
 mod deployments;
+mod lookups;
 mod parity;
+mod policies;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::cases::{Case, cluster_api, polardbx};
+use crate::cases::{Case, arangodb, cluster_api, cockroachdb, kubermatic, polardbx};
 use crate::support::{ControlPlane, Crds, Run, with};
 
 #[derive(Debug, Default, PartialEq)]
@@ -13,6 +13,9 @@ struct Lines {
     warnings: BTreeSet<String>,
 }
 
+/// The one thing that only the CLI says, since only it has the flag.
+const CONTEXT_HINT: &str = r#", or if ClusterClass "standard" chains upgrades, pass it with --context"#;
+
 fn offline(case: &Case) -> Lines {
     let report = case.check().json();
     let of = |severity: &str| {
@@ -20,7 +23,8 @@ fn offline(case: &Case) -> Lines {
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         findings
             .map(|finding| {
-                format!("[{}] {}: {}", text(&finding["code"]), text(&finding["field"]), text(&finding["message"]))
+                let message = text(&finding["message"]).replace(CONTEXT_HINT, "");
+                format!("[{}] {}: {message}", text(&finding["code"]), text(&finding["field"]))
             })
             .collect()
     };
@@ -37,10 +41,13 @@ fn from_kubectl(run: &Run) -> Lines {
 
 fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
     let namespace = |index: usize| format!("case-{index}");
-    let place = |(index, case): (usize, Case)| {
-        case.map(|object| with(object, json!({"metadata": {"namespace": namespace(index)}})))
+    let place = |index, object: Value| match object["apiVersion"].as_str().unwrap().starts_with("kubermatic") {
+        true => with(object, json!({"metadata": {"name": namespace(index)}})),
+        false => with(object, json!({"metadata": {"namespace": namespace(index)}})),
     };
-    let cases: Vec<_> = cases.enumerate().map(place).collect();
+    let version = format!("--control-plane {}", cluster.version());
+    let cases = cases.filter(|case| case.policy.is_none()).enumerate();
+    let cases: Vec<_> = cases.map(|(index, case)| case.map(|object| place(index, object)).flags(&version)).collect();
     let namespaces = (0..cases.len())
         .map(|index| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace(index)}}));
     // Stored before the webhook is there, since many of them are faulty.
@@ -55,10 +62,12 @@ fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
 }
 
 fn all_cases() -> impl Iterator<Item = Case> {
-    [polardbx::cases(), cluster_api::cases()].into_iter().flatten()
+    [polardbx::cases(), cluster_api::cases(), cockroachdb::cases(), arangodb::cases(), kubermatic::cases()]
+        .into_iter()
+        .flatten()
 }
 
-const SYSTEMS: &[&str] = &["polardbx", "cluster-api"];
+const SYSTEMS: &[&str] = &["polardbx", "cluster-api", "cockroachdb", "arangodb", "kubermatic", "machine-controller"];
 
 #[test]
 #[ignore = "needs a control plane: run scripts/test"]

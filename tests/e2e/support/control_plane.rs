@@ -68,6 +68,19 @@ impl ControlPlane {
         self.kubectl(&format!("get {target} -o json")).ok().json()
     }
 
+    pub fn version(&self) -> String {
+        self.kubectl("get --raw /version").ok().json()["gitVersion"].as_str().unwrap().to_owned()
+    }
+
+    /// A kubeconfig that holds all it needs, and that acts as `user` if one is given.
+    pub fn portable_kubeconfig(&self, user: Option<&str>) -> Value {
+        let mut config = self.kubectl("config view --raw --flatten -o json").ok().json();
+        if let Some(user) = user {
+            config["users"][0]["user"]["as"] = user.into();
+        }
+        config
+    }
+
     /// Creates objects, and then writes the status of those that have one.
     pub fn store(&self, objects: &[Value]) {
         self.send("create", objects).ok();
@@ -84,6 +97,8 @@ impl ControlPlane {
             None => repo(&format!("tests/fixtures/crds/{system}.yaml")),
         };
         let mut crds: Vec<_> = systems.iter().flat_map(|system| objects_in(&source(system))).collect();
+        crds.extend(objects_in(&repo("tests/fixtures/crds/others.yaml")));
+        crds.extend(objects_in(&repo("manifests/crds")));
         for versions in crds.iter_mut().map(|crd| crd["spec"]["versions"].as_array_mut().unwrap()) {
             if let Some(stores) = stores.filter(|stores| versions.iter().any(|version| version["name"] == *stores)) {
                 versions.iter_mut().for_each(|version| version["storage"] = (version["name"] == stores).into());
@@ -100,8 +115,14 @@ impl ControlPlane {
 
     /// Starts skewgate with an admin's access and registers it.
     pub fn guard(&self) -> Server {
-        let server = Server::start(&["--kubeconfig", self.kubeconfig().to_str().unwrap()]);
+        let server = self.serve(&[]);
         self.register(&server, "");
+        server
+    }
+
+    pub fn serve(&self, args: &[&str]) -> Server {
+        let server = Server::start(&[&["--kubeconfig", self.kubeconfig().to_str().unwrap()], args].concat());
+        eventually("skewgate is ready", || server.is_ready());
         server
     }
 

@@ -67,6 +67,19 @@ impl Server {
         reply.body_mut().read_to_string().unwrap()
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.agent.get(format!("{}/readyz", self.admin_url)).call().unwrap().status() == 200
+    }
+
+    /// The value of one series, such as `skewgate_lookups_total`.
+    pub fn metric(&self, series: &str) -> u64 {
+        let metrics = self.admin("/metrics");
+        metrics
+            .lines()
+            .find_map(|line| line.strip_prefix(series)?.trim().parse().ok())
+            .unwrap_or_else(|| panic!("no {series} in {metrics}"))
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }

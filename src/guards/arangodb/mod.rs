@@ -1,0 +1,44 @@
+//! ArangoDB: the image and the member counts of an ArangoDeployment.
+//!
+//! Its CRD has no schema and its operator no webhook. A refused change is stored and then ignored.
+
+mod image;
+mod members;
+
+use super::{Guard, Upgrades, Watch};
+use crate::model::{Change, Facts, Findings, Resource, Stop, Type, view};
+use crate::rules::ladder::ArangoDbLadder;
+
+const DEPLOYMENT: Resource = Resource::new("database.arangodb.com", "ArangoDeployment", "arangodeployments");
+const IMAGE: &str = "spec.image";
+const MODE: &str = "spec.mode";
+
+pub struct ArangoDb;
+
+impl Guard for ArangoDb {
+    fn name(&self) -> &str {
+        "arangodb"
+    }
+
+    fn watches(&self) -> Vec<Watch> {
+        let mut watch = Watch::new(DEPLOYMENT, &["v1", "v2alpha1"]).versions_at(&[IMAGE]);
+        watch.other_fields = members::fields();
+        vec![watch]
+    }
+
+    fn validate(&self, change: &Change<'_>, _: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+        let spec = change.object.at("spec");
+        if !matches!(spec.kind(), Type::Mapping | Type::Absent) {
+            findings.push(view::wrong_type("spec".into(), spec, "a mapping"));
+        }
+        if change.touches(IMAGE) || change.touches(MODE) {
+            image::validate(change, findings);
+        }
+        members::validate(change, findings);
+        Ok(())
+    }
+
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        Upgrades::of_database(&ArangoDbLadder)
+    }
+}

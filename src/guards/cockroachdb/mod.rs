@@ -1,0 +1,66 @@
+//! CockroachDB: the version and the node count of a CrdbCluster.
+//!
+//! The old spec may be a request that the operator refused, so steps start from the StatefulSet.
+
+mod stateful_set;
+mod version;
+
+use self::stateful_set::StatefulSet;
+use super::{Guard, Upgrades, Watch};
+use crate::model::{Change, Code, Facts, Finding, Findings, Resource, Stop, view};
+use crate::rules::ladder::CockroachDbLadder;
+
+const CLUSTER: Resource = Resource::new("crdb.cockroachlabs.com", "CrdbCluster", "crdbclusters");
+const IMAGE: &str = "spec.image.name";
+const VERSION: &str = "spec.cockroachDBVersion";
+const NODES: &str = "spec.nodes";
+const MIN_NODES: i32 = 3;
+
+pub struct CockroachDb;
+
+impl Guard for CockroachDb {
+    fn name(&self) -> &str {
+        "cockroachdb"
+    }
+
+    /// The vendor's newer operator uses the same kind, in other API versions and with other fields.
+    fn watches(&self) -> Vec<Watch> {
+        vec![Watch::new(CLUSTER, &["v1alpha1"]).versions_at(&[IMAGE, VERSION]).fields_at(&[NODES])]
+    }
+
+    fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+        let nodes = view::read::<Option<i32>>(change.object, NODES).unwrap_or_else(|mistyped| {
+            findings.push(*mistyped);
+            None
+        });
+        if let Some(nodes) = nodes.filter(|nodes| *nodes < MIN_NODES) {
+            let finding = Finding::error(
+                Code::MemberCount,
+                NODES,
+                format!("{nodes} is too few for a quorum; use {MIN_NODES} or more"),
+            );
+            findings.push(finding.sized(MIN_NODES.abs_diff(nodes).into()).pinned_to(nodes.to_string()));
+        }
+        if change.old.is_none() || change.touches(IMAGE) || change.touches(VERSION) {
+            version::validate(change, facts, findings)?;
+        }
+        if let Some((before, after)) =
+            change.old_at(NODES).read::<i32>().zip(nodes).filter(|(before, after)| after < before)
+        {
+            findings.extend(StatefulSet::of(change.object, facts)?.and_then(|set| scale_down(&set, before, after)));
+        }
+        Ok(())
+    }
+
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        Upgrades::of_database(&CockroachDbLadder)
+    }
+}
+
+/// Taking back a scale-up that has not begun removes no pod.
+fn scale_down(set: &StatefulSet<'_>, before: i32, after: i32) -> Option<Finding> {
+    (set.is_updating() && set.replicas().is_none_or(|replicas| after < replicas)).then(|| {
+        let message = format!("{before} -> {after} while the StatefulSet is updating would remove pods without decommissioning them; wait until it has rolled out");
+        Finding::error(Code::ScaleDownDuringRollout, NODES, message).pinned_to(format!("{before}..{after}"))
+    })
+}

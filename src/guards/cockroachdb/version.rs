@@ -1,0 +1,123 @@
+//! The version, which is in one of two fields and may move from one to the other.
+
+use std::cmp::Ordering;
+
+use super::{IMAGE, StatefulSet, VERSION};
+use crate::guards::version_change::{VersionChange, tag_of, version_in};
+use crate::model::text::quoted;
+use crate::model::{Change, Code, Facts, Finding, Findings, Object, Stop, or_nothing};
+use crate::rules::ladder::{CockroachDbLadder, Ladder};
+use crate::rules::version::Version;
+
+const PRESERVE: &str = "cluster.preserve_downgrade_option";
+
+pub fn validate(change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+    let Some(mut version) = read(change, findings) else { return Ok(()) };
+    let (new, series) = (&version.new, version.new.series);
+    if !CockroachDbLadder::exists(series) {
+        let message =
+            format!("{new} is in no release of CockroachDB, since there is no series {series}; check the version");
+        findings.push(version.error(Code::VersionUnknown, message).about(series.to_string()));
+        return Ok(());
+    }
+    let Some(old) = change.old.filter(|_| !version.is_respelling(change)) else { return Ok(()) };
+
+    let set = or_nothing(StatefulSet::of(change.object, facts), &version.field, findings)?;
+    let annotated = set.as_ref().and_then(StatefulSet::annotated_version).filter(|_| !is_set(old, VERSION));
+    version.running.extend(annotated.or_else(|| set.as_ref()?.image_version()).filter(is_calendar));
+    if version.running.is_empty() {
+        findings.push(version.not_checked(
+            "found no StatefulSet that shows the running version, so the step was judged from the old spec",
+        ));
+    }
+    let updating = set.filter(StatefulSet::is_updating);
+    version.sees_newest = true;
+    judge(&version, old, updating.as_ref(), findings);
+    Ok(())
+}
+
+fn is_set(cluster: &Object, path: &str) -> bool {
+    cluster.at(path).exists() && !cluster.at(path).is("")
+}
+
+fn is_calendar(version: &Version) -> bool {
+    CockroachDbLadder::is_calendar(version.series)
+}
+
+fn read(change: &Change<'_>, findings: &mut Findings) -> Option<VersionChange> {
+    let cluster = change.object;
+    let (path, parse): (_, fn(&str) -> Option<Version>) = match (is_set(cluster, IMAGE), is_set(cluster, VERSION)) {
+        (true, false) => (IMAGE, tag_of),
+        (false, true) => (VERSION, Version::parse),
+        (both, _) => {
+            let (problem, subject) =
+                if both { ("is set together with", "both") } else { ("is missing, and so is", "neither") };
+            findings.push(
+                Finding::error(Code::VersionSource, VERSION, format!("{problem} {IMAGE}; set exactly one of them"))
+                    .about(subject),
+            );
+            return None;
+        }
+    };
+    if let Some(image) = cluster.at(IMAGE).str().filter(|image| path == IMAGE && !image.contains(':')) {
+        let message = format!("{} has no tag, which crashes the operator; add one, such as :v25.2.0", quoted(&image));
+        findings.push(Finding::error(Code::ImageUntagged, IMAGE, message).pinned_to(image));
+        return None;
+    }
+    let version = VersionChange::read(
+        path.into(),
+        cluster.at(path),
+        change.old_at(path),
+        &|text| parse(text).filter(is_calendar),
+        findings,
+    )?;
+    Some(VersionChange { old: change.old.and_then(requested), ..version })
+}
+
+/// What a stored spec asks for. The status names the version behind a digest.
+fn requested(cluster: &Object) -> Option<Version> {
+    let image = cluster.at(IMAGE);
+    let resolved =
+        || version_in(cluster.at("status.version")).filter(|_| cluster.at("status.crdbcontainerimage") == image);
+    let tagged = image.str().and_then(|image| tag_of(&image)).filter(is_calendar);
+    version_in(cluster.at(VERSION)).filter(is_calendar).or(tagged).or_else(resolved)
+}
+
+fn judge(version: &VersionChange, old: &Object, updating: Option<&StatefulSet<'_>>, findings: &mut Findings) {
+    let (to, step) = (&version.new, version.step(&CockroachDbLadder));
+    let Some(from) = version.start() else { return findings.extend(step) };
+    let is_refused = step.as_ref().is_some_and(Finding::is_error);
+    // The switch between the two fields must not hide that a fault was there before.
+    let mut report = |finding: Finding| findings.push(finding.about("version"));
+
+    match to.series.cmp(&from.series) {
+        Ordering::Greater if updating.is_some() && CockroachDbLadder.allows(from.series, to.series) => {
+            let message = format!(
+                "{from} -> {to} starts a new series while the StatefulSet is still updating; wait until it has rolled out"
+            );
+            report(version.error(Code::UpgradeUnfinished, message));
+        }
+        Ordering::Greater if !is_refused => {
+            step.into_iter().for_each(&mut report);
+            let message = format!(
+                "{from} -> {to} needs the last upgrade to be finalized ({PRESERVE} empty or {}), which cannot be seen from here; finalize this one too when you are sure of it",
+                from.series,
+            );
+            report(version.warning(Code::UpgradeNeedsFinalizing, message));
+        }
+        Ordering::Less if !is_refused || updating.is_some_and(|set| may_still_run(set, old, to)) => {
+            let message = format!(
+                "{from} -> {to} is a rollback, which works only before finalization, while {PRESERVE} is {}",
+                to.series
+            );
+            report(version.warning(Code::VersionRollback, message));
+        }
+        _ => step.into_iter().for_each(report),
+    }
+}
+
+/// Under `cockroachDBVersion` the operator rolls out any jump and keeps no history, so any earlier
+/// version could be the one that the rest of the pods run.
+fn may_still_run(updating: &StatefulSet<'_>, old: &Object, version: &Version) -> bool {
+    is_set(old, VERSION) || updating.previous_version().is_some_and(|previous| previous.series == version.series)
+}

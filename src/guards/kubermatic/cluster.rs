@@ -1,0 +1,97 @@
+//! A Cluster's version: its step, and the kubelets that it would leave behind.
+
+use std::collections::BTreeMap;
+
+use super::{Kubermatic, MACHINE, RUNNING, VERSION, WORKERS};
+use crate::guards::version_change::{VersionChange, version_in};
+use crate::model::text::quoted;
+use crate::model::{Change, Code, Facts, Finding, Findings, KubeconfigSecret, Object, Query, Stop};
+use crate::rules::ladder::Workers;
+use crate::rules::version::Version;
+
+/// Each version once, by its text without the `v`.
+type Kubelets = BTreeMap<String, Version>;
+
+impl Kubermatic {
+    pub(super) fn validate_cluster(
+        &self,
+        change: &Change<'_>,
+        facts: &Facts,
+        findings: &mut Findings,
+    ) -> Result<(), Stop> {
+        let version = VersionChange::at(change, VERSION, findings).filter(|version| !version.is_respelling(change));
+        let (Some(mut version), Some(stored)) = (version, change.old) else { return Ok(()) };
+        let running = version_in(stored.at(RUNNING));
+        // The controller climbs one minor at a time by itself, so what runs matters only for going back to it.
+        version.running.extend(running.clone());
+        if !version.is_way_back() {
+            version.running.clear();
+        }
+
+        let oldest_node = version_in(stored.at("status.versions.oldestNodeVersion"));
+        let mut kubelets = Kubelets::new();
+        kubelets.extend(oldest_node.clone().map(keyed));
+        let listed = self.list_user_cluster(stored, facts, &mut kubelets, findings);
+        version.workers =
+            kubelets.values().map(|kubelet| kubelet.series).min().map(|series| Workers { series, skew: self.skew() });
+
+        findings.extend(version.step(&self.ladder));
+        let skewed = kubelets
+            .iter()
+            .filter_map(|(key, kubelet)| Some(version.as_control_plane(self.skew(), kubelet, &"workers")?.about(key)));
+        let mut skewed = skewed.peekable();
+        match skewed.peek() {
+            Some(_) => findings.extend(skewed),
+            None => findings.extend(oldest_node.and_then(|node| self.stalls(&version, running.as_ref(), &node))),
+        }
+        listed
+    }
+
+    /// The controller takes no step at all, not even a patch, once nodes are at the limit.
+    fn stalls(&self, version: &VersionChange, running: Option<&Version>, node: &Version) -> Option<Finding> {
+        let running = running.or(version.old.as_ref())?;
+        (running.series.distance(node.series) >= self.max_lag.into() && !running.is_same(&version.new)).then(|| {
+            let message = format!("Kubermatic will not move the control plane from {running} to {} while a Node runs {node}; upgrade the workers", version.new);
+            version.warning(Code::UpgradeStalls, message)
+        })
+    }
+
+    fn list_user_cluster(
+        &self,
+        stored: &Object,
+        facts: &Facts,
+        kubelets: &mut Kubelets,
+        findings: &mut Findings,
+    ) -> Result<(), Stop> {
+        let Some(name) = &self.kubeconfig_secret else { return Ok(()) };
+        let Some(namespace) = stored.at("status.namespaceName").str().filter(|namespace| !namespace.is_empty()) else {
+            findings.push(Finding::not_checked(
+                VERSION,
+                "the status names no namespace, so the user cluster was not listed",
+            ));
+            return Ok(());
+        };
+        let secret = KubeconfigSecret { namespace: namespace.into_owned(), name: name.clone() };
+        for (resource, path) in WORKERS {
+            let is_machine = resource == MACHINE;
+            let found = facts.all(Query { through: Some(secret.clone()), ..Query::all(resource) })?;
+            for worker in found.iter().map(|found| &found.object).filter(|worker| !(is_machine && worker.has_owner())) {
+                match version_in(worker.at(path)) {
+                    Some(kubelet) => kubelets.extend([keyed(kubelet)]),
+                    None => {
+                        let message = format!(
+                            "{} in the user cluster has no kubelet version that can be read, so it was not checked",
+                            quoted(&worker.to_string())
+                        );
+                        findings.push(Finding::not_checked(VERSION, message));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn keyed(version: Version) -> (String, Version) {
+    (version.to_string().trim_start_matches('v').to_owned(), version)
+}

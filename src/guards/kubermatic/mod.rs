@@ -1,0 +1,69 @@
+//! Kubermatic: a Cluster in the seed cluster, and machine-controller's workers in a user cluster.
+//!
+//! The two live in different API servers and do not refer to each other.
+
+mod cluster;
+mod workers;
+
+use std::num::NonZeroU32;
+
+use super::{Guard, Upgrades, Watch};
+use crate::model::policy::KubermaticParameters;
+use crate::model::{Change, Facts, Findings, Resource, Stop};
+use crate::rules::ladder::Minors;
+use crate::rules::skew::Skew;
+
+const CLUSTER: Resource = Resource::new("kubermatic.k8c.io", "Cluster", "clusters");
+const MACHINE_DEPLOYMENT: Resource = Resource::new("cluster.k8s.io", "MachineDeployment", "machinedeployments");
+const MACHINE: Resource = Resource::new("cluster.k8s.io", "Machine", "machines");
+
+const VERSION: &str = "spec.version";
+const RUNNING: &str = "status.versions.controlPlane";
+/// Each kind of worker, and where its kubelet version is.
+const WORKERS: [(Resource, &str); 2] =
+    [(MACHINE_DEPLOYMENT, "spec.template.spec.versions.kubelet"), (MACHINE, "spec.versions.kubelet")];
+
+pub struct Kubermatic {
+    ladder: Minors,
+    max_lag: u32,
+    /// Set if the user cluster is to be listed.
+    kubeconfig_secret: Option<String>,
+}
+
+impl Kubermatic {
+    pub fn new(parameters: &KubermaticParameters) -> Self {
+        let secret = parameters.kubeconfig_secret.as_ref().map_or("internal-admin-kubeconfig", |name| name.as_str());
+        Self {
+            ladder: Minors(parameters.max_minors.map_or(1, NonZeroU32::get)),
+            max_lag: parameters.max_lag.map_or(2, NonZeroU32::get),
+            kubeconfig_secret: parameters.list_user_cluster.then(|| secret.to_owned()),
+        }
+    }
+
+    fn skew(&self) -> Skew {
+        Skew::Minors(self.max_lag)
+    }
+}
+
+impl Guard for Kubermatic {
+    fn name(&self) -> &str {
+        "kubermatic"
+    }
+
+    fn watches(&self) -> Vec<Watch> {
+        let [deployments, machines] =
+            WORKERS.map(|(resource, kubelet)| Watch::new(resource, &["v1alpha1"]).versions_at(&[kubelet]));
+        vec![Watch::new(CLUSTER, &["v1"]).versions_at(&[VERSION]), deployments, machines.of_machines()]
+    }
+
+    fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+        match WORKERS.iter().find(|(resource, _)| change.object.is_a(&resource.kind)) {
+            Some((_, kubelet)) => workers::validate(self.skew(), kubelet, change, facts, findings),
+            None => self.validate_cluster(change, facts, findings),
+        }
+    }
+
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        Upgrades::of_control_plane(&self.ladder, self.skew())
+    }
+}

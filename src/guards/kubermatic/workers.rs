@@ -1,0 +1,39 @@
+//! A MachineDeployment's or Machine's kubelet against the API server that stores it.
+
+use super::{CLUSTER, RUNNING, VERSION};
+use crate::guards::kubernetes::api_servers;
+use crate::guards::version_change::{VersionChange, version_in};
+use crate::model::{Change, Facts, Findings, Query, Related, Stop};
+use crate::rules::skew::{Servers, Skew};
+
+pub fn validate(
+    skew: Skew,
+    path: &str,
+    change: &Change<'_>,
+    facts: &Facts,
+    findings: &mut Findings,
+) -> Result<(), Stop> {
+    let Some(kubelet) = VersionChange::at(change, path, findings).filter(|kubelet| !kubelet.is_respelling(change))
+    else {
+        return Ok(());
+    };
+    let servers = match api_servers(facts) {
+        // Among files, one Cluster can only be the one that is meant.
+        Err(unknown @ Stop::Unknown(_)) => match facts.all(Query::all(CLUSTER))? {
+            [cluster] => control_plane_of(cluster),
+            _ => return Err(unknown),
+        },
+        servers => servers?,
+    };
+    findings.extend(match servers {
+        Some(servers) => kubelet.as_worker(skew, servers, &"the control plane"),
+        None => Some(kubelet.not_checked("the control plane's version cannot be read, so skew was not checked")),
+    });
+    Ok(())
+}
+
+fn control_plane_of(cluster: &Related) -> Option<Servers> {
+    let before = cluster.previous.as_ref().unwrap_or(&cluster.object);
+    let places = [cluster.object.at(RUNNING), before.at(RUNNING), before.at(VERSION)];
+    places.into_iter().find_map(version_in).map(|version| Servers::at(version.series))
+}

@@ -1,0 +1,63 @@
+//! Plain Kubernetes: a dump of Nodes against the official skew policy.
+//!
+//! A kubelet reports its own version, and refusing that write would undo nothing, so this guard
+//! registers no webhook.
+
+use super::version_change::{VersionChange, version_in};
+use super::{Guard, Registration, Upgrades, Watch};
+use crate::model::{API_SERVERS, Change, Code, Facts, Finding, Findings, Origin, Query, Resource, Severity, Stop};
+use crate::rules::ladder::EVERY_MINOR;
+use crate::rules::skew::{Servers, Skew};
+use crate::rules::version::Version;
+
+const NAME: &str = "kubernetes";
+const NODE: Resource = Resource::new("", "Node", "nodes");
+const KUBELET: &str = "status.nodeInfo.kubeletVersion";
+
+pub struct Kubernetes;
+
+impl Guard for Kubernetes {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn watches(&self) -> Vec<Watch> {
+        vec![Watch::new(NODE, &["v1"]).versions_at(&[KUBELET]).registered(Registration::OfflineOnly)]
+    }
+
+    fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
+        change.origin == Origin::File && watch.is_altered_by(change)
+    }
+
+    fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
+        if !change.object.at(KUBELET).exists() {
+            findings
+                .push(Finding::not_checked(KUBELET, "the Node reports no kubelet version, so skew was not checked"));
+        }
+        if let Some(kubelet) = VersionChange::at(change, KUBELET, findings)
+            && let Some(servers) = api_servers(facts)?
+        {
+            findings.extend(kubelet.as_worker(Skew::Kubernetes, servers, &"the API server"));
+        }
+        Ok(())
+    }
+
+    fn upgrades(&self) -> Option<Upgrades<'_>> {
+        Upgrades::of_control_plane(&EVERY_MINOR, Skew::Kubernetes)
+    }
+}
+
+/// What the cluster's own API servers run.
+pub(super) fn api_servers(facts: &Facts) -> Result<Option<Servers>, Stop> {
+    let servers = facts.all(Query::all(API_SERVERS))?;
+    Ok(Servers::spanning(servers.iter().filter_map(|server| Some(version_in(server.object.at("gitVersion"))?.series))))
+}
+
+/// The API servers against each other, which is no fault of any one Node.
+pub fn check_api_servers(versions: &[Version]) -> Option<Finding> {
+    let Servers { oldest, newest } =
+        Servers::spanning(versions.iter().map(|version| version.series)).filter(|servers| !servers.are_compatible())?;
+    let message =
+        format!("API servers at {oldest} and {newest} may not run together; get all to {} first", newest.minus(1));
+    Some(Finding::new(Severity::Error, Code::ApiServerSkew, None, message).raised_by(NAME))
+}

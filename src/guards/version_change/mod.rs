@@ -1,0 +1,112 @@
+//! A version field being written: reading it, judging its step, and judging its skew.
+
+mod skew;
+mod step;
+
+use crate::model::text::quoted;
+use crate::model::view::wrong_type;
+use crate::model::{Change, Code, FieldPath, Finding, Findings, Node, Severity, Token, Type};
+use crate::rules::image::Image;
+use crate::rules::ladder::Workers;
+use crate::rules::version::Version;
+
+/// The version in a field of a related object or of a status, if it can be read.
+pub fn version_in(node: Node<'_>) -> Option<Version> {
+    Version::parse(&node.str()?)
+}
+
+pub fn tag_of(image: &str) -> Option<Version> {
+    Version::parse(Image::split(image).tag?)
+}
+
+/// Ties an override to one edit of a field that holds a version or an image. Anything else is hashed.
+pub fn step_token(old: Node<'_>, new: Node<'_>) -> Token {
+    let read = |node: Node<'_>| version_in(node).or_else(|| tag_of(&node.str()?));
+    match read(new) {
+        Some(new) => Token::step(read(old).as_ref(), &new),
+        None => Token::Content(format!("{}..{}", old.describe(), new.describe())),
+    }
+}
+
+pub struct VersionChange {
+    pub field: FieldPath,
+    pub new: Version,
+    /// The old spec's version, if it can be read.
+    pub old: Option<Version>,
+    /// What runs, as far as a status or a related object shows.
+    pub running: Vec<Version>,
+    /// Whether `running` would show a newer version as soon as one started.
+    pub sees_newest: bool,
+    /// Workers that do not follow by themselves, so that a route has to move them.
+    pub workers: Option<Workers>,
+}
+
+impl VersionChange {
+    /// The version at a dotted path. `None` too if the write leaves it alone.
+    pub fn at(change: &Change<'_>, path: &str, findings: &mut Findings) -> Option<Self> {
+        let (new, old) = (change.object.at(path), change.old_at(path));
+        (new != old || change.is_baseline()).then(|| Self::read(path.into(), new, old, &Version::parse, findings))?
+    }
+
+    /// `None` if the field is absent or cannot be compared. Only absence goes unreported.
+    pub fn read(
+        field: FieldPath,
+        new: Node<'_>,
+        old: Node<'_>,
+        parse: &dyn Fn(&str) -> Option<Version>,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let subject = |field: &FieldPath| field.keys_only().to_string();
+        let fault = match (new.kind(), new.str()) {
+            (Type::Absent, _) => return None,
+            (_, Some(text)) => match parse(&text) {
+                Some(new) => {
+                    let old = old.str().and_then(|old| parse(&old));
+                    return Some(Self { field, new, old, running: Vec::new(), sees_newest: false, workers: None });
+                }
+                None if new == old => return None,
+                None => {
+                    let message = format!(
+                        "{} names no version that can be compared, so it was not checked; use one such as v1.2.3",
+                        quoted(&text)
+                    );
+                    Finding::warning(Code::VersionUnreadable, field.clone(), message)
+                        .about(subject(&field))
+                        .pinned_to(text)
+                }
+            },
+            (Type::Number, None) => {
+                let message = format!(
+                    "is the number {}, and YAML drops a number's trailing zeros; quote the version",
+                    new.describe()
+                );
+                Finding::error(Code::VersionUnquoted, field.clone(), message)
+                    .about(subject(&field))
+                    .pinned_to(new.describe())
+            }
+            (_, None) => wrong_type(field, new, "a version in quotes"),
+        };
+        findings.push(fault);
+        None
+    }
+
+    /// Whether only the spelling changes, such as the `v` or an image's registry.
+    pub fn is_respelling(&self, change: &Change<'_>) -> bool {
+        !change.is_baseline() && self.old.as_ref().is_some_and(|old| old.is_same(&self.new))
+    }
+
+    /// An error whose override is tied to this very change.
+    pub fn error(&self, code: Code, message: impl Into<String>) -> Finding {
+        Finding::error(code, self.field.clone(), message)
+            .about(self.field.keys_only().to_string())
+            .with_token(Token::step(self.old.as_ref(), &self.new))
+    }
+
+    pub fn warning(&self, code: Code, message: impl Into<String>) -> Finding {
+        Finding { severity: Severity::Warning, ..self.error(code, message) }
+    }
+
+    pub fn not_checked(&self, message: impl Into<String>) -> Finding {
+        Finding::not_checked(self.field.clone(), message)
+    }
+}

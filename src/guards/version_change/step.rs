@@ -1,0 +1,117 @@
+//! The step from the oldest version that runs, or else from the old spec, to the new version.
+
+use std::cmp::Ordering;
+
+use super::VersionChange;
+use crate::model::{Code, Finding};
+use crate::rules::ladder::{self, Descent, Ladder, Step};
+use crate::rules::version::{self, Version};
+
+impl VersionChange {
+    pub fn start(&self) -> Option<&Version> {
+        version::oldest(&self.running).or(self.old.as_ref())
+    }
+
+    /// Whether the change gives up a newer series for the oldest one that still runs.
+    pub fn is_way_back(&self) -> bool {
+        version::oldest(&self.running).is_some_and(|oldest| oldest.series == self.new.series)
+            && self.running.iter().chain(&self.old).any(|version| version.series > self.new.series)
+    }
+
+    /// Going back to what runs always passes.
+    pub fn unless_way_back(&self, mut finding: Finding) -> Finding {
+        if self.is_way_back() {
+            finding.excuse("this is the version that runs");
+        }
+        finding
+    }
+
+    pub fn step(&self, ladder: &dyn Ladder) -> Option<Finding> {
+        let to = &self.new;
+        let Some(from) = self.start() else {
+            let message = format!("the old version cannot be read, so the step to {to} was not checked");
+            // Even a policy that forbids unreadable versions should let one be replaced.
+            return Some(self.warning(Code::VersionAssumed, message));
+        };
+        match to.series.cmp(&from.series) {
+            Ordering::Less => self.down(ladder, from),
+            Ordering::Equal => self.within_series(ladder, from),
+            Ordering::Greater if ladder.allows(from.series, to.series) => ladder.is_guess(from.series, to.series).then(|| {
+                let message = format!("{} passes on the assumption that no required release lies between them; check the release notes", self.arrow(from));
+                self.warning(Code::VersionAssumed, message)
+            }),
+            Ordering::Greater => Some(self.too_far(ladder, from).sized(from.series.distance(to.series) - 1)),
+        }
+    }
+
+    fn arrow(&self, from: &Version) -> String {
+        match &self.old {
+            Some(old) if old.series != from.series => format!("{from} (running; the spec says {old}) -> {}", self.new),
+            _ => format!("{from} -> {}", self.new),
+        }
+    }
+
+    fn down(&self, ladder: &dyn Ladder, from: &Version) -> Option<Finding> {
+        let step = self.arrow(from);
+        match ladder.descent(from.series, self.new.series) {
+            Descent::Fine => None,
+            Descent::Risky => {
+                let message = format!(
+                    "{step} is a rollback; make sure that the cluster can still go back to {}",
+                    self.new.series
+                );
+                Some(self.warning(Code::VersionRollback, message))
+            }
+            Descent::Refused => {
+                let message = format!("{step} is a downgrade that is not supported; stay on {} or later", from.series);
+                Some(self.error(Code::VersionDowngrade, message).sized(from.series.distance(self.new.series)))
+            }
+        }
+    }
+
+    fn within_series(&self, ladder: &dyn Ladder, from: &Version) -> Option<Finding> {
+        let (to, series) = (&self.new, from.series);
+        let descent = if to.compare(from).is_lt() { ladder.descent(series, series) } else { Descent::Fine };
+        let newer_may_run = !self.sees_newest || self.running.iter().any(|version| version.series > series);
+        if descent == Descent::Refused && to.compare_numbers(from).is_lt() {
+            let message = format!(
+                "{} is a downgrade, and not even a patch can be undone; stay on {from} or later",
+                self.arrow(from)
+            );
+            let patches = from.patch().unwrap_or_default().saturating_sub(to.patch().unwrap_or_default());
+            Some(self.error(Code::VersionPatchDowngrade, message).sized(patches.into()))
+        } else if self.is_way_back() && newer_may_run {
+            let message =
+                format!("{} abandons an upgrade; make sure that nothing newer than {series} has run", self.arrow(from));
+            Some(self.warning(Code::VersionRollback, message))
+        } else {
+            let message = || format!("{from} -> {to} goes back within {series}; make sure that this is meant");
+            (descent != Descent::Fine).then(|| self.warning(Code::VersionPatchDowngrade, message()))
+        }
+    }
+
+    fn too_far(&self, ladder: &dyn Ladder, from: &Version) -> Finding {
+        let (to, step) = (&self.new, self.arrow(from));
+        let is_between =
+            |old: &&Version| ladder.allows(from.series, old.series) && ladder.allows(old.series, to.series);
+        if let Some(old) = self.old.as_ref().filter(is_between) {
+            let message = format!(
+                "{old} -> {to} starts a second upgrade while {from} still runs; wait until {old} has rolled out"
+            );
+            return self.error(Code::UpgradeUnfinished, message);
+        }
+        let message = match ladder::route(ladder, from.series, to.series, self.workers).as_deref() {
+            Some([stops @ .., _]) => format!("{step} skips required releases; upgrade via {}", via(stops)),
+            _ => format!("{step} has no known upgrade path; check the version"),
+        };
+        self.error(Code::VersionSkip, message)
+    }
+}
+
+fn via(stops: &[Step]) -> String {
+    let name = |stop: &Step| match stop {
+        Step::Main(series) => series.to_string(),
+        Step::Workers(series) => format!("workers to {series}"),
+    };
+    stops.iter().map(name).collect::<Vec<_>>().join(", then ")
+}

@@ -1,0 +1,169 @@
+//! A path that a policy writes: `spec.containers[name=db].image`, `status.history[0].version`,
+//! `metadata.labels["app.kubernetes.io/version"]`.
+
+use std::str::FromStr;
+
+use super::text::quoted;
+use super::{FieldPath, Node, Object};
+
+#[derive(Clone, Debug)]
+pub struct Pointer {
+    /// The plain keys at the start, joined by dots.
+    head: String,
+    rest: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Step {
+    Key(String),
+    Index(usize),
+    /// The first item of a list whose `key` is `value`.
+    Item {
+        key: String,
+        value: String,
+    },
+}
+
+impl Pointer {
+    /// The dotted path of the field, or of the nearest parent that has one.
+    pub fn head(&self) -> &str {
+        &self.head
+    }
+
+    /// Whether [`head`](Self::head) is the whole path.
+    pub fn is_plain(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// The value, and its place as far as it exists.
+    pub fn find<'a>(&self, object: &'a Object) -> (FieldPath, Node<'a>) {
+        self.rest.iter().fold((self.head().into(), object.at(&self.head)), |(path, node), step| {
+            let item = |index: Option<usize>, items: Vec<Node<'a>>| match index
+                .and_then(|index| Some((index, *items.get(index)?)))
+            {
+                Some((index, item)) => (path.clone().index(index), item),
+                None => (path.clone(), Node::default()),
+            };
+            match step {
+                Step::Key(key) => (path.clone().key(key), node.get(key)),
+                Step::Index(index) => item(Some(*index), node.items()),
+                Step::Item { key, value } => {
+                    let items = node.items();
+                    item(items.iter().position(|item| item.get(key).is(value)), items)
+                }
+            }
+        })
+    }
+
+    pub fn value<'a>(&self, object: &'a Object) -> Node<'a> {
+        self.find(object).1
+    }
+}
+
+impl FromStr for Pointer {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bad = |why: &str| format!("{} is not a path: {why}", quoted(text));
+        let mut steps = parse_steps(text).map_err(bad)?.into_iter().peekable();
+        let mut head = Vec::new();
+        while let Some(Step::Key(key)) = steps.next_if(|step| matches!(step, Step::Key(key) if is_plain(key))) {
+            head.push(key);
+        }
+        match head.as_slice() {
+            [] => Err(bad("start with a top-level key such as spec")),
+            [only] if ["metadata", "apiVersion", "kind"].contains(&only.as_str()) => {
+                Err(bad("name a field under spec, status or metadata"))
+            }
+            _ => Ok(Self { head: head.join("."), rest: steps.collect() }),
+        }
+    }
+}
+
+fn is_plain(key: &str) -> bool {
+    !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+fn parse_steps(text: &str) -> Result<Vec<Step>, &'static str> {
+    let mut steps = Vec::new();
+    let dotted = format!(".{text}");
+    let mut rest = dotted.as_str();
+    while !rest.is_empty() {
+        let step;
+        (step, rest) = if let Some(after) = rest.strip_prefix("[\"") {
+            let (key, after) = after.split_once("\"]").ok_or("a [\" has no \"]")?;
+            (Step::Key(key.to_owned()), after)
+        } else if let Some(after) = rest.strip_prefix('[') {
+            let (inside, after) = after.split_once(']').ok_or("a [ has no ]")?;
+            (list_step(inside).ok_or("pick a list item with [0] or [name=db]")?, after)
+        } else {
+            let after = rest.strip_prefix('.').ok_or("put a dot after ]")?;
+            let (key, after) = after.split_at(after.find(['.', '[']).unwrap_or(after.len()));
+            if !is_plain(key) {
+                return Err("write keys joined by dots, such as spec.version, and any other key as [\"a.b/c\"]");
+            }
+            (Step::Key(key.to_owned()), after)
+        };
+        steps.push(step);
+    }
+    Ok(steps)
+}
+
+fn list_step(inside: &str) -> Option<Step> {
+    match inside.split_once('=') {
+        Some((key, value)) => {
+            let is_bare = !value.is_empty() && !value.contains(['=', '"', '\'', ' ']);
+            (is_plain(key) && is_bare).then(|| Step::Item { key: key.to_owned(), value: value.to_owned() })
+        }
+        None => inside.parse().ok().map(Step::Index),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::object;
+
+    #[test]
+    fn finds_a_value_and_its_place() {
+        let object = object(&json!({
+            "metadata": {"labels": {"a.b/c": "label"}},
+            "spec": {"my-list": [{"name": "x"}, {"name": "db.1", "image": "image"}]},
+        }));
+        for (text, head, place, value) in [
+            ("spec.my-list[name=db.1].image", "spec.my-list", "spec.my-list[1].image", Some("image")),
+            ("spec.my-list[0].name", "spec.my-list", "spec.my-list[0].name", Some("x")),
+            ("spec.my-list[9]", "spec.my-list", "spec.my-list", None),
+            (r#"metadata.labels["a.b/c"]"#, "metadata.labels", r#"metadata.labels["a.b/c"]"#, Some("label")),
+        ] {
+            let pointer: Pointer = text.parse().unwrap();
+            let (path, node) = pointer.find(&object);
+            assert_eq!((pointer.head(), &*path.to_string(), node.str().as_deref()), (head, place, value), "{text}");
+        }
+    }
+
+    #[test]
+    fn refuses_other_syntaxes() {
+        for text in [
+            "",
+            ".spec",
+            "spec.",
+            "spec..a",
+            "$.spec",
+            "{.spec}",
+            "/spec/a",
+            "spec[",
+            "spec[*]",
+            "spec[-1]",
+            "spec[a==b]",
+            "spec[0]a",
+            "spec.a b",
+            "metadata",
+            "[0]",
+        ] {
+            assert!(text.parse::<Pointer>().is_err(), "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! What a policy can tune in the built-in guards.
+
+use std::num::NonZeroU32;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Name, Parsed, ResourceRef};
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Parameters {
+    pub cluster_api: ClusterApiParameters,
+    pub kubermatic: KubermaticParameters,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct ClusterApiParameters {
+    /// The Cluster variable that holds etcd's image tag. By default etcdImageTag.
+    pub etcd_variable: Option<String>,
+    /// The Cluster variable that holds CoreDNS's image tag. By default coreDNSImageTag.
+    pub core_dns_variable: Option<String>,
+    /// Only warn about a Cluster that has Cluster API's disable-update-version-check annotation.
+    pub honour_unsafe_annotation: bool,
+    /// More control-plane kinds to guard by their spec.version.
+    pub control_planes: Vec<ResourceRef>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct KubermaticParameters {
+    /// How many minors a kubelet may lag. By default 2.
+    pub max_lag: Option<NonZeroU32>,
+    /// How many minors one edit may move, if the installation has such update rules. By default 1.
+    pub max_minors: Option<NonZeroU32>,
+    /// Also list the user cluster's MachineDeployments and ownerless Machines, through its kubeconfig Secret.
+    pub list_user_cluster: bool,
+    /// The name of that Secret. By default internal-admin-kubeconfig.
+    pub kubeconfig_secret: Option<Parsed<Name>>,
+}

@@ -1,0 +1,67 @@
+//! Policies from `--policy` paths.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::{Policy, invalid};
+use crate::manifest::{self, LoadError, Locator, Manifest, Unreadable};
+use crate::model::Finding;
+use crate::model::policy::GATE_POLICY;
+
+/// What the command line asks for, and the last sound reading of it.
+pub struct PolicyFiles {
+    paths: Vec<PathBuf>,
+    pub presets: Vec<String>,
+    pub policies: Vec<Policy>,
+}
+
+impl PolicyFiles {
+    pub fn load(paths: Vec<PathBuf>, presets: Vec<String>) -> Result<Self, LoadError> {
+        Ok(Self { policies: load(&paths)?, paths, presets })
+    }
+
+    /// Standard input cannot be read again, so then nothing is.
+    pub fn reload(&mut self) -> Result<(), LoadError> {
+        if self.paths.iter().all(|path| path.as_os_str() != "-") {
+            self.policies = load(&self.paths)?;
+        }
+        Ok(())
+    }
+}
+
+/// Anything in these paths that is not a sound GatePolicy is an error, with its position.
+fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
+    let loaded = manifest::load(paths, None)?;
+    let dropped = loaded
+        .remarks
+        .iter()
+        .map(|(remark, place)| Unreadable { message: remark.to_string(), place: Some(place.clone()) });
+    let mut unreadable: Vec<_> = dropped.collect();
+    let (mut policies, mut names, mut locator) = (Vec::new(), HashSet::new(), Locator::default());
+    for manifest in &loaded.manifests {
+        match read(manifest, &mut names) {
+            Ok(policy) => policies.push(policy),
+            Err(faults) => unreadable.extend(faults.iter().map(|fault| Unreadable {
+                message: fault.to_string(),
+                place: locator.locate(manifest, fault.field.as_ref()),
+            })),
+        }
+    }
+    for path in
+        paths.iter().filter(|path| !loaded.manifests.iter().any(|manifest| manifest.source.path.starts_with(path)))
+    {
+        unreadable.push(Unreadable { message: format!("found no GatePolicy in {}", path.display()), place: None });
+    }
+    if unreadable.is_empty() { Ok(policies) } else { Err(LoadError(unreadable)) }
+}
+
+fn read<'a>(manifest: &'a Manifest, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {
+    let object = &manifest.object;
+    if !object.is_a(&GATE_POLICY.kind) {
+        Err(vec![invalid("kind", "a policy file may hold only objects of kind GatePolicy in skewgate.dev")])
+    } else if !names.insert(object.name()) {
+        Err(vec![invalid("metadata.name", "another policy file has this name; rename one")])
+    } else {
+        Policy::read(object)
+    }
+}

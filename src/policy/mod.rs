@@ -1,0 +1,71 @@
+//! GatePolicies: reading one, and merging many into the settings that the engine runs with.
+
+pub mod admission;
+pub mod files;
+mod merge;
+pub mod presets;
+pub mod schema;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+use serde_json::Value;
+
+pub use self::merge::{Conflict, Settings};
+use crate::model::policy::{API_VERSION, PolicySpec};
+use crate::model::text::brief;
+use crate::model::{Code, FieldPath, Finding, Node, Object, Type, view};
+
+/// A policy with no fault.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub name: String,
+    spec: PolicySpec,
+    /// The spec as it was written, which shows the keys that it sets.
+    pub written: Value,
+}
+
+impl Policy {
+    /// Files, the cluster and admission all read a policy with this, so what is accepted can be used.
+    pub fn read(object: &Object) -> Result<Self, Vec<Finding>> {
+        let strays = object.body_keys().filter(|key| !["spec", "status"].contains(key));
+        let mut faults: Vec<_> =
+            strays.map(|key| invalid(FieldPath::default().key(key), "unknown field, expected `spec`")).collect();
+        if object.version() != API_VERSION {
+            faults.push(invalid("apiVersion", format!("this skewgate reads only skewgate.dev/{API_VERSION}")));
+        }
+        if object.name().is_none() {
+            faults.push(invalid("metadata.name", "a policy needs a name"));
+        }
+        match Self::from_spec(object.name().unwrap_or_default(), object.at("spec")) {
+            Ok(policy) if faults.is_empty() => Ok(policy),
+            other => Err(faults.into_iter().chain(other.err().into_iter().flatten()).collect()),
+        }
+    }
+
+    pub fn from_spec(name: &str, written: Node<'_>) -> Result<Self, Vec<Finding>> {
+        let spec = match written.kind() {
+            Type::Absent => PolicySpec::default(),
+            Type::Mapping => view::parse(written)
+                .map_err(|(path, cause)| vec![invalid(FieldPath::from("spec").join(&path), brief(&cause))])?,
+            other => return Err(vec![invalid("spec", format!("is {other}; write a mapping here"))]),
+        };
+        let faults = validate::faults(&spec);
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(Self { name: name.to_owned(), spec, written: written.to_value().unwrap_or_default() })
+    }
+}
+
+impl PartialEq for Policy {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.written) == (&other.name, &other.written)
+    }
+}
+
+fn invalid(field: impl Into<FieldPath>, message: impl Into<String>) -> Finding {
+    let (field, message) = (field.into(), message.into());
+    let subject = field.keys_only().to_string();
+    Finding::error(Code::PolicyInvalid, field, message).about(subject)
+}

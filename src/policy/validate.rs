@@ -1,0 +1,125 @@
+//! The faults of a policy that no single value shows.
+
+use super::{admission, invalid, presets};
+use crate::guards;
+use crate::model::policy::{Exception, PolicySpec, ResourceRef, Rule};
+use crate::model::text::quoted;
+use crate::model::{FieldPath, Finding};
+
+pub fn faults(spec: &PolicySpec) -> Vec<Finding> {
+    let at = |key: &str| FieldPath::from("spec").join(&key.into());
+    let built_in = guards::built_in_names();
+    let mut faults = Vec::new();
+
+    for (index, name) in spec.presets.iter().enumerate().filter(|(_, name)| !presets::exists(name)) {
+        faults.push(invalid(at("presets").index(index), presets::unknown(name)));
+    }
+    let is_guard = |name: &String| {
+        built_in.contains(name) || spec.rules.iter().any(|rule| rule.name.as_str() == name) || presets::has_guard(name)
+    };
+    for name in spec.guards.keys().filter(|name| !is_guard(name)) {
+        let message = format!(
+            "no guard is named {}; use a preset, a rule of this policy, or one of {}",
+            quoted(name),
+            built_in.join(", ")
+        );
+        faults.push(invalid(at("guards").key(name), message));
+    }
+    for (index, exception) in spec.exceptions.iter().enumerate() {
+        faults.extend(within(at("exceptions").index(index), exception_faults(exception)));
+    }
+    for (index, resource) in spec.parameters.cluster_api.control_planes.iter().enumerate() {
+        faults.extend(within(
+            at("parameters.cluster-api.controlPlanes").index(index),
+            Vec::from_iter(kind_fault(resource).map(|fault| ("kind".into(), fault))),
+        ));
+    }
+    for (index, rule) in spec.rules.iter().enumerate() {
+        let name = rule.name.as_str();
+        if name == admission::NAME || built_in.iter().any(|taken| taken == name) {
+            faults
+                .push(invalid(at("rules").index(index).key("name"), "a built-in guard has this name; choose another"));
+        }
+        faults.extend(within(at("rules").index(index), [rule_faults(rule), ladder_faults(rule)].concat()));
+    }
+    faults
+}
+
+/// Faults by their path inside one list item.
+type Faults = Vec<(FieldPath, &'static str)>;
+
+fn within(item: FieldPath, faults: Faults) -> impl Iterator<Item = Finding> {
+    faults.into_iter().map(move |(path, message)| invalid(item.clone().join(&path), message))
+}
+
+fn those_that_hold<const N: usize>(checks: [(bool, &str, &'static str); N]) -> Faults {
+    checks.into_iter().filter(|(holds, ..)| *holds).map(|(_, path, message)| (path.into(), message)).collect()
+}
+
+fn exception_faults(exception: &Exception) -> Faults {
+    those_that_hold([
+        (exception.codes.is_empty(), "codes", "name at least one finding code"),
+        (exception.reason.trim().is_empty(), "reason", "say why the exception is needed"),
+    ])
+}
+
+fn kind_fault(resource: &ResourceRef) -> Option<&'static str> {
+    let kind = &resource.kind;
+    if !kind.starts_with(|c: char| c.is_ascii_uppercase()) || !kind.chars().all(|c| c.is_ascii_alphanumeric()) {
+        Some("write the kind as manifests do, such as StatefulSet")
+    } else {
+        (kind == "Secret" && resource.group.is_none())
+            .then_some("findings quote values and are logged, so Secrets cannot be guarded")
+    }
+}
+
+fn rule_faults(rule: &Rule) -> Faults {
+    let has_version = rule.version.is_some() || rule.image.is_some();
+    let about_versions =
+        rule.ladder.is_some() || rule.downgrades.is_some() || rule.running.is_some() || rule.running_image.is_some();
+    let mut faults = those_that_hold([
+        (rule.version.is_some() && rule.image.is_some(), "image", "set version or image, not both"),
+        (
+            rule.running.is_some() && rule.running_image.is_some(),
+            "runningImage",
+            "set running or runningImage, not both",
+        ),
+        (
+            !has_version && (about_versions || rule.replicas.is_empty()),
+            "version",
+            "say where the version is, with version or image",
+        ),
+    ]);
+    faults.extend(kind_fault(&rule.resource).map(|fault| ("resource.kind".into(), fault)));
+    for (index, condition) in rule.when.iter().enumerate() {
+        if [&condition.equals, &condition.starts_with, &condition.ends_with].iter().all(|values| values.is_empty()) {
+            faults.push((FieldPath::from("when").index(index), "give equals, startsWith or endsWith"));
+        }
+    }
+    for (index, replicas) in rule.replicas.iter().enumerate() {
+        for (key, _) in
+            [("rules", &replicas.rules), ("total", &replicas.total)].into_iter().filter(|(_, path)| !path.is_plain())
+        {
+            faults.push((FieldPath::from("replicas").index(index).key(key), "write only keys joined by dots here"));
+        }
+    }
+    faults
+}
+
+fn ladder_faults(rule: &Rule) -> Faults {
+    let ladder = rule.to_ladder();
+    let mut faults = Faults::new();
+    let mut add = |list: &str, index: Option<usize>, message| {
+        faults.extend(index.map(|index| (FieldPath::from("ladder").key(list).index(index), message)))
+    };
+    let out_of_order =
+        ladder.series.iter().zip(ladder.series.iter().skip(1)).position(|(earlier, later)| earlier >= later);
+    add("series", out_of_order.map(|index| index + 1), "list each series once, oldest first");
+    add(
+        "stops",
+        ladder.stops.iter().position(|stop| !ladder.series.is_empty() && !ladder.series.contains(stop)),
+        "this stop is not among the series",
+    );
+    add("floors", ladder.floors.iter().position(|floor| floor.from >= floor.to), "from has to be below to");
+    faults
+}

@@ -1,0 +1,99 @@
+//! Which release series may follow which, and the shortest way from one to another.
+
+mod arangodb;
+mod cockroachdb;
+mod custom;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashSet, VecDeque};
+
+pub use self::arangodb::ArangoDbLadder;
+pub use self::cockroachdb::CockroachDbLadder;
+pub use self::custom::{CustomLadder, Downgrades, Floor};
+use super::skew::Skew;
+use super::version::Series;
+
+/// A longer route comes from a mistyped version, and nobody would follow it.
+const MAX_STEPS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descent {
+    Refused,
+    /// Possible, but worth a warning.
+    Risky,
+    Fine,
+}
+
+pub trait Ladder: Send + Sync {
+    /// The furthest series that one upgrade reaches from `from` without passing `goal`, which is
+    /// higher. `None` if no upgrade leads towards it.
+    fn reach(&self, from: Series, goal: Series) -> Option<Series>;
+
+    /// Going down to `to`, or to an earlier patch if the two are the same.
+    fn descent(&self, from: Series, to: Series) -> Descent {
+        if from == to { Descent::Risky } else { Descent::Refused }
+    }
+
+    /// Whether a step that is allowed rests on a guess about releases that are not known.
+    fn is_guess(&self, _from: Series, _to: Series) -> bool {
+        false
+    }
+
+    /// Whether one upgrade goes from `from` to `to`. Staying in a series always does.
+    fn allows(&self, from: Series, to: Series) -> bool {
+        from == to || (from < to && self.reach(from, to) == Some(to))
+    }
+}
+
+/// So many minors at a time, within one major.
+pub struct Minors(pub u32);
+
+/// kube-apiserver and etcd.
+pub const EVERY_MINOR: Minors = Minors(1);
+pub const ANY_MINOR: Minors = Minors(u32::MAX);
+
+impl Ladder for Minors {
+    fn reach(&self, from: Series, goal: Series) -> Option<Series> {
+        (from.major == goal.major).then(|| from.plus(self.0).min(goal))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The control plane or the database.
+    Main(Series),
+    Workers(Series),
+}
+
+/// The oldest workers of a cluster, and how far they may lag.
+#[derive(Clone, Copy, Debug)]
+pub struct Workers {
+    pub series: Series,
+    pub skew: Skew,
+}
+
+/// The fewest steps from `from` to `to`. Workers move only if skew forces them to, and then as late
+/// and as far as they can.
+pub fn route(ladder: &dyn Ladder, from: Series, to: Series, workers: Option<Workers>) -> Option<Vec<Step>> {
+    // Breadth first, since where steps are long it can pay to move the workers early.
+    let mut seen = HashSet::new();
+    let mut queue = VecDeque::from([(from, workers, Vec::new())]);
+    while let Some((at, workers, steps)) = queue.pop_front() {
+        if at == to {
+            return Some(steps);
+        }
+        if at > to || steps.len() == MAX_STEPS || !seen.insert((at, workers.map(|workers| workers.series))) {
+            continue;
+        }
+        let then = |step| steps.iter().copied().chain([step]).collect();
+        let goal = workers.map_or(to, |workers| workers.skew.newest_server(workers.series).min(to));
+        if let Some(next) = (at < goal).then(|| ladder.reach(at, goal)).flatten() {
+            queue.push_back((next, workers, then(Step::Main(next))));
+        }
+        if let Some(workers) = workers {
+            queue.push_back((at, Some(Workers { series: at, ..workers }), then(Step::Workers(at))));
+        }
+    }
+    None
+}
