@@ -174,6 +174,88 @@ spec:
                         description: The name of that Secret. By default internal-admin-kubeconfig.
                         nullable: true
                     x-kubernetes-preserve-unknown-fields: true
+                  deployments:
+                    type: object
+                    properties:
+                      rollingUpdate:
+                        type: boolean
+                        description: A rolling update with maxSurge and maxUnavailable of 50%. By default true.
+                        nullable: true
+                      antiAffinity:
+                        type: boolean
+                        description: Preferred anti-affinity between the Deployment's pods. By default true.
+                        nullable: true
+                      disableServiceLinks:
+                        type: boolean
+                        description: "enableServiceLinks: false. By default true."
+                        nullable: true
+                      hostNetworkDns:
+                        type: boolean
+                        description: "dnsPolicy: ClusterFirstWithHostNet under hostNetwork. By default true."
+                        nullable: true
+                      recreate:
+                        type: boolean
+                        description: The Recreate strategy, in place of the rolling update.
+                      terminationGracePeriodSeconds:
+                        type: integer
+                        minimum: 0
+                        description: The pod's terminationGracePeriodSeconds.
+                        nullable: true
+                      shareProcessNamespace:
+                        type: boolean
+                        description: "shareProcessNamespace: true."
+                      sidecarLimits:
+                        type: object
+                        description: >-
+                          Limits for containers that have no resources, in a pod whose main container is
+                          Guaranteed.
+                        properties:
+                          cpu:
+                            type: string
+                          memory:
+                            type: string
+                        required:
+                        - cpu
+                        - memory
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      images:
+                        type: object
+                        description: By container name, the image for a container that has none.
+                        additionalProperties:
+                          type: object
+                          properties:
+                            repository:
+                              type: string
+                              description: The image without a tag.
+                            version:
+                              type: string
+                              description: The tag, for a pod template that has no label app.kubernetes.io/version.
+                              nullable: true
+                          required:
+                          - repository
+                          x-kubernetes-preserve-unknown-fields: true
+                      portLock:
+                        type: boolean
+                        description: Under hostNetwork, keep pods with the same first port on different nodes.
+                      volatilePaths:
+                        type: array
+                        items:
+                          type: string
+                        description: Paths that the hashes leave out, such as spec.template.spec.containers[*].ports.
+                    x-kubernetes-preserve-unknown-fields: true
+                  shutdown:
+                    type: object
+                    properties:
+                      trustedUsers:
+                        type: array
+                        items:
+                          type: string
+                        description: |-
+                          The users that may force a shutdown, such as the operator's account; a * at the end matches any rest.
+                          By default system:*. Kubelets and the control plane always may.
+                        nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                 x-kubernetes-preserve-unknown-fields: true
               severities:
                 type: object
@@ -381,3 +463,73 @@ spec:
             description: Written by skewgate serve --report-status.
             type: object
             x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: topologies.skewgate.dev
+spec:
+  group: skewgate.dev
+  names:
+    kind: Topology
+    plural: topologies
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Replicas
+      type: integer
+      jsonPath: .spec.replicas
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            description: How skewgate render splits the Deployment of the same name.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              replicas:
+                description: The total that the rules divide.
+                type: integer
+              selectors:
+                type: array
+                items:
+                  description: A node selector that rules refer to.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    name:
+                      description: What rules call it.
+                      type: string
+                    nodeSelector:
+                      description: A NodeSelector, as in a pod's required node affinity.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              rules:
+                type: array
+                items:
+                  description: One group of pods.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    name:
+                      description: Ends the name of the group's Deployment.
+                      type: string
+                    replicas:
+                      description: 3, 30%, 30%+ or 1/3. Left out, the rule takes the remainder.
+                      x-kubernetes-int-or-string: true
+                    selector:
+                      description: The group's nodes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        reference:
+                          description: The name of one of spec.selectors.
+                          type: string
+                        selector:
+                          description: A NodeSelector, as in a pod's required node affinity.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true

@@ -48,6 +48,8 @@ enum Command {
     Check(check::Args),
     /// Print manifests as the webhook would patch them
     Mutate(mutate::Args),
+    /// Print manifests as `mutate` does, with each Topology's Deployment split into its groups
+    Render(mutate::Args),
     /// Show where the replicas go
     Plan(plan::Args),
     /// Show the shortest legal upgrade
@@ -102,7 +104,8 @@ fn execute(Cli { command, policy, mut preset }: Cli) -> anyhow::Result<Output> {
     match command {
         Command::Check(args) => check::run(&args, &engine),
         Command::Mutate(args) => mutate::run(&args, &engine),
-        Command::Plan(args) => plan::run(&args, &engine),
+        Command::Render(args) => mutate::render(&args, &engine),
+        Command::Plan(args) => plan::run(&args),
         Command::Path(args) => path::run(&args, &engine),
         Command::Explain(args) => explain::run(&args),
         Command::Serve(args) => serve::run(args, engine, files),

@@ -1,4 +1,4 @@
-//! `skewgate mutate`
+//! `skewgate mutate`, and `skewgate render`, which splits Topologies first
 
 use anyhow::Context;
 
@@ -6,6 +6,7 @@ use super::Output;
 use super::inputs::{Inputs, Manifests};
 use crate::engine::{Engine, Verdict};
 use crate::guards::deployments::{DEPLOYMENT, Mutation, Stamping};
+use crate::manifest::{Loaded, Manifest};
 use crate::model::{Change, Origin};
 use crate::offline;
 use crate::report::{self, Report, objects};
@@ -26,10 +27,26 @@ pub struct Args {
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    print_patched(args, engine, &new, &old)
+}
+
+/// Prints nothing if a Topology has an error, so that no half of a release is applied.
+pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
+    let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    let (manifests, verdicts) = offline::render::split(&new.manifests)?;
+    let report = Report::new(&new, verdicts);
+    report::text::write_entries(&report, &mut anstream::stderr())?;
+    if !report.is_allowed() {
+        return Ok(Output { is_denied: true, ..Output::default() });
+    }
+    print_patched(args, engine, &Loaded { manifests, ..Loaded::default() }, &offline::render::split(&old)?.0)
+}
+
+fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Manifest]) -> anyhow::Result<Output> {
     let stamping = if args.no_stamps { Stamping::Off } else { Stamping::On };
 
     let (mut patched, mut verdicts) = (Vec::new(), Vec::new());
-    for (manifest, past) in new.manifests.iter().zip(offline::pair(&new.manifests, &old)) {
+    for (manifest, past) in new.manifests.iter().zip(offline::pair(&new.manifests, old)) {
         let object = &*manifest.object;
         let Mutation { patch, mut findings } =
             engine.mutate(&Change { object, old: past.object(), origin: Origin::File }, stamping);
@@ -41,7 +58,7 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
         findings.extend(past.warning().filter(|_| is_guarded));
         verdicts.push(Verdict { findings, is_guarded });
     }
-    report::text::write_entries(&Report::new(&new, verdicts), &mut anstream::stderr())?;
+    report::text::write_entries(&Report::new(new, verdicts), &mut anstream::stderr())?;
 
     let mut output = Output::default();
     objects::write(patched, args.output, &mut output.text)?;

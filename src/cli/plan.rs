@@ -2,11 +2,15 @@
 
 use super::inputs::{Inputs, Manifests};
 use super::{Format, Output};
-use crate::engine::Engine;
+use crate::engine::Verdict;
+use crate::guards::deployments::DEPLOYMENT;
 use crate::guards::layout::Plan;
 use crate::guards::polardbx;
-use crate::model::{Findings, Object};
+use crate::guards::topology::{self, TOPOLOGY};
+use crate::manifest::Manifest;
+use crate::model::{Finding, Findings};
 use crate::offline;
+use crate::offline::render::Namesakes;
 use crate::report::plan::Planned;
 use crate::report::{self, Report};
 
@@ -20,24 +24,37 @@ pub struct Args {
     output: Format,
 }
 
-pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { mut new, old, .. } = args.inputs.load(&[])?;
-    new.manifests.retain(|manifest| manifest.object.is_a(&polardbx::CLUSTER.kind));
-    anyhow::ensure!(!new.manifests.is_empty(), "found no PolarDBXCluster to plan");
+pub fn run(args: &Args) -> anyhow::Result<Output> {
+    let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    let (deployments, old_deployments) =
+        (Namesakes::among(&new.manifests, &DEPLOYMENT.kind), Namesakes::among(&old, &DEPLOYMENT.kind));
 
-    let mut plans = Vec::new();
+    let (mut plans, mut verdicts) = (Vec::new(), Vec::new());
     for (manifest, past) in new.manifests.iter().zip(offline::pair(&new.manifests, &old)) {
-        let mut before = past.object().map(plans_of).unwrap_or_default();
-        for plan in plans_of(&manifest.object) {
+        // Straight from the guard: a fault leaves its component without a plan, however it is excused.
+        let mut findings = Findings::default();
+        let own = plans_of(manifest, &[&deployments], &mut findings)?;
+        let is_guarded = own.is_some();
+        let before =
+            past.manifest().map(|old| plans_of(old, &[&old_deployments, &deployments], &mut Findings::default()));
+        let mut before = before.transpose()?.flatten().unwrap_or_default();
+        for plan in own.into_iter().flatten() {
             let old = before.iter().position(|old| old.component == plan.component).map(|at| before.swap_remove(at));
             plans.push(Planned { object: &manifest.object, plan, old });
         }
+        // A component that is gone takes all its pods with it.
+        for old in before.into_iter().filter(|_| !findings.list.iter().any(Finding::is_error)) {
+            let plan = Plan { component: old.component.clone(), total: 0, groups: Vec::new() };
+            plans.push(Planned { object: &manifest.object, plan, old: Some(old) });
+        }
+        findings.extend(past.warning().filter(|_| is_guarded));
+        verdicts.push(Verdict { findings: findings.list, is_guarded });
     }
-    // Judged as new, since a fault leaves its component without a plan however old the fault is.
-    let findings = Report::new(&new, offline::judge(engine, &new.manifests, Default::default()));
-    report::text::write_entries(&findings, &mut anstream::stderr())?;
 
-    let mut output = Output { is_denied: !findings.is_allowed(), ..Output::default() };
+    let report = Report::new(&new, verdicts);
+    anyhow::ensure!(report.judged > 0, "found no PolarDBXCluster or Topology to plan");
+    report::text::write_entries(&report, &mut anstream::stderr())?;
+    let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
     match args.output {
         Format::Text => report::plan::write_text(&plans, &mut output.text)?,
         Format::Json => report::plan::write_json(&plans, &mut output.text)?,
@@ -45,6 +62,17 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     Ok(output)
 }
 
-fn plans_of(object: &Object) -> Vec<Plan> {
-    polardbx::plans(object, &mut Findings::default())
+/// `None` for a kind that has no layout. A Topology's Deployment comes from the first source that has it.
+fn plans_of<'a>(
+    manifest: &'a Manifest,
+    sources: &[&Namesakes<'a>],
+    findings: &mut Findings,
+) -> anyhow::Result<Option<Vec<Plan>>> {
+    let object = &*manifest.object;
+    if !object.is_a(&TOPOLOGY.kind) {
+        return Ok(object.is_a(&polardbx::CLUSTER.kind).then(|| polardbx::plans(object, findings)));
+    }
+    let deployment = sources.iter().find_map(|source| source.of(manifest).transpose()).transpose()?;
+    let division = topology::divide(object, deployment.map(|deployment| &*deployment.object), findings);
+    Ok(Some(Vec::from_iter(division.map(|division| division.plan))))
 }

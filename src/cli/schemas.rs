@@ -8,7 +8,7 @@ use crate::report::objects;
 
 pub fn crds() -> anyhow::Result<Output> {
     let mut output = Output::default();
-    objects::write(vec![schema::crd()], objects::Format::Yaml, &mut output.text)?;
+    objects::write(schema::crds(), objects::Format::Yaml, &mut output.text)?;
     Ok(output)
 }
 

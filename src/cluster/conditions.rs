@@ -5,11 +5,43 @@
 
 use std::collections::BTreeSet;
 
-use crate::guards::Watch;
 use crate::guards::deployments::{OPT_IN, SPEC_HASH, TEMPLATE_HASH};
+use crate::guards::{SHORT_GRACE_SECONDS, Trigger, Watch};
+
+/// Names and expressions, all of which have to hold. No text from a policy goes into one, except
+/// keys that are plain identifiers.
+pub fn of(watch: &Watch) -> Vec<(&'static str, String)> {
+    let is_hasty = |options: &str| {
+        (
+            "is-hasty",
+            format!("{options}.?gracePeriodSeconds.orValue({}) <= {SHORT_GRACE_SECONDS}", SHORT_GRACE_SECONDS + 1),
+        )
+    };
+    let triggered = match watch.trigger {
+        Trigger::Write => ("alters-a-guarded-field", alters_watched_field(watch)),
+        Trigger::Release => ("removes-a-finalizer", REMOVES_A_FINALIZER.to_owned()),
+        Trigger::HastyDelete => is_hasty("request.?options"),
+        Trigger::HastyEviction => is_hasty("object.?deleteOptions"),
+    };
+    let ownerless = watch.is_ownerless_only.then(|| ("has-no-owner", HAS_NO_OWNER.to_owned()));
+    let by_others = (!watch.exempt_users.is_empty()).then(|| {
+        (
+            "is-not-exempt",
+            format!(
+                "!{:?}.exists(start, request.?userInfo.?username.orValue('').startsWith(start))",
+                watch.exempt_users
+            ),
+        )
+    });
+    ownerless.into_iter().chain(by_others).chain([triggered]).collect()
+}
+
+const HAS_NO_OWNER: &str = "size(object.metadata.?ownerReferences.orValue([])) == 0";
+const REMOVES_A_FINALIZER: &str =
+    "oldObject.metadata.?finalizers.orValue([]).exists(name, !(name in object.metadata.?finalizers.orValue([])))";
 
 /// True for a create, and for an update that may alter a watched field.
-pub fn alters_watched_field(watch: &Watch) -> String {
+fn alters_watched_field(watch: &Watch) -> String {
     let paths: Vec<Vec<_>> =
         watch.fields().map(|path| path.split('.').take_while(|key| is_identifier(key)).collect()).collect();
     if paths.iter().any(Vec::is_empty) {
@@ -39,8 +71,6 @@ fn is_identifier(key: &str) -> bool {
         && key.chars().all(|c| c.is_ascii_alphanumeric())
         && RESERVED.split(' ').all(|word| word != key)
 }
-
-pub const HAS_NO_OWNER: &str = "size(object.metadata.?ownerReferences.orValue([])) == 0";
 
 fn select<'a>(keys: impl Iterator<Item = &'a &'a str>) -> String {
     keys.map(|key| format!(".?{key}")).collect()

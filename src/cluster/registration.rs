@@ -10,8 +10,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelecto
 
 use super::conditions;
 use crate::engine::{Engine, Post};
-use crate::guards::Registration;
 use crate::guards::deployments::{self, DEPLOYMENT, OPT_IN};
+use crate::guards::{Label, Registration, Trigger};
 use crate::model::Resource;
 use crate::model::policy::{Mode, Scope};
 
@@ -19,8 +19,10 @@ const NAME: &str = "skewgate";
 const DOMAIN: &str = "skewgate.dev";
 /// Long enough for lookups.
 const VALIDATE_TIMEOUT_SECONDS: i32 = 10;
-/// Mutation makes no lookup, and every opted-in Deployment waits this long when skewgate hangs.
-const MUTATE_TIMEOUT_SECONDS: i32 = 3;
+/// For Pods and Deployments, which need one lookup at most and wait this long when skewgate hangs.
+const SHORT_TIMEOUT_SECONDS: i32 = 3;
+
+const WRITES: &[&str] = &["CREATE", "UPDATE"];
 
 /// Where the API server finds skewgate.
 pub struct Endpoint {
@@ -57,18 +59,36 @@ pub fn validating(engine: &Engine, endpoint: &Endpoint) -> ValidatingWebhookConf
 fn validating_webhook(Post { guard, watch, settings }: &Post, endpoint: &Endpoint) -> ValidatingWebhook {
     // A guard that would deny nothing must not deny by being away.
     let fails_closed = watch.registration == Registration::FailClosed && settings.mode == Mode::Enforce;
-    let ownerless = watch.is_ownerless_only.then(|| condition("has-no-owner", conditions::HAS_NO_OWNER.into()));
-    let alters = condition("alters-a-guarded-field", conditions::alters_watched_field(watch));
+    let (prefix, operations, subresources): (_, &[_], &[_]) = match watch.trigger {
+        Trigger::Write => ("", WRITES, &[""]),
+        Trigger::Release => ("release.", &["UPDATE"], &["", "/status"]),
+        Trigger::HastyDelete => ("delete.", &["DELETE"], &[""]),
+        Trigger::HastyEviction => ("evict.", &["CREATE"], &["/eviction"]),
+    };
+    let has_label = watch.label.map(|Label { key, value }| match value {
+        Some(value) => requirement(key, "In", vec![value.into()]),
+        None => LabelSelectorRequirement { key: key.into(), operator: "Exists".into(), values: None },
+    });
+    let in_scope = settings
+        .scope
+        .selector
+        .iter()
+        .flat_map(|selector| selector.written.match_expressions.iter().flatten())
+        .cloned();
     ValidatingWebhook {
-        name: format!("{}.{}.{DOMAIN}", watch.resource.plural, guard.name()),
+        name: format!("{prefix}{}.{}.{DOMAIN}", watch.resource.plural, guard.name()),
         client_config: endpoint.client_config("/validate"),
-        rules: Some(vec![rule(&watch.resource, watch.api_versions)]),
+        rules: Some(vec![rule(&watch.resource, watch.api_versions, operations, subresources)]),
         namespace_selector: namespaces_in(&settings.scope),
-        object_selector: settings.scope.selector.as_ref().map(|selector| selector.written.clone()),
-        match_conditions: Some(ownerless.into_iter().chain([alters]).collect()),
+        // An Eviction has no labels.
+        object_selector: selector(has_label.into_iter().chain(in_scope))
+            .filter(|_| watch.trigger != Trigger::HastyEviction),
+        match_conditions: Some(
+            conditions::of(watch).into_iter().map(|(name, expression)| condition(name, expression)).collect(),
+        ),
         failure_policy: Some(if fails_closed { "Fail" } else { "Ignore" }.into()),
         side_effects: "None".into(),
-        timeout_seconds: Some(VALIDATE_TIMEOUT_SECONDS),
+        timeout_seconds: Some(if watch.label.is_some() { SHORT_TIMEOUT_SECONDS } else { VALIDATE_TIMEOUT_SECONDS }),
         admission_review_versions: vec!["v1".into()],
         ..ValidatingWebhook::default()
     }
@@ -79,14 +99,14 @@ pub fn mutating(engine: &Engine, endpoint: &Endpoint) -> MutatingWebhookConfigur
     let webhook = |name: &str, namespaces: &str, match_conditions| MutatingWebhook {
         name: format!("{name}.deployments.{DOMAIN}"),
         client_config: endpoint.client_config("/mutate"),
-        rules: Some(vec![rule(&DEPLOYMENT, &["v1"])]),
+        rules: Some(vec![rule(&DEPLOYMENT, &["v1"], WRITES, &[""])]),
         namespace_selector: selector([requirement(OPT_IN, namespaces, vec!["enabled".into()])]),
         match_conditions,
         failure_policy: Some("Ignore".into()),
         // A later webhook may add a sidecar, which the hashes have to cover.
         reinvocation_policy: Some("IfNeeded".into()),
         side_effects: "None".into(),
-        timeout_seconds: Some(MUTATE_TIMEOUT_SECONDS),
+        timeout_seconds: Some(SHORT_TIMEOUT_SECONDS),
         admission_review_versions: vec!["v1".into()],
         ..MutatingWebhook::default()
     };
@@ -104,13 +124,14 @@ fn metadata() -> ObjectMeta {
     ObjectMeta { name: Some(NAME.into()), ..ObjectMeta::default() }
 }
 
-/// No subresources: status and scale writes never wait for skewgate.
-fn rule(resource: &Resource, api_versions: &[&str]) -> RuleWithOperations {
+/// A subresource is sent only if it is named, so status and scale writes do not wait for skewgate.
+fn rule(resource: &Resource, api_versions: &[&str], operations: &[&str], subresources: &[&str]) -> RuleWithOperations {
+    let owned = |words: &[&str]| Some(words.iter().copied().map(String::from).collect());
     RuleWithOperations {
         api_groups: Some(vec![resource.kind.group.to_string()]),
-        api_versions: Some(api_versions.iter().copied().map(String::from).collect()),
-        operations: Some(vec!["CREATE".into(), "UPDATE".into()]),
-        resources: Some(vec![resource.plural.to_string()]),
+        api_versions: owned(api_versions),
+        operations: owned(operations),
+        resources: Some(subresources.iter().map(|subresource| format!("{}{subresource}", resource.plural)).collect()),
         scope: None,
     }
 }

@@ -16,7 +16,7 @@ use crate::guards::custom::Custom;
 use crate::guards::deployments::{self, DEPLOYMENT, Intent, Mutation, Stamping};
 use crate::guards::{self, Guard};
 use crate::model::policy::{GuardSettings, Mode};
-use crate::model::{Change, Facts, Finding, Query};
+use crate::model::{Action, Change, Facts, Finding, Query};
 use crate::policy::Settings;
 use crate::policy::admission::PolicyGuard;
 
@@ -75,8 +75,9 @@ impl Engine {
     /// Judges a change, or names a fact that it needs first.
     pub fn validate(&self, change: &Change<'_>, facts: &Facts) -> Result<Verdict, Box<Query>> {
         let mut verdict = Verdict::default();
-        for post in self.posts.get(change.object.kind()).into_iter().flatten().filter(|post| post.covers(change)) {
-            if post.watch.knows(change.object.version()) {
+        let kind = if matches!(change.action(), Action::Evict(_)) { "Pod" } else { change.object.kind() };
+        for post in self.posts.get(kind).into_iter().flatten().filter(|post| post.covers(change)) {
+            if post.knows(change) {
                 verdict.is_guarded = true;
                 verdict.findings.extend(post.judge(change, facts, &self.settings.exceptions)?);
             } else {
@@ -88,7 +89,7 @@ impl Engine {
 
     pub fn mutate(&self, change: &Change<'_>, stamping: Stamping) -> Mutation {
         let settings = &self.deployments;
-        if !change.object.is_a(&DEPLOYMENT.kind) || settings.mode == Mode::Off {
+        if !change.object.is_a(&DEPLOYMENT.kind) || change.action() != Action::Write || settings.mode == Mode::Off {
             return Mutation::default();
         }
         // Dropping a Deployment's defaults on its next `replace` would roll it, so they are always kept.
@@ -97,7 +98,8 @@ impl Engine {
             Mode::Enforce => Intent::Apply,
             _ => Intent::Advise,
         };
-        let Mutation { patch, mut findings } = deployments::mutate(change, intent, stamping);
+        let Mutation { patch, mut findings } =
+            deployments::mutate(change, &self.settings.parameters().deployments, intent, stamping);
         post::apply_mode(&mut findings, settings.mode);
         Mutation { patch, findings: findings.into_iter().map(|finding| finding.raised_by(deployments::NAME)).collect() }
     }

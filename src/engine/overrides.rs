@@ -38,6 +38,7 @@ fn entries(annotation: &str) -> impl Iterator<Item = (&str, &str)> {
 fn token_of(finding: &Finding) -> String {
     match &finding.token {
         Token::Step { old, new } => format!("{old}..{new}"),
+        Token::Uid(uid) => uid.clone(),
         Token::Content(content) => sha256_hex(format!("{}\n{content}", finding.subject).as_bytes(), HASH_DIGITS),
     }
 }

@@ -7,7 +7,9 @@ use super::{exceptions, overrides, ratchet, scope};
 use crate::guards::version_change::step_token;
 use crate::guards::{Guard, Watch};
 use crate::model::policy::{Exception, GuardSettings, Mode, Parsed};
-use crate::model::{Change, Code, Facts, Failure, FieldPath, Finding, Findings, Query, Severity, Stop, Waiver};
+use crate::model::{
+    Action, Change, Code, Facts, Failure, FieldPath, Finding, Findings, Origin, Query, Select, Severity, Stop, Waiver,
+};
 
 pub struct Post {
     pub guard: Arc<dyn Guard>,
@@ -17,9 +19,20 @@ pub struct Post {
 
 impl Post {
     pub(super) fn covers(&self, change: &Change<'_>) -> bool {
-        change.object.is_a(&self.watch.resource.kind)
-            && !(self.watch.is_ownerless_only && change.object.has_owner())
-            && scope::includes(&self.settings.scope, change)
+        self.watch.is_triggered_by(change)
+            && match change.action() {
+                // Its pod's labels are not known yet.
+                Action::Evict(_) => scope::includes_namespace(&self.settings.scope, change.object),
+                _ => self.selects(change),
+            }
+    }
+
+    fn selects(&self, change: &Change<'_>) -> bool {
+        self.watch.selects(change) && scope::includes(&self.settings.scope, change)
+    }
+
+    pub(super) fn knows(&self, change: &Change<'_>) -> bool {
+        matches!(change.action(), Action::Evict(_)) || self.watch.knows(change.object.version())
     }
 
     pub(super) fn unknown_api_version(&self) -> Finding {
@@ -37,6 +50,45 @@ impl Post {
         if !self.guard.concerns(change, &self.watch) {
             return Ok(Vec::new());
         }
+        let findings = match change.origin {
+            Origin::Review(sender, Action::Evict(deletion)) => {
+                self.judge_eviction(change, Origin::Review(sender, Action::Delete(deletion)), facts, exceptions)?
+            }
+            _ => self.decide(change, facts, exceptions)?,
+        };
+        Ok(findings.into_iter().map(|finding| finding.raised_by(self.guard.name())).collect())
+    }
+
+    /// An eviction is a delete of the pod that it names, whose labels and overrides are what count.
+    fn judge_eviction(
+        &self,
+        eviction: &Change<'_>,
+        delete: Origin<'_>,
+        facts: &Facts,
+        exceptions: &[(String, Exception)],
+    ) -> Result<Vec<Finding>, Box<Query>> {
+        let name = Select::Name(eviction.object.name().unwrap_or_default().to_owned());
+        match facts.one(Query::beside(eviction.object, self.watch.resource.clone(), name)) {
+            Ok(pod) => {
+                let change = pod.map(|pod| Change { object: &pod.object, old: None, origin: delete });
+                change
+                    .filter(|change| self.selects(change))
+                    .map_or(Ok(Vec::new()), |change| self.decide(&change, facts, exceptions))
+            }
+            Err(stop) => {
+                let mut findings = vec![self.stopped(eviction, stop)?];
+                apply_mode(&mut findings, self.settings.mode);
+                Ok(findings)
+            }
+        }
+    }
+
+    fn decide(
+        &self,
+        change: &Change<'_>,
+        facts: &Facts,
+        exceptions: &[(String, Exception)],
+    ) -> Result<Vec<Finding>, Box<Query>> {
         let mut found = self.run(change, facts)?;
         if found.list.iter().any(Finding::is_error) {
             if let Some(baseline) = change.baseline() {
@@ -48,22 +100,27 @@ impl Post {
             }
         }
         apply_mode(&mut found.list, self.settings.mode);
-        Ok(found.list.into_iter().map(|finding| finding.raised_by(self.guard.name())).collect())
+        Ok(found.list)
     }
 
     fn run(&self, change: &Change<'_>, facts: &Facts) -> Result<Findings, Box<Query>> {
         let mut found = Findings::default();
-        match self.guard.validate(change, facts, &mut found) {
-            Ok(()) => {}
-            Err(Stop::Needs(query)) => return Err(query),
-            Err(Stop::Unknown(finding)) => found.push(Finding { field: self.altered_field(change), ..*finding }),
-            Err(Stop::Failed(failure)) => found.push(self.lookup_failed(change, &failure)),
+        if let Err(stop) = self.guard.validate(change, facts, &mut found) {
+            found.push(self.stopped(change, stop)?);
         }
         // What the guard itself has excused is a legitimate write, whatever a policy thinks of the code.
         for finding in found.list.iter_mut().filter(|finding| finding.waiver.is_none()) {
             finding.severity = self.settings.severities.get(&Parsed(finding.code)).copied().unwrap_or(finding.severity);
         }
         Ok(found)
+    }
+
+    fn stopped(&self, change: &Change<'_>, stop: Stop) -> Result<Finding, Box<Query>> {
+        match stop {
+            Stop::Needs(query) => Err(query),
+            Stop::Unknown(finding) => Ok(Finding { field: self.altered_field(change), ..*finding }),
+            Stop::Failed(failure) => Ok(self.lookup_failed(change, &failure)),
+        }
     }
 
     fn altered_field(&self, change: &Change<'_>) -> Option<FieldPath> {

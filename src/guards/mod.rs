@@ -9,12 +9,14 @@ mod kubermatic;
 pub mod kubernetes;
 pub mod layout;
 pub mod polardbx;
+mod shutdown;
+pub mod topology;
 pub mod version_change;
 mod watch;
 
 use std::sync::Arc;
 
-pub use self::watch::{Registration, Watch};
+pub use self::watch::{Label, Registration, SHORT_GRACE_SECONDS, Trigger, Watch};
 use crate::model::policy::Parameters;
 use crate::model::{Change, Facts, Findings, Stop};
 use crate::rules::ladder::Ladder;
@@ -68,6 +70,8 @@ pub fn built_in(parameters: &Parameters) -> Vec<Arc<dyn Guard>> {
         Arc::new(cluster_api::ClusterApi(parameters.cluster_api.clone())),
         Arc::new(kubermatic::Kubermatic::new(&parameters.kubermatic)),
         Arc::new(kubernetes::Kubernetes),
+        Arc::new(topology::TopologyGuard),
+        Arc::new(shutdown::Shutdown::new(&parameters.shutdown)),
     ]
 }
 

@@ -1,6 +1,9 @@
 //! What a guard declares about one resource.
 
-use crate::model::{Change, Resource};
+use crate::model::{Action, Change, Object, Origin, Resource};
+
+/// `kubectl delete --now` asks for this grace period, and `--force` for less.
+pub const SHORT_GRACE_SECONDS: i64 = 1;
 
 #[derive(Clone, Debug)]
 pub struct Watch {
@@ -14,6 +17,31 @@ pub struct Watch {
     /// Objects with an owner are a controller's to write, and are not looked at.
     pub is_ownerless_only: bool,
     pub registration: Registration,
+    pub trigger: Trigger,
+    /// Only objects that have this label, before or after the write, are looked at.
+    pub label: Option<Label>,
+    /// Requests by users whose names start with one of these are never sent.
+    pub exempt_users: &'static [&'static str],
+}
+
+/// The requests that a guard is asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// A create, or an update of a watched field.
+    Write,
+    /// An update that removes a finalizer, through the status too.
+    Release,
+    /// A delete with a short grace period.
+    HastyDelete,
+    /// An eviction with one. The engine looks the pod up, and shows the guard a delete.
+    HastyEviction,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub key: &'static str,
+    /// `None` for any.
+    pub value: Option<&'static str>,
 }
 
 /// What happens to a write while skewgate is down.
@@ -37,6 +65,9 @@ impl Watch {
             other_fields: Vec::new(),
             is_ownerless_only: false,
             registration: Registration::FailClosed,
+            trigger: Trigger::Write,
+            label: None,
+            exempt_users: &[],
         }
     }
 
@@ -57,6 +88,29 @@ impl Watch {
     /// A cluster replaces broken nodes by making Machines, so nothing may stand in their way.
     pub fn of_machines(self) -> Self {
         Self { is_ownerless_only: true, ..self.registered(Registration::FailOpen) }
+    }
+
+    pub fn is_triggered_by(&self, change: &Change<'_>) -> bool {
+        match (self.trigger, change.action()) {
+            (Trigger::Write, Action::Write) => true,
+            (Trigger::Release, Action::Write | Action::WriteStatus) => change.origin != Origin::File,
+            (Trigger::HastyDelete, Action::Delete(deletion)) | (Trigger::HastyEviction, Action::Evict(deletion)) => {
+                deletion.grace_seconds.is_some_and(|grace| grace <= SHORT_GRACE_SECONDS)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the object is one of those watched.
+    pub fn selects(&self, change: &Change<'_>) -> bool {
+        let is_labelled = |object: &Object, Label { key, value }| {
+            object.label(key).is_some_and(|own| value.is_none_or(|value| own == value))
+        };
+        change.object.is_a(&self.resource.kind)
+            && !(self.is_ownerless_only && change.object.has_owner())
+            && self.label.is_none_or(|label| {
+                is_labelled(change.object, label) || change.old.is_some_and(|old| is_labelled(old, label))
+            })
     }
 
     pub fn knows(&self, api_version: &str) -> bool {

@@ -36,6 +36,13 @@ pub struct Manifest {
     item: Option<usize>,
 }
 
+impl Manifest {
+    /// An object that was made from this one. Findings on it point here.
+    pub fn with_object(&self, object: Arc<Object>) -> Self {
+        Self { object, ..self.clone() }
+    }
+}
+
 /// Everything in some files and folders.
 #[derive(Debug, Default)]
 pub struct Loaded {

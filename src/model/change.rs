@@ -13,12 +13,51 @@ pub struct Change<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin<'a> {
     /// An AdmissionReview: the API server has already filled in its defaults.
-    Review { dry_run: bool, field_manager: Option<&'a str> },
+    Review(Sender<'a>, Action<'a>),
     /// A file, as its author wrote it.
     File,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sender<'a> {
+    pub user: &'a str,
+    pub field_manager: Option<&'a str>,
+    pub is_dry_run: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action<'a> {
+    Write,
+    WriteStatus,
+    /// The change's object is the one that would go.
+    Delete(Deletion<'a>),
+    /// The change's object is the Eviction, which only names its pod.
+    Evict(Deletion<'a>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deletion<'a> {
+    pub grace_seconds: Option<i64>,
+    /// The uid that the sender expects the object to have.
+    pub uid: Option<&'a str>,
+}
+
 impl<'a> Change<'a> {
+    pub fn action(&self) -> Action<'a> {
+        match self.origin {
+            Origin::Review(_, action) => action,
+            Origin::File => Action::Write,
+        }
+    }
+
+    /// `None` for a file.
+    pub fn sender(&self) -> Option<Sender<'a>> {
+        match self.origin {
+            Origin::Review(sender, _) => Some(sender),
+            Origin::File => None,
+        }
+    }
+
     /// Whether this write sets or alters the field at a dotted path.
     pub fn alters(&self, path: &str) -> bool {
         self.object.at(path) != self.old_at(path)
@@ -44,6 +83,6 @@ impl<'a> Change<'a> {
     }
 
     pub fn is_dry_run(&self) -> bool {
-        matches!(self.origin, Origin::Review { dry_run: true, .. })
+        self.sender().is_some_and(|sender| sender.is_dry_run)
     }
 }

@@ -81,6 +81,23 @@ codes! {
     /// The operator ignores this rule or group, because what it belongs to is absent or switched off.
     RuleIgnored = "rule-ignored",
 
+    /// A DN or GMS rule cannot form a quorum. A writable cluster needs a Candidate and an odd number of
+    /// Candidates and Voters; a read-only one has only Learners.
+    QuorumInvalid = "quorum-invalid",
+    /// A Topology has a key that means nothing, which is usually a misspelling.
+    FieldUnknown = "field-unknown",
+    /// A Topology's node selector is one that the API server would refuse, or that matches no node.
+    SelectorInvalid = "selector-invalid",
+    /// A Deployment of a Topology has more or fewer replicas than its group's share. Render it again.
+    MemberStrays = "member-strays",
+    /// A Topology was rendered without the Deployment of the same name and namespace, so nothing was split.
+    TopologyUnused = "topology-unused",
+    /// A forced or one-second delete would kill a database member before it has handed over its work.
+    /// Delete it without `--force` or `--now`, or ask the operator to rotate it.
+    ForcedShutdown = "forced-shutdown",
+    /// Removing the operator's finalizer ends a database member's graceful shutdown early. The operator
+    /// removes it when the member has stopped.
+    FinalizerRemoved = "finalizer-removed",
     /// A version is not one that can be compared (`latest`, a digest, `${VAR}`, a range), so it was not checked.
     VersionUnreadable = "version-unreadable",
     /// A version was written as a number. YAML reads `1.30` as 1.3, so put it in quotes.

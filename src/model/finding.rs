@@ -35,6 +35,8 @@ pub enum Token {
     Step { old: String, new: String },
     /// The offending content, which is hashed.
     Content(String),
+    /// A pod's uid, so that its replacement is guarded again.
+    Uid(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,13 +15,13 @@ mod resource;
 pub mod text;
 pub mod view;
 
-pub use change::{Change, Origin};
+pub use change::{Action, Change, Deletion, Origin, Sender};
 pub use code::Code;
 pub use facts::{API_SERVERS, Answer, Facts, Failure, KubeconfigSecret, Query, Related, Select, Stop, or_nothing};
 pub use finding::{ALLOW_ANNOTATION, Finding, Findings, Severity, Token, Waiver};
 pub use node::{Node, Type};
 pub use object::{Identity, Object};
 pub use path::{FieldPath, Segment};
-pub use pointer::Pointer;
+pub use pointer::{Pattern, Pointer};
 pub use raw::Raw;
 pub use resource::{GroupKind, Resource};

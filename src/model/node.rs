@@ -100,6 +100,11 @@ impl<'a> Node<'a> {
         self.read().unwrap_or_default()
     }
 
+    /// Empty unless this is a mapping.
+    pub fn keys(self) -> Vec<String> {
+        self.read::<indexmap::IndexMap<String, IgnoredAny>>().into_iter().flatten().map(|(key, _)| key).collect()
+    }
+
     pub fn str(self) -> Option<Cow<'a, str>> {
         self.read::<Text>().map(|text| text.0)
     }

@@ -3,6 +3,8 @@
 
 use std::str::FromStr;
 
+use serde_json::Value;
+
 use super::text::quoted;
 use super::{FieldPath, Node, Object};
 
@@ -22,6 +24,8 @@ enum Step {
         key: String,
         value: String,
     },
+    /// Every item of a list. Only in a [`Pattern`].
+    Each,
 }
 
 impl Pointer {
@@ -47,6 +51,7 @@ impl Pointer {
             match step {
                 Step::Key(key) => (path.clone().key(key), node.get(key)),
                 Step::Index(index) => item(Some(*index), node.items()),
+                Step::Each => item(None, Vec::new()),
                 Step::Item { key, value } => {
                     let items = node.items();
                     item(items.iter().position(|item| item.get(key).is(value)), items)
@@ -65,7 +70,11 @@ impl FromStr for Pointer {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let bad = |why: &str| format!("{} is not a path: {why}", quoted(text));
-        let mut steps = parse_steps(text).map_err(bad)?.into_iter().peekable();
+        let steps = parse_steps(text).map_err(bad)?;
+        if steps.contains(&Step::Each) {
+            return Err(bad("pick a list item with [0] or [name=db]"));
+        }
+        let mut steps = steps.into_iter().peekable();
         let mut head = Vec::new();
         while let Some(Step::Key(key)) = steps.next_if(|step| matches!(step, Step::Key(key) if is_plain(key))) {
             head.push(key);
@@ -78,6 +87,53 @@ impl FromStr for Pointer {
             _ => Ok(Self { head: head.join("."), rest: steps.collect() }),
         }
     }
+}
+
+/// A path under `spec` that may pick every item of a list, with `[*]`.
+#[derive(Clone, Debug)]
+pub struct Pattern(Vec<Step>);
+
+impl Pattern {
+    pub fn remove_from(&self, spec: &mut Value) {
+        remove(spec, &self.0);
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bad = |why: &str| format!("{} is not a path: {why}", quoted(text));
+        match parse_steps(text).map_err(bad)?.as_slice() {
+            [_, Step::Key(only)] if only == "template" => Err(bad("name a field inside the template")),
+            [Step::Key(top), rest @ ..] if top == "spec" && !rest.is_empty() => Ok(Self(rest.to_vec())),
+            _ => Err(bad("name a field under spec")),
+        }
+    }
+}
+
+/// True if the steps end here, so that the parent drops `value`.
+fn remove(value: &mut Value, steps: &[Step]) -> bool {
+    match (steps, value) {
+        ([], _) => return true,
+        ([Step::Key(wanted), rest @ ..], Value::Object(members)) => {
+            members.retain(|key, member| !(key == wanted && remove(member, rest)))
+        }
+        ([step, rest @ ..], Value::Array(items)) => {
+            let mut indexes = 0..;
+            items.retain_mut(|item| {
+                let is_picked = match step {
+                    Step::Index(index) => indexes.next() == Some(*index),
+                    Step::Item { key, value } => item.get(key).is_some_and(|own| own == value),
+                    Step::Each => true,
+                    Step::Key(_) => false,
+                };
+                !(is_picked && remove(item, rest))
+            });
+        }
+        _ => {}
+    }
+    false
 }
 
 fn is_plain(key: &str) -> bool {
@@ -115,6 +171,7 @@ fn list_step(inside: &str) -> Option<Step> {
             let is_bare = !value.is_empty() && !value.contains(['=', '"', '\'', ' ']);
             (is_plain(key) && is_bare).then(|| Step::Item { key: key.to_owned(), value: value.to_owned() })
         }
+        None if inside == "*" => Some(Step::Each),
         None => inside.parse().ok().map(Step::Index),
     }
 }

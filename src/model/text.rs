@@ -52,6 +52,18 @@ pub fn is_dns_name(name: &str) -> bool {
     name.len() <= MAX_CHARS && name.split('.').all(is_label)
 }
 
+pub fn is_label_key(key: &str) -> bool {
+    let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(is_dns_name) && !name.is_empty() && is_label_value(name)
+}
+
+pub fn is_label_value(text: &str) -> bool {
+    let is_filler = |c: char| "-_.".contains(c);
+    text.len() <= 63
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || is_filler(c))
+        && text.trim_matches(is_filler) == text
+}
+
 /// `1 replica`, `2 replicas`.
 pub fn count(amount: impl Into<u128>, noun: &str) -> String {
     match amount.into() {

@@ -3,6 +3,7 @@
 mod order;
 mod pairing;
 mod related;
+pub mod render;
 
 pub use self::pairing::{Past, pair};
 use self::related::Store;

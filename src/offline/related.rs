@@ -176,7 +176,7 @@ impl<'a> Store<'a> {
 }
 
 /// How much of their paths two files share. The same file shares the most.
-fn closeness(a: &Manifest, b: &Manifest) -> usize {
+pub fn closeness(a: &Manifest, b: &Manifest) -> usize {
     let is_named = |part: &Component<'_>| *part != Component::CurDir;
     let (a, b) = (a.source.path.components().filter(is_named), b.source.path.components().filter(is_named));
     a.zip(b).take_while(|(a, b)| a == b).count()

@@ -1,8 +1,9 @@
-//! The CRD and the JSON Schema of GatePolicy, both generated from the types that read it.
+//! skewgate's CRDs, and a JSON Schema for editors. GatePolicy's come from the types that read it.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use crate::guards::topology::TOPOLOGY;
 use crate::model::Resource;
 use crate::model::policy::{API_VERSION, GATE_POLICY, PolicySpec};
 
@@ -24,7 +25,43 @@ pub fn json_schema() -> Value {
     })
 }
 
-pub fn crd() -> Value {
+pub fn crds() -> Vec<Value> {
+    vec![policy_crd(), topology_crd()]
+}
+
+/// Loose on purpose: the webhook checks the rest, with the words that the CLI uses.
+fn topology_crd() -> Value {
+    let mapping = |about: &str, properties: Value| json!({"description": about, "type": "object", KEEP_UNKNOWN: true, "properties": properties});
+    let text = |about: &str| json!({"description": about, "type": "string"});
+    let node_selector = json!({"description": "A NodeSelector, as in a pod's required node affinity.", "type": "object", KEEP_UNKNOWN: true});
+    let rule = mapping(
+        "One group of pods.",
+        json!({
+            "name": text("Ends the name of the group's Deployment."),
+            "replicas": {"description": "3, 30%, 30%+ or 1/3. Left out, the rule takes the remainder.", "x-kubernetes-int-or-string": true},
+            "selector": mapping("The group's nodes.", json!({"reference": text("The name of one of spec.selectors."), "selector": node_selector})),
+        }),
+    );
+    let named = mapping(
+        "A node selector that rules refer to.",
+        json!({"name": text("What rules call it."), "nodeSelector": node_selector}),
+    );
+    let spec = mapping(
+        "How skewgate render splits the Deployment of the same name.",
+        json!({
+            "replicas": {"description": "The total that the rules divide.", "type": "integer"},
+            "selectors": {"type": "array", "items": named},
+            "rules": {"type": "array", "items": rule},
+        }),
+    );
+    let version = json!({
+        "additionalPrinterColumns": [{"name": "Replicas", "type": "integer", "jsonPath": ".spec.replicas"}],
+        "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}},
+    });
+    definition(&TOPOLOGY, "Namespaced", version)
+}
+
+fn policy_crd() -> Value {
     let mut spec = spec_schema(SchemaSettings::openapi3());
     keep_unknown_keys(&mut spec);
     let status =

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use crate::model::view::{Flag, Mapping};
-use crate::model::{Change, Object, Origin};
+use crate::model::{Action, Change, Deletion, Object, Origin, Sender};
 
 #[derive(Deserialize)]
 struct Review {
@@ -52,6 +52,14 @@ struct UserInfo {
 #[serde(rename_all = "camelCase")]
 struct Options {
     field_manager: Option<String>,
+    grace_period_seconds: Option<i64>,
+    #[serde(default)]
+    preconditions: Mapping<Preconditions>,
+}
+
+#[derive(Default, Deserialize)]
+struct Preconditions {
+    uid: Option<String>,
 }
 
 /// A body that is not a review.
@@ -73,6 +81,11 @@ impl Request {
             return Err(malformed(format!("a {} has no object", request.operation)));
         }
 
+        if let Some(eviction) = request.object.as_ref().filter(|_| request.sub_resource.as_deref() == Some("eviction"))
+        {
+            // An Eviction carries the options of the delete that it asks for.
+            request.options = eviction.at("deleteOptions").read().unwrap_or_default();
+        }
         let Kind { group, version, kind } = &request.kind.0;
         for object in [&mut request.object, &mut request.old_object].into_iter().flatten() {
             if object.kind().is_empty() {
@@ -89,13 +102,21 @@ impl Request {
         matches!(self.operation.as_str(), "CREATE" | "UPDATE") && self.sub_resource.as_deref().is_none_or(str::is_empty)
     }
 
-    /// `None` for a delete or a write to a subresource, which no guard judges.
+    /// `None` for a request that no guard judges, such as a write to `/scale`.
     pub fn change(&self) -> Option<Change<'_>> {
-        Some(Change {
-            object: self.object.as_ref().filter(|_| self.writes_object())?,
-            old: self.old_object.as_ref(),
-            origin: Origin::Review { dry_run: self.dry_run.0, field_manager: self.options.field_manager.as_deref() },
-        })
+        let Options { field_manager, grace_period_seconds, preconditions } = &self.options.0;
+        let deletion = Deletion { grace_seconds: *grace_period_seconds, uid: preconditions.uid.as_deref() };
+        let (object, old) = (self.object.as_ref(), self.old_object.as_ref());
+        let (object, old, action) = match (self.operation.as_str(), self.sub_resource.as_deref().unwrap_or_default()) {
+            ("CREATE" | "UPDATE", "") => (object?, old, Action::Write),
+            ("UPDATE", "status") => (object?, old, Action::WriteStatus),
+            ("DELETE", "") => (old?, None, Action::Delete(deletion)),
+            ("CREATE", "eviction") => (object?, None, Action::Evict(deletion)),
+            _ => return None,
+        };
+        let sender =
+            Sender { user: self.username(), field_manager: field_manager.as_deref(), is_dry_run: self.dry_run.0 };
+        Some(Change { object, old, origin: Origin::Review(sender, action) })
     }
 
     pub fn username(&self) -> &str {

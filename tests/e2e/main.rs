@@ -8,5 +8,6 @@ mod cli;
 mod cluster;
 mod path;
 mod policies;
+mod render;
 mod server;
 mod support;

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::slot::Slot;
+use super::slot::{Place, is_same};
 use crate::model::{Change, Node, Object, Origin};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -33,12 +33,12 @@ impl<'a> Authorship<'a> {
         }
     }
 
-    /// Whether the author is known to have written `value` in this slot.
-    pub fn wrote(&self, slot: &Slot, value: &Value) -> bool {
-        self.is_manifest || self.is_applied(slot) || self.last_applied(slot).as_ref() == Some(value)
+    /// Whether the author is known to have written `value` in this place.
+    pub fn wrote(&self, place: &Place<'_>, value: &Value) -> bool {
+        self.is_manifest || self.is_applied(place) || self.last_applied(place).is_some_and(|own| is_same(&own, value))
     }
 
-    fn is_applied(&self, slot: &Slot) -> bool {
+    fn is_applied(&self, place: &Place<'_>) -> bool {
         let applied_fields = self.applied_fields.get_or_init(|| {
             let entries = self.deployment.at("metadata.managedFields").items();
             entries
@@ -47,13 +47,11 @@ impl<'a> Authorship<'a> {
                 .map(|entry| entry.at("fieldsV1.f:spec"))
                 .collect()
         });
-        applied_fields
-            .iter()
-            .any(|spec| slot.path.iter().fold(*spec, |fields, key| fields.get(&format!("f:{key}"))).exists())
+        applied_fields.iter().any(|fields| place.is_among(*fields))
     }
 
-    fn last_applied(&self, slot: &Slot) -> Option<Value> {
+    fn last_applied(&self, place: &Place<'_>) -> Option<Value> {
         let manifest = self.last_applied.get_or_init(|| self.deployment.annotation(LAST_APPLIED));
-        Node::parse(manifest.as_deref()?).follow(&slot.field()).to_value()
+        place.read_text(Node::parse(manifest.as_deref()?).get("spec")).to_value()
     }
 }

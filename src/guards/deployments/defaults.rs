@@ -2,84 +2,246 @@
 
 use serde_json::{Value, json};
 
-use super::slot::{Slot, is_set};
+use super::slot::{Place, Slot, is_same, is_set};
+use crate::guards::topology::GROUP_LABEL;
+use crate::model::policy::DeploymentParameters;
 
-/// Tells the Deployments of one Topology apart. Their pods should spread as one set.
-const GROUP_LABEL: &str = "skewgate.dev/group";
+const HOSTNAME: &str = "kubernetes.io/hostname";
+const PORT_LOCK_LABEL: &str = "skewgate.dev/port-lock";
+const VERSION_LABEL: &str = "app.kubernetes.io/version";
+const RECREATE: &str = "recreate";
+/// Finding a container by name takes a search, so a pod with more than this gets no default for each.
+const MAX_CONTAINERS: usize = 100;
 
-pub struct SpecDefault {
+type OfSpec<'a, T> = Box<dyn Fn(&Value) -> T + 'a>;
+
+pub struct SpecDefault<'a> {
     pub name: String,
-    pub slots: Vec<Slot>,
+    /// Whether the policy wants it today. One that is recorded is kept all the same.
+    pub is_enabled: bool,
+    pub slots: Vec<Slot<'a>>,
     /// Written along with the slots, and never taken out.
-    pub companion: Option<Slot>,
-    /// Whether the thing that it applies to is there. A default is set when this first holds.
-    pub trigger: fn(&Value) -> bool,
+    pub companion: Option<Slot<'a>>,
+    /// What it applies to and is made from, if that is there. A default is set when this first
+    /// appears, and made afresh when it changes, since such a write rolls the pods anyway.
+    pub basis: OfSpec<'a, Option<Value>>,
     /// Whether the spec, as its author wrote it, leaves room for the default.
-    pub fits: fn(&Value) -> bool,
+    pub fits: OfSpec<'a, bool>,
+    /// An earlier default that takes its place.
+    pub yields_to: Option<&'static str>,
+    /// The Deployment is invalid without it, so it is due whenever it is missing.
+    pub is_required: bool,
 }
 
-impl SpecDefault {
-    fn new(name: &str, slots: Vec<Slot>) -> Self {
-        Self { name: name.to_owned(), slots, companion: None, trigger: |_| true, fits: |_| true }
+impl<'a> SpecDefault<'a> {
+    fn new(name: impl Into<String>, is_enabled: bool, slots: Vec<Slot<'a>>) -> Self {
+        Self {
+            name: name.into(),
+            is_enabled,
+            slots,
+            companion: None,
+            basis: Box::new(|_| Some(Value::Null)),
+            fits: Box::new(|_| true),
+            yields_to: None,
+            is_required: false,
+        }
+    }
+
+    fn based_on(self, basis: impl Fn(&Value) -> Option<Value> + 'a) -> Self {
+        Self { basis: Box::new(basis), ..self }
+    }
+
+    fn fitting(self, fits: impl Fn(&Value) -> bool + 'a) -> Self {
+        Self { fits: Box::new(fits), ..self }
     }
 
     /// Whether changing it starts a rollout.
     pub fn is_in_template(&self) -> bool {
-        self.slots.iter().any(|slot| slot.path.first() == Some(&"template"))
+        self.slots.iter().any(|slot| slot.place.is_in_template())
     }
 }
 
-pub fn standard(spec: &Value) -> Vec<SpecDefault> {
-    let service_links = SpecDefault::new("service-links", vec![Slot::new("template.spec.enableServiceLinks", false)]);
-    [Some(rolling_update()), anti_affinity(spec), Some(service_links), Some(dns_policy())]
-        .into_iter()
-        .flatten()
-        .collect()
-}
+/// The defaults that the policy wants, and those that `is_recorded` finds by the start of their names.
+pub fn catalogue<'a>(
+    policy: &'a DeploymentParameters,
+    spec: &'a Value,
+    is_recorded: &dyn Fn(&str) -> bool,
+) -> Vec<SpecDefault<'a>> {
+    let mut defaults = Vec::new();
+    let mut offer =
+        |name: &'static str, is_enabled: bool, make: &dyn Fn(SpecDefault<'a>) -> Option<SpecDefault<'a>>| {
+            if is_enabled || is_recorded(name) {
+                defaults.extend(make(SpecDefault::new(name, is_enabled, Vec::new())));
+            }
+        };
+    let standard = |choice: Option<bool>| choice != Some(false);
+    let setting = |slot: Slot<'a>, default| SpecDefault { slots: vec![slot], ..default };
+    let grace = policy.termination_grace_period_seconds;
 
-fn rolling_update() -> SpecDefault {
-    let half = |path| Slot::new(path, "50%").over("25%");
-    let slots = vec![half("strategy.rollingUpdate.maxSurge"), half("strategy.rollingUpdate.maxUnavailable")];
-    SpecDefault {
-        companion: Some(Slot::new("strategy.type", "RollingUpdate")),
-        fits: |spec| set(spec, "/strategy/type").is_none_or(|kind| kind == "RollingUpdate"),
-        ..SpecDefault::new("rolling-update", slots)
-    }
-}
-
-fn anti_affinity(spec: &Value) -> Option<SpecDefault> {
-    let term = json!({
-        "weight": 100,
-        "podAffinityTerm": {"labelSelector": peers(spec.get("selector")?)?, "topologyKey": "kubernetes.io/hostname"},
+    offer(RECREATE, policy.recreate, &|default| Some(recreate(default)));
+    offer("rolling-update", standard(policy.rolling_update), &|default| Some(rolling_update(default)));
+    offer("anti-affinity", standard(policy.anti_affinity), &|default| anti_affinity(default, spec));
+    offer("service-links", standard(policy.disable_service_links), &|default| {
+        Some(setting(Slot::new("template.spec.enableServiceLinks", false), default))
     });
-    let path = "template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution";
-    Some(SpecDefault {
-        fits: |spec| set(spec, "/template/spec/affinity/podAntiAffinity").is_none(),
-        ..SpecDefault::new("anti-affinity", vec![Slot::new(path, vec![term])])
-    })
+    offer("dns-policy", standard(policy.host_network_dns), &|default| {
+        let slot = Slot::new("template.spec.dnsPolicy", "ClusterFirstWithHostNet").over("ClusterFirst");
+        Some(setting(slot, default).based_on(|spec| uses_host_network(spec).then_some(Value::Null)))
+    });
+    offer("grace-period", grace.is_some(), &|default| {
+        Some(setting(Slot::new("template.spec.terminationGracePeriodSeconds", grace).over(30), default))
+    });
+    offer("share-process-namespace", policy.share_process_namespace, &|default| {
+        Some(setting(Slot::new("template.spec.shareProcessNamespace", true), default).fitting(may_share_processes))
+    });
+    offer("port-lock", policy.port_lock, &|default| Some(port_lock(default, spec)));
+
+    let (wants_images, wants_limits) = (
+        !policy.images.is_empty() || is_recorded("image."),
+        policy.sidecar_limits.is_some() || is_recorded("sidecar-limits."),
+    );
+    if wants_images || wants_limits {
+        let containers = containers(spec);
+        for &(list, name) in containers.iter().filter(|_| containers.len() <= MAX_CONTAINERS) {
+            defaults.extend(wants_images.then(|| image(policy, spec, list, name)));
+            defaults.extend(wants_limits.then(|| sidecar_limits(policy, list, name)));
+        }
+    }
+    defaults
 }
 
-/// The selector less the group label. `None` if nothing is left, which would match every pod.
+fn surge_and_unavailable(value: Option<&str>) -> Vec<Slot<'static>> {
+    let paths = ["strategy.rollingUpdate.maxSurge", "strategy.rollingUpdate.maxUnavailable"];
+    paths.map(|path| Slot::new(path, value).over("25%")).into()
+}
+
+fn recreate(default: SpecDefault<'_>) -> SpecDefault<'_> {
+    let mut slots = surge_and_unavailable(None);
+    slots.insert(0, Slot::new("strategy.type", "Recreate").over("RollingUpdate"));
+    SpecDefault { slots, ..default }
+}
+
+fn rolling_update(default: SpecDefault<'_>) -> SpecDefault<'_> {
+    let (slots, companion) = (surge_and_unavailable(Some("50%")), Some(Slot::new("strategy.type", "RollingUpdate")));
+    SpecDefault { slots, companion, yields_to: Some(RECREATE), ..default }
+        .fitting(|spec| set(spec, "strategy.type").is_none_or(|kind| kind == "RollingUpdate"))
+}
+
+fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Value) -> Option<SpecDefault<'a>> {
+    let term = json!({"weight": 100, "podAffinityTerm": {"labelSelector": peers(spec.get("selector")?)?, "topologyKey": HOSTNAME}});
+    let slot =
+        Slot::new("template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution", vec![term]);
+    Some(
+        SpecDefault { slots: vec![slot], ..default }
+            .fitting(|spec| set(spec, "template.spec.affinity.podAntiAffinity").is_none()),
+    )
+}
+
+/// The selector less the group label, since the Deployments of one Topology should spread as one
+/// set. `None` if nothing is left, which would match every pod.
 fn peers(selector: &Value) -> Option<Value> {
     let mut labels = selector.get("matchLabels").and_then(Value::as_object).cloned().unwrap_or_default();
     labels.shift_remove(GROUP_LABEL);
     let mut expressions = selector.get("matchExpressions").and_then(Value::as_array).cloned().unwrap_or_default();
     expressions.retain(|expression| expression.get("key").is_none_or(|key| key != GROUP_LABEL));
-
     let labels = (!labels.is_empty()).then(|| ("matchLabels", Value::from(labels)));
     let expressions = (!expressions.is_empty()).then(|| ("matchExpressions", Value::from(expressions)));
     (labels.is_some() || expressions.is_some()).then(|| labels.into_iter().chain(expressions).collect())
 }
 
-fn dns_policy() -> SpecDefault {
-    let slot = Slot::new("template.spec.dnsPolicy", "ClusterFirstWithHostNet").over("ClusterFirst");
-    SpecDefault { trigger: uses_host_network, ..SpecDefault::new("dns-policy", vec![slot]) }
+/// The API server refuses it beside either of these.
+fn may_share_processes(spec: &Value) -> bool {
+    set(spec, "template.spec.hostPID").is_none_or(|on| on != true)
+        && set(spec, "template.spec.os.name").is_none_or(|os| os != "windows")
+}
+
+fn port_lock<'a>(default: SpecDefault<'a>, spec: &Value) -> SpecDefault<'a> {
+    let port = host_port(spec).map(|port| port.to_string());
+    let term = json!({"labelSelector": {"matchLabels": {PORT_LOCK_LABEL: port}}, "topologyKey": HOSTNAME});
+    let slots = vec![
+        Slot::at(Place::new("template.metadata.labels").key(PORT_LOCK_LABEL), port),
+        Slot::new("template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution", vec![term]),
+    ];
+    SpecDefault { slots, ..default }.based_on(|spec| host_port(spec).map(Value::from))
+}
+
+/// The first container port of a pod on the host's network.
+fn host_port(spec: &Value) -> Option<u64> {
+    let containers = set(spec, "template.spec.containers").filter(|_| uses_host_network(spec))?.as_array()?;
+    containers.iter().find_map(|container| container.pointer("/ports/0/containerPort")?.as_u64())
+}
+
+fn image<'a>(policy: &'a DeploymentParameters, spec: &Value, list: &'a str, name: &'a str) -> SpecDefault<'a> {
+    let version_of = |spec: &Value| {
+        Some(
+            set(spec, "template.metadata.labels")?
+                .get(VERSION_LABEL)?
+                .as_str()
+                .filter(|version| !version.is_empty())?
+                .to_owned(),
+        )
+    };
+    let image = policy.images.get(name).and_then(|image| {
+        let tag = version_of(spec).or_else(|| Some(image.version.as_ref()?.0.0.clone()))?;
+        Some(format!("{}:{tag}", image.repository.0.0))
+    });
+    let default = SpecDefault::new(
+        format!("image.{name}"),
+        image.is_some(),
+        vec![Slot::at(Place::container(list, name).key("image"), image)],
+    );
+    SpecDefault { is_required: true, ..default }.based_on(move |spec| Some(version_of(spec).into()))
+}
+
+/// A pod's requests are copied from its limits, so limits alone keep it Guaranteed.
+fn sidecar_limits<'a>(policy: &DeploymentParameters, list: &'a str, name: &'a str) -> SpecDefault<'a> {
+    let amounts =
+        policy.sidecar_limits.as_ref().map(|limits| (limits.cpu.0.0.as_str(), limits.memory.0.0.as_str())).unzip();
+    let place = move |bound, resource| Place::container(list, name).key("resources").key(bound).key(resource);
+    let slots = vec![Slot::at(place("limits", "cpu"), amounts.0), Slot::at(place("limits", "memory"), amounts.1)];
+    SpecDefault::new(format!("sidecar-limits.{name}"), policy.sidecar_limits.is_some(), slots)
+        .based_on(move |spec| {
+            let main = main_container(spec).filter(|main| main.get("name").is_some_and(|own| own != name))?;
+            (is_guaranteed(main) && Place::container(list, name).read(spec).is_some()).then_some(Value::Null)
+        })
+        // A request above the limit, or a limit above the pod's own, would make the Deployment invalid.
+        .fitting(move |spec| {
+            set(spec, "template.spec.resources").is_none()
+                && ["cpu", "memory"].iter().all(|resource| place("requests", resource).read(spec).is_none())
+        })
+}
+
+/// The one that kubectl logs and exec pick.
+fn main_container(spec: &Value) -> Option<&Value> {
+    let annotated =
+        set(spec, "template.metadata.annotations").and_then(|all| all.get("kubectl.kubernetes.io/default-container"));
+    let containers = set(spec, "template.spec.containers")?.as_array()?;
+    annotated
+        .and_then(|name| containers.iter().find(|container| container.get("name") == Some(name)))
+        .or(containers.first())
+}
+
+fn is_guaranteed(container: &Value) -> bool {
+    ["cpu", "memory"].iter().all(|resource| {
+        let amount = |bounds| set(container, bounds)?.get(resource).filter(|amount| is_set(amount));
+        amount("resources.limits")
+            .is_some_and(|limit| amount("resources.requests").is_none_or(|request| is_same(request, limit)))
+    })
+}
+
+/// Each container's list and name.
+fn containers(spec: &Value) -> Vec<(&'static str, &str)> {
+    let names_in = |list| {
+        let items = set(spec, "template.spec").and_then(|pod| pod.get(list)?.as_array()).into_iter().flatten();
+        items.filter_map(move |container| Some((list, container.get("name")?.as_str()?)))
+    };
+    names_in("containers").chain(names_in("initContainers")).collect()
 }
 
 fn uses_host_network(spec: &Value) -> bool {
-    set(spec, "/template/spec/hostNetwork").is_some_and(|on| on == true)
+    set(spec, "template.spec.hostNetwork").is_some_and(|on| on == true)
 }
 
-fn set<'v>(spec: &'v Value, pointer: &str) -> Option<&'v Value> {
-    spec.pointer(pointer).filter(|value| is_set(value))
+fn set<'v>(value: &'v Value, dotted: &str) -> Option<&'v Value> {
+    dotted.split('.').try_fold(value, |value, key| value.get(key)).filter(|value| is_set(value))
 }

@@ -8,13 +8,17 @@ use serde_json::Value;
 
 use super::Intent;
 use super::authorship::Authorship;
-use super::defaults::{SpecDefault, standard};
-use super::slot::Slot;
+use super::defaults::{SpecDefault, catalogue};
+use super::slot::{Slot, is_same};
 use super::stamps::{Record, record_of};
-use crate::model::{Change, Code, Finding, Object, Origin};
+use crate::model::policy::DeploymentParameters;
+use crate::model::text::brief;
+use crate::model::{Change, Code, Finding, Object};
 
 /// Set by the Deployment controller, and lost when a manifest replaces the object.
 const REVISION: &str = "deployment.kubernetes.io/revision";
+/// Each new value brings a Deployment up to today's defaults, once.
+const REDEFAULT: &str = "skewgate.dev/redefault";
 
 pub struct Outcome {
     pub spec: Value,
@@ -22,15 +26,32 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
 }
 
-pub fn apply(change: &Change<'_>, intent: Intent, sent: &Value, old_spec: Option<&Value>) -> Outcome {
-    let write = Write::new(change, sent, old_spec);
-    let defaults = standard(sent);
+/// One for each of a default's slots.
+type Values<'a> = Vec<Option<&'a Value>>;
+
+pub fn apply(
+    change: &Change<'_>,
+    policy: &DeploymentParameters,
+    intent: Intent,
+    sent: &Value,
+    old_spec: Option<&Value>,
+) -> Outcome {
+    let write = Write::new(change, intent, sent, old_spec);
+    let is_recorded =
+        |start: &str| write.sent_record.iter().chain(&write.old_record).any(|name| name.starts_with(start));
+    let defaults = catalogue(policy, sent, &is_recorded);
     let standings: Vec<_> = defaults.iter().map(|default| write.standing(default)).collect();
 
     let mut authored = sent.clone();
     for (default, standing) in defaults.iter().zip(&standings) {
-        if let Standing::Recorded { values, is_carried: true } = standing {
-            write.take_out(default, values, &mut authored);
+        match standing {
+            Standing::Recorded { values, is_carried: true } => write.take_out(default, values, &mut authored),
+            Standing::Renewed { values } if write.sent_record.contains(&default.name) => {
+                write.take_out(default, values, &mut authored);
+                // A second call for the same write finds today's values in place.
+                write.take_out(default, &todays_values(default), &mut authored);
+            }
+            _ => {}
         }
     }
     let has_room: Vec<_> = defaults.iter().map(|default| write.has_room(default, &authored)).collect();
@@ -38,20 +59,31 @@ pub fn apply(change: &Change<'_>, intent: Intent, sent: &Value, old_spec: Option
     let mut withheld = Vec::new();
     let mut outcome = Outcome { spec: authored, record: Record::new(), findings: Vec::new() };
     for ((default, standing), has_room) in defaults.iter().zip(standings).zip(has_room) {
+        let has_room = has_room
+            && !default.yields_to.is_some_and(|other| outcome.record.contains(other) || withheld.contains(&other));
         let is_recorded = match standing {
             Standing::Absent => false,
             Standing::Frozen => true,
+            Standing::Due | Standing::Renewed { .. } if !default.is_enabled => false,
             Standing::Due if intent != Intent::Apply => {
                 withheld.extend((has_room && intent == Intent::Advise).then_some(default.name.as_str()));
                 false
             }
-            Standing::Due | Standing::Recorded { .. } if has_room => {
-                write.fill(default, &standing, &mut outcome);
+            Standing::Due | Standing::Renewed { .. } if has_room => {
+                fill(default, &todays_values(default), &mut outcome.spec);
+                true
+            }
+            Standing::Recorded { values, .. } if has_room => {
+                outcome.findings.extend(write.undone_edit(default, &values));
+                fill(default, &values, &mut outcome.spec);
                 true
             }
             Standing::Due => false,
             // The author has written the very same values, as in a manifest printed by `mutate`.
-            Standing::Recorded { values, is_carried } => is_carried && values_in(default, &outcome.spec) == values,
+            Standing::Recorded { values, is_carried } => is_carried && holds(default, &outcome.spec, &values),
+            Standing::Renewed { .. } => {
+                write.sent_record.contains(&default.name) && holds(default, &outcome.spec, &todays_values(default))
+            }
         };
         if is_recorded {
             outcome.record.insert(default.name.clone());
@@ -71,124 +103,144 @@ enum Standing<'a> {
     /// What it applies to appears in this write.
     Due,
     Recorded {
-        /// One per slot.
-        values: Vec<Option<&'a Value>>,
+        values: Values<'a>,
         /// The write was merged into the stored object, record and all, so these values in it are
         /// leftovers. A replacement holds only what its author wrote.
         is_carried: bool,
     },
-    /// Recorded, and part of a template that this write does not change, so it must not change either.
+    /// The author asks for today's value in place of these.
+    Renewed { values: Values<'a> },
+    /// Recorded, and part of a template that has to stay as it was sent.
     Frozen,
 }
 
 struct Write<'a> {
     change: &'a Change<'a>,
+    intent: Intent,
     sent: &'a Value,
     old_spec: Option<&'a Value>,
     authorship: Authorship<'a>,
     sent_record: Record,
     old_record: Record,
     keeps_template: bool,
+    is_rollback: bool,
+    alters_redefault: bool,
 }
 
 impl<'a> Write<'a> {
-    fn new(change: &'a Change<'a>, sent: &'a Value, old_spec: Option<&'a Value>) -> Self {
+    fn new(change: &'a Change<'a>, intent: Intent, sent: &'a Value, old_spec: Option<&'a Value>) -> Self {
+        let keeps_template = old_spec.is_some_and(|old| old.get("template") == sent.get("template"));
+        // Nothing marks a rollback. It is the kubectl write that keeps the revision and names no field manager.
+        let revision = |deployment: &'a Object| deployment.annotation(REVISION);
+        let is_rollback = !keeps_template
+            && change.sender().is_some_and(|sender| sender.field_manager.is_none())
+            && change.old.and_then(revision).is_some_and(|old| Some(old) == revision(change.object));
         Self {
             change,
+            intent,
             sent,
             old_spec,
             authorship: Authorship::of(change),
             sent_record: record_of(change.object),
             // A replacement drops the annotation, so the stored one is what counts.
             old_record: change.old.map(record_of).unwrap_or_default(),
-            keeps_template: old_spec.is_some_and(|old| old.get("template") == sent.get("template")),
+            keeps_template,
+            is_rollback,
+            alters_redefault: change
+                .old
+                .is_some_and(|old| old.annotation(REDEFAULT) != change.object.annotation(REDEFAULT)),
         }
     }
 
-    fn standing<'p>(&self, default: &'p SpecDefault) -> Standing<'p>
+    fn standing<'p>(&self, default: &'p SpecDefault<'_>) -> Standing<'p>
     where
         'a: 'p,
     {
         let is_carried = self.sent_record.contains(&default.name);
         let old_values = self.old_spec.map(|old| values_in(default, old)).unwrap_or_default();
         let was_recorded = self.old_record.contains(&default.name) && old_values.iter().any(Option::is_some);
+        let old_basis = self.old_spec.and_then(|old| (default.basis)(old));
+        let has_new_basis =
+            old_basis.as_ref().is_some_and(|old| (default.basis)(self.sent).is_some_and(|new| new != *old));
+        // `rollout undo` brings back an earlier template together with the annotations that it had.
+        let is_restored = default.is_in_template() && self.is_rollback;
+
+        let is_asked = self.alters_redefault && self.change.object.annotation(REDEFAULT).is_some();
+        let may_renew =
+            self.intent == Intent::Apply && !self.is_rollback && (default.is_enabled || !default.is_required);
+        if may_renew && (is_asked || (was_recorded && has_new_basis)) {
+            return Standing::Renewed { values: if was_recorded { old_values } else { Vec::new() } };
+        }
         if default.is_in_template() && self.keeps_template {
             return if was_recorded { Standing::Frozen } else { Standing::Absent };
         }
-        // `rollout undo` brings back an earlier template together with the record that it had.
-        let is_restored = default.is_in_template() && self.is_rollback();
+        if is_restored && is_carried && (self.alters_redefault || has_new_basis) {
+            return Standing::Frozen;
+        }
         if was_recorded && (is_carried || !is_restored) {
             return Standing::Recorded { values: old_values, is_carried };
         }
         // The record came with the object: a rollback, a restored backup, or a second call.
-        let sent_values = values_in(default, self.sent);
-        if is_carried && sent_values == todays_values(default) {
-            return Standing::Recorded { values: sent_values, is_carried };
+        if is_carried && default.is_enabled && holds(default, self.sent, &todays_values(default)) {
+            return Standing::Recorded { values: values_in(default, self.sent), is_carried };
         }
-        let appears = self.change.old.is_none() || self.old_spec.is_some_and(|old| !(default.trigger)(old));
-        if appears && !is_restored { Standing::Due } else { Standing::Absent }
+        let appears = self.change.old.is_none() || (self.old_spec.is_some() && old_basis.is_none());
+        if default.is_required || (appears && !is_restored) { Standing::Due } else { Standing::Absent }
     }
 
-    /// Nothing marks a rollback. It is the kubectl write that keeps the revision and names no field manager.
-    fn is_rollback(&self) -> bool {
-        let revision = |deployment: &'a Object| deployment.annotation(REVISION);
-        matches!(self.change.origin, Origin::Review { field_manager: None, .. })
-            && self.change.old.and_then(revision).is_some_and(|old| Some(old) == revision(self.change.object))
-    }
-
-    fn take_out(&self, default: &SpecDefault, values: &[Option<&Value>], spec: &mut Value) {
-        for (slot, ours) in default.slots.iter().zip(values) {
-            if let (Some(ours), Some(sent)) = (ours, slot.read(self.sent))
-                && !self.authorship.wrote(slot, sent)
+    fn take_out(&self, default: &SpecDefault<'_>, values: &[Option<&Value>], spec: &mut Value) {
+        for (Slot { place, .. }, ours) in default.slots.iter().zip(values) {
+            if let (Some(ours), Some(sent)) = (ours, place.read(self.sent))
+                && !self.authorship.wrote(place, sent)
             {
-                slot.take_out(spec, ours);
+                place.take_out(spec, ours);
             }
         }
     }
 
-    fn has_room(&self, default: &SpecDefault, authored: &Value) -> bool {
-        let is_unset = |slot: &Slot| match slot.read(authored) {
-            None => slot.is_reachable(authored),
-            Some(value) => slot.server_default.as_ref() == Some(value) && !self.authorship.wrote(slot, value),
+    fn has_room(&self, default: &SpecDefault<'_>, authored: &Value) -> bool {
+        let is_unset = |Slot { place, server_default, .. }: &Slot<'_>| match place.read(authored) {
+            None => place.is_reachable(authored),
+            Some(value) => server_default.as_ref() == Some(value) && !self.authorship.wrote(place, value),
         };
-        (default.trigger)(authored) && (default.fits)(authored) && default.slots.iter().all(is_unset)
-    }
-
-    fn fill(&self, default: &SpecDefault, standing: &Standing<'_>, outcome: &mut Outcome) {
-        let values = match standing {
-            Standing::Recorded { values, .. } => {
-                outcome.findings.extend(self.undone_edit(default, values));
-                values.clone()
-            }
-            _ => todays_values(default),
-        };
-        let companion = default.companion.iter().map(|slot| (slot, Some(&slot.value)));
-        for (slot, value) in companion.chain(default.slots.iter().zip(values)) {
-            if let Some(value) = value {
-                slot.write(&mut outcome.spec, value.clone());
-            }
-        }
+        (default.basis)(authored).is_some() && (default.fits)(authored) && default.slots.iter().all(is_unset)
     }
 
     /// Someone who edits a field by hand should hear that the edit did not hold.
-    fn undone_edit(&self, default: &SpecDefault, values: &[Option<&Value>]) -> Option<Finding> {
-        let by_hand =
-            matches!(self.change.origin, Origin::Review { field_manager: Some("kubectl-edit" | "kubectl-patch"), .. });
-        let (slot, _) =
-            default.slots.iter().zip(values).find(|(slot, value)| by_hand && slot.read(self.sent) != **value)?;
+    fn undone_edit(&self, default: &SpecDefault<'_>, values: &[Option<&Value>]) -> Option<Finding> {
+        self.change.sender()?.field_manager.filter(|manager| ["kubectl-edit", "kubectl-patch"].contains(manager))?;
+        let (slot, _) = default.slots.iter().zip(values).find(|(slot, value)| slot.place.read(self.sent) != **value)?;
         let message = format!(
             "this edit looks the same as leaving the field unset, so the {} default was kept; apply a manifest that names the value, or set the label {}=disabled",
-            default.name,
+            brief(&default.name),
             super::OPT_IN,
         );
-        Some(Finding::warning(Code::DefaultRestored, slot.field(), message))
+        Some(Finding::warning(Code::DefaultRestored, slot.place.field(self.sent), message))
     }
 }
 
-fn values_in<'v>(default: &SpecDefault, spec: &'v Value) -> Vec<Option<&'v Value>> {
-    default.slots.iter().map(|slot| slot.read(spec)).collect()
+fn fill(default: &SpecDefault<'_>, values: &[Option<&Value>], spec: &mut Value) {
+    let companion = default.companion.iter().map(|slot| (slot, slot.value.as_ref()));
+    for (slot, value) in companion.chain(default.slots.iter().zip(values.iter().copied())) {
+        match (value, &slot.server_default) {
+            (Some(value), _) => slot.place.write(spec, value.clone()),
+            (None, Some(server_default)) => slot.place.take_out(spec, server_default),
+            (None, None) => {}
+        }
+    }
 }
 
-fn todays_values(default: &SpecDefault) -> Vec<Option<&Value>> {
-    default.slots.iter().map(|slot| Some(&slot.value)).collect()
+fn holds(default: &SpecDefault<'_>, spec: &Value, values: &[Option<&Value>]) -> bool {
+    values_in(default, spec).iter().zip(values).all(|pair| match pair {
+        (Some(own), Some(value)) => is_same(own, value),
+        (own, value) => own == value,
+    })
+}
+
+fn values_in<'v>(default: &SpecDefault<'_>, spec: &'v Value) -> Values<'v> {
+    default.slots.iter().map(|slot| slot.place.read(spec)).collect()
+}
+
+fn todays_values<'v>(default: &'v SpecDefault<'_>) -> Values<'v> {
+    default.slots.iter().map(|slot| slot.value.as_ref()).collect()
 }

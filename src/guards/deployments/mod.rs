@@ -17,6 +17,7 @@ use serde_json::Value;
 
 use self::stamps::Stamps;
 pub use self::stamps::{SPEC_HASH, TEMPLATE_HASH};
+use crate::model::policy::DeploymentParameters;
 use crate::model::{Change, Code, Finding, Object, Resource};
 
 pub const NAME: &str = "deployments";
@@ -49,7 +50,7 @@ pub enum Intent {
     Maintain,
 }
 
-pub fn mutate(change: &Change<'_>, intent: Intent, stamping: Stamping) -> Mutation {
+pub fn mutate(change: &Change<'_>, policy: &DeploymentParameters, intent: Intent, stamping: Stamping) -> Mutation {
     let deployment = change.object;
     let choice = deployment.label(OPT_IN);
     if choice.as_deref() == Some("disabled") {
@@ -65,10 +66,10 @@ pub fn mutate(change: &Change<'_>, intent: Intent, stamping: Stamping) -> Mutati
         return Mutation { patch: Patch::default(), findings: vec![skipped] };
     };
     let old_spec = change.old.and_then(spec_of);
-    let outcome = lifecycle::apply(change, intent, &sent, old_spec.as_ref());
+    let outcome = lifecycle::apply(change, policy, intent, &sent, old_spec.as_ref());
 
     let stamps = match stamping {
-        Stamping::On => Stamps::for_write(change, intent, &outcome, old_spec),
+        Stamping::On => Stamps::for_write(change, &policy.volatile_paths, intent, &outcome, old_spec),
         Stamping::Off => Stamps::default(),
     };
     let mut operations = stamps.patch(deployment);

@@ -2,53 +2,95 @@
 
 use serde_json::{Map, Value};
 
-use crate::model::FieldPath;
+use crate::model::{FieldPath, Node};
+use crate::rules::quantity::Quantity;
 
-#[derive(Clone, Debug)]
-pub struct Slot {
-    /// Keys from `spec` down.
-    pub path: Vec<&'static str>,
-    /// Today's value.
-    pub value: Value,
-    /// What the API server puts here when the author writes nothing.
-    pub server_default: Option<Value>,
+#[derive(Clone, Copy, Debug)]
+enum Step<'a> {
+    Key(&'a str),
+    /// The item of this name in a list of containers.
+    Named(&'a str),
 }
 
-impl Slot {
-    pub fn new(dotted: &'static str, value: impl Into<Value>) -> Self {
-        Self { path: dotted.split('.').collect(), value: value.into(), server_default: None }
+/// A path from `spec` down.
+#[derive(Clone, Debug)]
+pub struct Place<'a>(Vec<Step<'a>>);
+
+impl<'a> Place<'a> {
+    pub fn new(dotted: &'a str) -> Self {
+        Self(dotted.split('.').map(Step::Key).collect())
     }
 
-    pub fn over(self, server_default: impl Into<Value>) -> Self {
-        Self { server_default: Some(server_default.into()), ..self }
+    /// `list` is `containers` or `initContainers`.
+    pub fn container(list: &'a str, name: &'a str) -> Self {
+        Self(vec![Step::Key("template"), Step::Key("spec"), Step::Key(list), Step::Named(name)])
     }
 
-    pub fn field(&self) -> FieldPath {
-        self.path.iter().fold(FieldPath::from("spec"), |field, key| field.key(key))
+    /// Adds one key, which may hold dots.
+    pub fn key(mut self, key: &'a str) -> Self {
+        self.0.push(Step::Key(key));
+        self
+    }
+
+    pub fn is_in_template(&self) -> bool {
+        matches!(self.0.first(), Some(Step::Key("template")))
+    }
+
+    pub fn field(&self, spec: &Value) -> FieldPath {
+        let mut value = Some(spec);
+        self.0.iter().fold(FieldPath::from("spec"), |field, step| {
+            let parent = value;
+            value = parent.and_then(|parent| step.take(parent));
+            match *step {
+                Step::Key(key) => field.key(key),
+                Step::Named(name) => field.index(parent.and_then(|list| position(list, name)).unwrap_or_default()),
+            }
+        })
     }
 
     pub fn read<'v>(&self, spec: &'v Value) -> Option<&'v Value> {
-        self.path.iter().try_fold(spec, |value, key| value.get(key)).filter(|value| is_set(value))
+        self.0.iter().try_fold(spec, |value, step| step.take(value)).filter(|value| is_set(value))
+    }
+
+    /// The same place in a spec that is still text.
+    pub fn read_text<'t>(&self, spec: Node<'t>) -> Node<'t> {
+        self.0.iter().fold(spec, |node, step| match *step {
+            Step::Key(key) => node.get(key),
+            Step::Named(name) => node.items().into_iter().find(|item| item.get("name").is(name)).unwrap_or_default(),
+        })
+    }
+
+    /// Whether a field manager's `f:spec` lists this place.
+    pub fn is_among(&self, fields: Node<'_>) -> bool {
+        let key = |step: &Step<'_>| match *step {
+            Step::Key(key) => format!("f:{key}"),
+            Step::Named(name) => format!(r#"k:{{"name":{}}}"#, Value::from(name)),
+        };
+        self.0.iter().fold(fields, |fields, step| fields.get(&key(step))).exists()
     }
 
     /// False if something other than a mapping stands in the way.
     pub fn is_reachable(&self, spec: &Value) -> bool {
         let mut value = spec;
-        for key in &self.path {
-            match value {
-                Value::Object(members) => value = members.get(*key).unwrap_or(&Value::Null),
-                other => return other.is_null(),
+        for step in &self.0 {
+            match (step.take(value), step) {
+                (Some(child), _) => value = child,
+                (None, Step::Key(_)) if value.is_object() || value.is_null() => value = &Value::Null,
+                (None, _) => return false,
             }
         }
         true
     }
 
     pub fn write(&self, spec: &mut Value, value: Value) {
-        let place = self.path.iter().try_fold(spec, |parent, key| {
-            if parent.is_null() {
-                *parent = Map::new().into();
+        let place = self.0.iter().try_fold(spec, |parent, step| match *step {
+            Step::Key(key) => {
+                if parent.is_null() {
+                    *parent = Map::new().into();
+                }
+                Some(parent.as_object_mut()?.entry(key).or_insert(Value::Null))
             }
-            Some(parent.as_object_mut()?.entry(*key).or_insert(Value::Null))
+            Step::Named(name) => position(parent, name).and_then(|index| parent.get_mut(index)),
         });
         if let Some(place) = place {
             *place = value;
@@ -57,7 +99,43 @@ impl Slot {
 
     /// Takes `ours` out, and leaves what the author has put in its place or beside it.
     pub fn take_out(&self, spec: &mut Value, ours: &Value) {
-        take_out(spec, &self.path, ours);
+        take_out(spec, &self.0, ours);
+    }
+}
+
+impl Step<'_> {
+    fn take(self, parent: &Value) -> Option<&Value> {
+        match self {
+            Self::Key(key) => parent.get(key),
+            Self::Named(name) => parent.get(position(parent, name)?),
+        }
+    }
+}
+
+fn position(list: &Value, name: &str) -> Option<usize> {
+    list.as_array()?.iter().position(|item| item.get("name").is_some_and(|own| own == name))
+}
+
+#[derive(Clone, Debug)]
+pub struct Slot<'a> {
+    pub place: Place<'a>,
+    /// Today's value. `None` if the default leaves the place empty.
+    pub value: Option<Value>,
+    /// What the API server puts here when the author writes nothing.
+    pub server_default: Option<Value>,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(dotted: &'a str, value: impl Into<Value>) -> Self {
+        Self::at(Place::new(dotted), value)
+    }
+
+    pub fn at(place: Place<'a>, value: impl Into<Value>) -> Self {
+        Self { place, value: Some(value.into()).filter(is_set), server_default: None }
+    }
+
+    pub fn over(self, server_default: impl Into<Value>) -> Self {
+        Self { server_default: Some(server_default.into()), ..self }
     }
 }
 
@@ -66,18 +144,38 @@ pub fn is_set(value: &Value) -> bool {
     !value.is_null() && value != ""
 }
 
+/// The API server respells quantities, so `0.5` comes back as `500m`.
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || quantity(a).is_some_and(|amount| Some(amount) == quantity(b))
+}
+
+fn quantity(value: &Value) -> Option<Quantity> {
+    match value {
+        Value::String(text) => Quantity::parse(text),
+        Value::Number(number) => Quantity::parse(&number.to_string()),
+        _ => None,
+    }
+    .map(Quantity::rounded_up_to_millis)
+}
+
 /// True if nothing is left of `value`, so that its parent can drop it.
-fn take_out(value: &mut Value, path: &[&str], ours: &Value) -> bool {
+fn take_out(value: &mut Value, path: &[Step<'_>], ours: &Value) -> bool {
     match (path, value, ours) {
-        ([key, rest @ ..], Value::Object(members), _) => {
+        ([Step::Key(key), rest @ ..], Value::Object(members), _) => {
             let emptied = members.get_mut(*key).is_some_and(|child| take_out(child, rest, ours));
             emptied && members.shift_remove(*key).is_some() && members.is_empty()
+        }
+        ([Step::Named(name), rest @ ..], list, _) => {
+            if let Some(item) = position(list, name).and_then(|index| list.get_mut(index)) {
+                take_out(item, rest, ours);
+            }
+            false
         }
         ([], Value::Array(items), Value::Array(ours)) => {
             items.retain(|item| !ours.contains(item));
             items.is_empty()
         }
-        ([], value, _) => value == ours,
+        ([], value, _) => is_same(value, ours),
         _ => false,
     }
 }

@@ -11,7 +11,8 @@ use serde_json::{Map, Value};
 use super::Intent;
 use super::hash::Hashes;
 use super::lifecycle::Outcome;
-use crate::model::{Change, Object, Type};
+use crate::model::policy::Parsed;
+use crate::model::{Change, Object, Pattern, Type};
 
 pub const TEMPLATE_HASH: &str = "skewgate.dev/template-hash";
 pub const SPEC_HASH: &str = "skewgate.dev/spec-hash";
@@ -33,12 +34,18 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    pub fn for_write(change: &Change<'_>, intent: Intent, outcome: &Outcome, old_spec: Option<Value>) -> Self {
-        let hashes = Hashes::of(outcome.spec.clone());
+    pub fn for_write(
+        change: &Change<'_>,
+        volatile: &[Parsed<Pattern>],
+        intent: Intent,
+        outcome: &Outcome,
+        old_spec: Option<Value>,
+    ) -> Self {
+        let hashes = Hashes::of(outcome.spec.clone(), volatile);
         // Adding labels to an otherwise unchanged Deployment would show in every `kubectl diff`.
         let is_wanted = has_hashes(change.object)
             || change.old.is_some_and(has_hashes)
-            || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old) != hashes));
+            || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old, volatile) != hashes));
         let record = outcome.record.iter().map(String::as_str).collect::<Vec<_>>().join(",");
         Self { hashes: hashes.filter(|_| is_wanted), record: Some(record).filter(|record| !record.is_empty()) }
     }

@@ -9,7 +9,7 @@ mod selectors;
 
 use serde::Deserialize;
 
-pub use names::{Names, check_group_names};
+pub use names::{Names, UNNAMED_GROUP, check_group_names, unusable_name};
 pub use plan::{Plan, PlannedGroup};
 pub use selectors::{NamedSelector, SelectorChoice, Selectors};
 
@@ -26,7 +26,7 @@ pub struct Rule<'a> {
     /// The PolarDB-X CDC group that the rule belongs to.
     pub extra_name: Option<String>,
     replicas: Node<'a>,
-    selector: Mapping<SelectorChoice<'a>>,
+    pub selector: Mapping<SelectorChoice<'a>>,
 }
 
 impl Rule<'_> {

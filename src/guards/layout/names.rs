@@ -70,16 +70,22 @@ fn collision(spelt: &str, earlier: (&Pool<'_>, &Group<'_>), later: (&Pool<'_>, &
     Finding::error(Code::NameCollision, name_field(own.0, own.1), message).about(format!("{}/{spelt}", own.0.component))
 }
 
-/// The name ends a Deployment's name and is also the value of a label.
 fn unusable(pool: &Pool<'_>, group: &Group<'_>) -> Option<Finding> {
-    let name = &group.name;
+    let message = unusable_name(&group.name)?;
+    Some(
+        Finding::warning(Code::NameUnusable, name_field(pool, group), message)
+            .about(format!("{}/{}", pool.component, group.name)),
+    )
+}
+
+/// Why a name cannot be both a part of a Deployment's name and the value of a label.
+pub fn unusable_name(name: &str) -> Option<String> {
     let is_usable = name.is_empty() || (name.len() <= MAX_LABEL_VALUE && is_dns_name(name));
     (!is_usable).then(|| {
-        let message = format!(
+        format!(
             "{} cannot be part of a Deployment's name, so its pods would never be created; use at most {MAX_LABEL_VALUE} lower-case letters, digits, '-' and '.', with a letter or digit at each end",
             quoted(name),
-        );
-        Finding::warning(Code::NameUnusable, name_field(pool, group), message).about(format!("{}/{name}", pool.component))
+        )
     })
 }
 

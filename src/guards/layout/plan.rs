@@ -25,7 +25,7 @@ pub struct PlannedGroup {
     pub share: Option<Share>,
 }
 
-impl Layout<'_> {
+impl<'a> Layout<'a> {
     /// Marks the layout as one Deployment for each pod. `None` if that would be too many.
     pub fn per_pod(self, findings: &mut Findings) -> Option<Self> {
         let (total, total_field) = (self.pool.total, self.pool.total_field);
@@ -40,6 +40,11 @@ impl Layout<'_> {
         None
     }
 
+    /// The group behind each Deployment, in the plan's order.
+    pub fn deployments(&self) -> impl Iterator<Item = &Group<'a>> {
+        self.groups.iter().flat_map(|group| (0..if self.is_per_pod { group.replicas } else { 1 }).map(move |_| group))
+    }
+
     pub fn plan(&self) -> Plan {
         let planned = |group: &Group<'_>| PlannedGroup {
             name: group.name.clone(),
@@ -47,13 +52,11 @@ impl Layout<'_> {
             rule: group.rule.map(|(_, rule)| rule.name().to_owned()),
             share: group.rule.and_then(|(_, rule)| rule.share()?.ok()),
         };
-        let groups = if self.is_per_pod {
-            let pods = self.groups.iter().flat_map(|group| (0..group.replicas).map(move |_| group));
-            let host = |(index, group)| PlannedGroup { name: format!("host-{index}"), replicas: 1, ..planned(group) };
-            pods.enumerate().map(host).collect()
-        } else {
-            self.groups.iter().map(planned).collect()
+        let name = |(index, group): (usize, PlannedGroup)| match self.is_per_pod {
+            true => PlannedGroup { name: format!("host-{index}"), replicas: 1, ..group },
+            false => group,
         };
+        let groups = self.deployments().map(planned).enumerate().map(name).collect();
         Plan { component: self.pool.component.clone(), total: self.pool.total, groups }
     }
 }

@@ -41,6 +41,12 @@ impl<'a> Selectors<'a> {
         Self { field, by_name }
     }
 
+    /// The node selector that a rule ends up with, if any.
+    pub fn resolve(&self, choice: &SelectorChoice<'a>) -> Node<'a> {
+        let named = || self.by_name.get(choice.reference.as_deref()?).copied();
+        if choice.selector.exists() { choice.selector } else { named().unwrap_or_default() }
+    }
+
     /// `place` gives the path of the `selector` field and the subject of its rule.
     pub fn check(&self, choice: &SelectorChoice<'_>, place: impl FnOnce() -> (FieldPath, String)) -> Option<Finding> {
         let reference =

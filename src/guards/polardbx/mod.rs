@@ -5,6 +5,7 @@
 
 mod cdc;
 mod spec;
+mod storage;
 #[cfg(test)]
 mod tests;
 
@@ -33,7 +34,7 @@ impl Guard for PolarDbX {
     fn watches(&self) -> Vec<Watch> {
         let watch = Watch::new(CLUSTER, &["v1"])
             .fields_at(&["spec.topology.rules", CN_TOTAL, CN_HOST_NETWORK, COLUMNAR_TOTAL])
-            .fields_at(&[cdc::TOTAL, cdc::X_TOTAL, cdc::GROUPS]);
+            .fields_at(&[cdc::TOTAL, cdc::X_TOTAL, cdc::GROUPS, "spec.readonly", "spec.shareGMS"]);
         vec![watch]
     }
 
@@ -71,10 +72,11 @@ fn read_spec(object: &Object) -> Result<Mapping<Spec<'_>>, Box<Finding>> {
     view::read(object, "spec")
 }
 
-/// Where the replicas of each stateless component go. One with an error is left out.
+/// Checks every rule, and gives the layout of each stateless component that has no error.
 fn layouts<'a>(spec: &'a Spec<'a>, findings: &mut Findings) -> Vec<Layout<'a>> {
     let (nodes, rules) = (&spec.topology.nodes, &spec.topology.rules);
     let selectors = Selectors::read(SELECTORS, &rules.selectors, findings);
+    storage::validate(spec, &selectors, findings);
 
     let cn = pool("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &rules.components.cn), findings);
     let mut cn = cn.and_then(|pool| pool.resolve(Some(&selectors), findings));

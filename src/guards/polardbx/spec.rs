@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
+use super::storage::StorageRule;
 use crate::guards::layout::{NamedSelector, Rule};
 use crate::model::view::{Flag, List, Mapping};
 use crate::model::{Node, Type};
@@ -10,6 +11,9 @@ use crate::model::{Node, Type};
 #[serde(default, bound(deserialize = "'de: 'a"))]
 pub struct Spec<'a> {
     pub topology: Mapping<Topology<'a>>,
+    pub readonly: Flag,
+    #[serde(rename = "shareGMS")]
+    pub share_gms: Flag,
 }
 
 #[derive(Debug, Default, Deserialize, PartialEq)]
@@ -74,6 +78,8 @@ pub struct Components<'a> {
     pub cn: List<Mapping<Rule<'a>>>,
     pub cdc: List<Mapping<Rule<'a>>>,
     pub columnar: List<Mapping<Rule<'a>>>,
+    pub dn: Mapping<StorageRule<'a>>,
+    pub gms: Mapping<StorageRule<'a>>,
 }
 
 /// A component's replicas: 2 unless set.

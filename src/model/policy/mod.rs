@@ -2,6 +2,7 @@
 //!
 //! Users store these documents: add optional fields, and never change or remove one.
 
+mod defaults;
 mod parameters;
 mod rule;
 mod values;
@@ -12,7 +13,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer};
 
-pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters};
+pub use self::defaults::DeploymentParameters;
+pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters, ShutdownParameters};
 pub use self::rule::{Condition, ReplicaRules, ResourceRef, Rule};
 pub use self::values::{Expiry, Name, ObjectSelector, Parsed};
 use super::{Code, Node, Resource, Severity};

@@ -5,13 +5,15 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Name, Parsed, ResourceRef};
+use super::{DeploymentParameters, Name, Parsed, ResourceRef};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Parameters {
     pub cluster_api: ClusterApiParameters,
     pub kubermatic: KubermaticParameters,
+    pub deployments: DeploymentParameters,
+    pub shutdown: ShutdownParameters,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -38,4 +40,12 @@ pub struct KubermaticParameters {
     pub list_user_cluster: bool,
     /// The name of that Secret. By default internal-admin-kubeconfig.
     pub kubeconfig_secret: Option<Parsed<Name>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct ShutdownParameters {
+    /// The users that may force a shutdown, such as the operator's account; a * at the end matches any rest.
+    /// By default system:*. Kubelets and the control plane always may.
+    pub trusted_users: Option<Vec<String>>,
 }

@@ -14,7 +14,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 
-use crate::model::text::{is_dns_name, quoted};
+use crate::model::text::{is_dns_name, is_label_key, is_label_value, quoted};
 
 /// A string that has to parse as a `T`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,8 +171,7 @@ impl TryFrom<SelectorSpec> for ObjectSelector {
 impl Requirement {
     fn checked(self) -> Result<LabelSelectorRequirement, String> {
         let Self { key, operator, values } = self;
-        let (prefix, name) = key.split_once('/').map_or((None, key.as_str()), |(prefix, name)| (Some(prefix), name));
-        if !prefix.is_none_or(is_dns_name) || name.is_empty() || !is_label_value(name) {
+        if !is_label_key(&key) {
             return Err(format!("{} is not a label key", quoted(&key)));
         }
         if let Some(value) = values.iter().find(|value| !is_label_value(value)) {
@@ -184,13 +183,6 @@ impl Requirement {
             _ => Err("write In or NotIn with values, or Exists or DoesNotExist without".to_owned()),
         }
     }
-}
-
-fn is_label_value(text: &str) -> bool {
-    let is_filler = |c: char| "-_.".contains(c);
-    text.len() <= 63
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || is_filler(c))
-        && text.trim_matches(is_filler) == text
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub mod kubermatic;
 mod kubernetes;
 pub mod polardbx;
 pub mod presets;
+pub mod topology;
 
 use serde_json::{Value, json};
 

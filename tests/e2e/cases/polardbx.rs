@@ -182,12 +182,49 @@ fn others() -> Vec<Case> {
     ]
 }
 
+#[rustfmt::skip]
+fn storage() -> Vec<Case> {
+    const QUORUM: &str = "deny quorum-invalid";
+    let dn = |rule: Value| cluster(json!({}), json!({"dn": rule}));
+    let gms = |rule: Value| cluster(json!({}), json!({"gms": rule}));
+    let rolling = |replicas: i32| json!({"rolling": {"replicas": replicas}});
+    let sets = |sets: &[(&str, &str, Option<i32>)]| {
+        let set = |(name, role, replicas): &(_, _, _)| with(json!({"name": name, "role": role}), json!({"replicas": replicas}));
+        json!({"nodeSets": Value::from_iter(sets.iter().map(set))})
+    };
+    let readonly = |cluster| with(cluster, json!({"spec": {"readonly": true}}));
+    let (two, voter, learner) = (("c", "Candidate", Some(2)), ("v", "Voter", None), ("l", "Learner", None));
+    vec![
+        Case::new("rolling, odd", None, dn(rolling(3)), ""),
+        Case::new("rolling, even", None, dn(rolling(2)), QUORUM),
+        Case::new("rolling, no replicas", None, gms(json!({"rolling": {}})), QUORUM),
+        Case::new("rolling, negative", None, dn(rolling(-1)), QUORUM),
+        Case::new("rolling, an unknown selector", None, dn(with(rolling(3), json!({"rolling": {"selector": {"reference": "x"}}}))), "deny selector-unknown"),
+        Case::new("rolling wins", None, dn(with(rolling(3), sets(&[two]))), "warn rule-ignored"),
+        Case::new("two and a voter", None, dn(sets(&[two, voter])), ""),
+        Case::new("learners do not vote", None, dn(sets(&[two, learner])), QUORUM),
+        Case::new("no candidate", None, gms(sets(&[voter])), QUORUM),
+        Case::new("no node sets", None, dn(sets(&[])), ""),
+        Case::new("a node set twice", None, dn(sets(&[two, ("c", "Voter", None)])), DUPLICATE),
+        Case::new("an unnamed node set", None, dn(sets(&[two, ("", "Voter", None)])), "warn name-missing"),
+        Case::new("two unnamed node sets", None, dn(sets(&[("", "Candidate", Some(2)), ("", "Voter", None)])), "warn name-missing, deny name-missing"),
+        Case::new("an empty node set", None, dn(sets(&[two, voter, ("l", "Learner", Some(0))])), INVALID).schemaless(),
+        Case::new("read-only learners", None, readonly(dn(sets(&[learner]))), ""),
+        Case::new("read-only with a vote", None, readonly(dn(sets(&[learner, voter]))), QUORUM),
+        Case::new("made read-only", dn(sets(&[two, voter])), readonly(dn(sets(&[two, voter]))), QUORUM),
+        Case::new("read-only has no GMS", None, readonly(gms(sets(&[two, voter]))), "warn rule-ignored"),
+        Case::new("a shared GMS", None, with(gms(rolling(2)), json!({"spec": {"shareGMS": true}})), "warn rule-ignored"),
+        Case::new("an old even quorum", dn(rolling(2)), dn(rolling(4)), "warn quorum-invalid"),
+    ]
+}
+
 pub fn cases() -> Vec<Case> {
     let vectors =
         resolved().into_iter().map(|(vector, cluster, _, findings)| (vector, cluster, findings)).chain(refused());
     vectors
         .map(|(vector, cluster, findings)| Case::new(format!("polardbx {vector}"), None, cluster, findings))
         .chain(others())
+        .chain(storage())
         .collect()
 }
 
@@ -240,5 +277,18 @@ fn messages_give_the_field_the_arithmetic_and_the_way_forward() {
         ),
     ] {
         Folder::new().pipe("check -", &cluster.to_string()).exits(1).says(&[line]);
+    }
+}
+
+#[test]
+fn the_largest_total_is_exact_and_one_deployment_for_each_pod_has_a_limit() {
+    let plan = |cluster: Value| Folder::new().pipe("plan - -o json", &cluster.to_string());
+    let groups = plan(cn(i32::MAX.into(), r#"a="33%+"; b="1/3"; c=*"#)).ok().json()["plans"][0]["groups"].take();
+    let replicas: Vec<_> = groups.as_array().unwrap().iter().map(|group| &group["replicas"]).collect();
+    assert_eq!(replicas, [708_669_604, 715_827_882, 722_986_161]);
+
+    assert_eq!(plan(per_pod(10_000, "")).ok().json()["plans"][0]["groups"][9999]["name"], "host-9999");
+    for total in [10_001, i32::MAX.into()] {
+        plan(per_pod(total, "")).exits(1).says(&["[total-too-large]", "the limit is 10000"]);
     }
 }

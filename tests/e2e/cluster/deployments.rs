@@ -4,11 +4,13 @@ use std::slice::from_ref;
 
 use serde_json::{Value, json};
 
-use crate::support::{ControlPlane, Run, eventually, objects_in, repo, run, skewgate, with};
+use crate::support::{ControlPlane, Run, Server, eventually, objects_in, repo, run, skewgate, with};
 
 const SPEC_HASH: &str = "skewgate.dev/spec-hash";
 
 fn manifest(name: &str, image: &str) -> Value {
+    let limits = json!({"limits": {"cpu": 1, "memory": "1Gi"}});
+    let app = json!({"name": "app", "image": image, "resources": limits, "ports": [{"containerPort": 3306}]});
     let sidecar = json!({"name": "proxy", "image": "proxy:1"});
     json!({
         "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name, "labels": {"app": name}},
@@ -16,7 +18,7 @@ fn manifest(name: &str, image: &str) -> Value {
             "selector": {"matchLabels": {"app": name}},
             "template": {
                 "metadata": {"labels": {"app": name}},
-                "spec": {"hostNetwork": true, "containers": [{"name": "app", "image": image}, sidecar]},
+                "spec": {"hostNetwork": true, "containers": [app, sidecar]},
             },
         },
     })
@@ -43,15 +45,20 @@ struct App<'a> {
     cluster: &'a ControlPlane,
     client: Client,
     name: String,
+    /// Adds a container that has no image.
+    has_engine: bool,
 }
 
 impl<'a> App<'a> {
     fn new(cluster: &'a ControlPlane, client: Client, prefix: &str) -> Self {
-        Self { cluster, client, name: format!("{prefix}-{client:?}").to_lowercase() }
+        Self { cluster, client, name: format!("{prefix}-{client:?}").to_lowercase(), has_engine: false }
     }
 
     fn manifest(&self, image: &str) -> Value {
-        manifest(&self.name, image)
+        let mut manifest = manifest(&self.name, image);
+        let containers = manifest["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap();
+        containers.extend(self.has_engine.then(|| json!({"name": "engine"})));
+        manifest
     }
 
     fn deploy(&self, manifest: &Value) {
@@ -274,4 +281,77 @@ fn only_deployments_that_opt_in_are_sent_and_only_once() {
 
     cluster.kubectl("label deployment web skewgate.dev/defaults=disabled --overwrite").ok();
     assert_eq!(labels(), json!({"skewgate.dev/defaults": "disabled"}));
+}
+
+const EVERY_DEFAULT: &str = "anti-affinity,dns-policy,grace-period,image.engine,port-lock,recreate,service-links,share-process-namespace,sidecar-limits.engine,sidecar-limits.proxy";
+
+fn guard_with_every_default(cluster: &ControlPlane) -> Server {
+    let server = cluster.serve(&["--policy", repo("examples/policies/stateless-sql.yaml").to_str().unwrap()]);
+    cluster.register(&server, "");
+    server
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn every_default_at_once_rolls_nothing_and_gives_way_to_a_larger_request() {
+    let cluster = opted_in_cluster();
+    let _server = guard_with_every_default(&cluster);
+    for app in CLIENTS.map(|client| App { has_engine: true, ..App::new(&cluster, client, "all") }) {
+        app.deploy(&app.manifest("web:1"));
+        app.assert_no_surprise();
+        assert_eq!(app.record(), EVERY_DEFAULT, "{}", app.name);
+
+        // A fresh one, since `rollout undo` has taken the image's field from the applier.
+        let app = App { has_engine: true, ..App::new(&cluster, app.client, "larger") };
+        app.deploy(&app.manifest("web:1"));
+        let mut larger = app.manifest("web:1");
+        larger["spec"]["template"]["spec"]["containers"][1]["resources"] = json!({"requests": {"memory": "512Mi"}});
+        app.deploy(&larger);
+        app.assert_stable(&larger, 2);
+        assert_eq!(
+            app.settled()["spec"]["template"]["spec"]["containers"][1]["resources"],
+            json!({"requests": {"memory": "512Mi"}})
+        );
+        assert_eq!(app.record(), EVERY_DEFAULT.replace(",sidecar-limits.proxy", ""), "{}", app.name);
+    }
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn a_new_policy_rolls_nothing_until_redefault_asks_and_undo_takes_that_back() {
+    let cluster = opted_in_cluster();
+    let apps = [Client::Apply, Client::Replace].map(|client| App::new(&cluster, client, "web"));
+    let standard = cluster.guard();
+    apps.iter().for_each(|app| app.deploy(&app.manifest("web:1")));
+    drop(standard);
+
+    let every = guard_with_every_default(&cluster);
+    for app in &apps {
+        let (template, record) = (app.settled()["spec"]["template"].take(), app.record());
+        // The new volatile paths change the hash labels once, and nothing else.
+        app.deploy(&app.manifest("web:1"));
+        app.assert_stable(&app.manifest("web:1"), 1);
+        let redefaulted =
+            with(app.manifest("web:1"), json!({"metadata": {"annotations": {"skewgate.dev/redefault": "1"}}}));
+        app.deploy(&redefaulted);
+        app.assert_stable(&redefaulted, 2);
+        assert_eq!(app.settled()["spec"]["strategy"], json!({"type": "Recreate"}));
+        assert!(app.record().contains("grace-period,port-lock,recreate"), "{}", app.record());
+
+        app.kubectl("rollout undo").ok();
+        app.assert_replica_sets(2, "rollout undo");
+        assert_eq!(app.settled()["spec"]["template"], template);
+        assert!(record.contains("anti-affinity") && !app.record().contains("grace-period"), "{}", app.record());
+        app.kubectl("annotate -- skewgate.dev/redefault=2 --overwrite").ok();
+        app.assert_replica_sets(2, "a second redefault");
+    }
+
+    // Without the policy, what it set is still kept.
+    drop(every);
+    let _standard = cluster.guard();
+    for app in &apps {
+        app.deploy(&app.manifest("web:1"));
+        app.assert_stable(&app.manifest("web:1"), 2);
+        assert!(app.record().contains("sidecar-limits.proxy"));
+    }
 }

@@ -5,3 +5,5 @@ mod deployments;
 mod lookups;
 mod parity;
 mod policies;
+mod shutdown;
+mod topology;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::cases::{Case, arangodb, cluster_api, cockroachdb, kubermatic, polardbx};
+use crate::cases::{Case, arangodb, cluster_api, cockroachdb, kubermatic, polardbx, topology};
 use crate::support::{ControlPlane, Crds, Run, with};
 
 #[derive(Debug, Default, PartialEq)]
@@ -62,9 +62,16 @@ fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
 }
 
 fn all_cases() -> impl Iterator<Item = Case> {
-    [polardbx::cases(), cluster_api::cases(), cockroachdb::cases(), arangodb::cases(), kubermatic::cases()]
-        .into_iter()
-        .flatten()
+    [
+        polardbx::cases(),
+        cluster_api::cases(),
+        cockroachdb::cases(),
+        arangodb::cases(),
+        kubermatic::cases(),
+        topology::cases(),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 const SYSTEMS: &[&str] = &["polardbx", "cluster-api", "cockroachdb", "arangodb", "kubermatic", "machine-controller"];

@@ -9,7 +9,9 @@ mod tests;
 
 use serde_json::Value;
 
+use crate::model::Pattern;
 use crate::model::digest::sha256_hex;
+use crate::model::policy::Parsed;
 
 const PREFIX: &str = "v1-";
 /// A label's value holds at most 63 characters.
@@ -23,8 +25,13 @@ pub struct Hashes {
 
 impl Hashes {
     /// `None` if the spec has no template.
-    pub fn of(mut spec: Value) -> Option<Self> {
+    pub fn of(mut spec: Value, volatile: &[Parsed<Pattern>]) -> Option<Self> {
         normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
+        if !volatile.is_empty() {
+            // After the table, since a default may depend on a volatile field; and before it, for what is left empty.
+            volatile.iter().for_each(|path| path.remove_from(&mut spec));
+            normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
+        }
         Some(Self { template: label_value(spec.get("template")?)?, spec: label_value(&spec)? })
     }
 }

@@ -14,12 +14,16 @@ fn spec() -> Value {
     })
 }
 
+fn hashes(spec: Value) -> Option<Hashes> {
+    Hashes::of(spec, &[])
+}
+
 fn of_pod(patch: Value) -> Hashes {
-    Hashes::of(with(spec(), json!({"template": {"spec": patch}}))).unwrap()
+    hashes(with(spec(), json!({"template": {"spec": patch}}))).unwrap()
 }
 
 fn of_file(yaml: &str) -> Hashes {
-    Hashes::of(objects(yaml)[0].at("spec").to_value().unwrap()).unwrap()
+    hashes(objects(yaml)[0].at("spec").to_value().unwrap()).unwrap()
 }
 
 /// Worked out with sha256sum from the canonical JSON in docs/deployments.md. Never update these.
@@ -29,7 +33,7 @@ fn golden_minimal() {
         template: "v1-64a4ce0f1f1d410b0dcb8bc74e967d16".into(),
         spec: "v1-d55abddbb49caf72ddb02bcfe8de25c9".into(),
     };
-    assert_eq!(Hashes::of(spec()), Some(expected));
+    assert_eq!(hashes(spec()), Some(expected));
 }
 
 /// These pin the table. Never update them.
@@ -59,16 +63,13 @@ fn golden_manifests_and_what_the_api_server_makes_of_them() {
 #[test]
 fn scaling_pausing_and_restarting_change_neither_hash() {
     let restarted = json!({"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": "now"}}});
-    assert_eq!(
-        Hashes::of(with(spec(), json!({"replicas": 0, "paused": true, "template": restarted}))),
-        Hashes::of(spec())
-    );
+    assert_eq!(hashes(with(spec(), json!({"replicas": 0, "paused": true, "template": restarted}))), hashes(spec()));
 }
 
 #[test]
 fn the_strategy_changes_only_the_spec_hash() {
     let (plain, recreate) =
-        (of_pod(json!({})), Hashes::of(with(spec(), json!({"strategy": {"type": "Recreate"}}))).unwrap());
+        (of_pod(json!({})), hashes(with(spec(), json!({"strategy": {"type": "Recreate"}}))).unwrap());
     assert_eq!(plain.template, recreate.template);
     assert_ne!(plain.spec, recreate.spec);
 }
@@ -93,4 +94,26 @@ fn empty_values_that_mean_something_are_hashed() {
     ];
     let distinct: std::collections::HashSet<_> = patches.iter().map(|patch| of_pod(patch.clone()).template).collect();
     assert_eq!(distinct.len(), patches.len());
+}
+
+#[test]
+fn volatile_paths_are_left_out_and_nothing_else_is() {
+    let volatile = [
+        "spec.template.spec.containers[*].ports[*].containerPort",
+        "spec.template.spec.containers[name=app].env[name=PORT]",
+        "spec.template.spec.containers[0].args[1]",
+    ];
+    let volatile = volatile.map(|path| Parsed(path.parse().unwrap()));
+    let of = |port: u16, [name, value, arg]: [&str; 3]| {
+        let env = json!([{"name": "PORT", "value": port.to_string()}, {"name": "MODE", "value": value}]);
+        let container = json!({"name": "app", "ports": [{"name": name, "containerPort": port}], "env": env, "args": [arg, port.to_string()]});
+        Hashes::of(with(spec(), json!({"template": {"spec": {"containers": [container]}}})), &volatile).unwrap()
+    };
+    assert_eq!(of(3306, ["a", "a", "a"]), of(14821, ["a", "a", "a"]));
+    for other in [["b", "a", "a"], ["a", "b", "a"], ["a", "a", "b"]] {
+        assert_ne!(of(3306, ["a", "a", "a"]).template, of(3306, other).template);
+    }
+    for path in ["spec", "spec.template", "metadata.labels", "spec.a[?]"] {
+        assert!(path.parse::<Pattern>().is_err(), "{path}");
+    }
 }

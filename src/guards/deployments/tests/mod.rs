@@ -2,8 +2,10 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::model::Origin;
+use crate::model::{Action, Origin, Sender};
 use crate::testing::{mistyped, object, outline, seeded, with};
+
+mod by_policy;
 
 const RECORD: &str = "/metadata/annotations/skewgate.dev~1defaulted";
 const ALL: &str = "anti-affinity,dns-policy,rolling-update,service-links";
@@ -41,19 +43,33 @@ fn labelled(deployment: Value, key: &str, value: &str) -> Value {
 }
 
 fn by(field_manager: &str) -> Origin<'_> {
-    Origin::Review { dry_run: false, field_manager: Some(field_manager) }
+    Origin::Review(Sender { field_manager: Some(field_manager), ..Sender::default() }, Action::Write)
 }
 
 fn mutation(new: &Value, old: Option<&Value>, origin: Origin<'_>) -> Mutation {
-    mutate(&Change { object: &object(new), old: old.map(object).as_ref(), origin }, Intent::Apply, Stamping::On)
+    mutation_under(&json!({}), new, old, origin)
+}
+
+fn mutation_under(policy: &Value, new: &Value, old: Option<&Value>, origin: Origin<'_>) -> Mutation {
+    let policy = serde_json::from_str(&policy.to_string()).unwrap();
+    mutate(
+        &Change { object: &object(new), old: old.map(object).as_ref(), origin },
+        &policy,
+        Intent::Apply,
+        Stamping::On,
+    )
 }
 
 /// The patched object. Whatever the case, the patch must apply and a second call must add nothing.
-fn write_as(mut new: Value, old: Option<&Value>, origin: Origin<'_>) -> Value {
-    let patch = mutation(&new, old, origin).patch;
+fn write_under(policy: &Value, mut new: Value, old: Option<&Value>, origin: Origin<'_>) -> Value {
+    let patch = mutation_under(policy, &new, old, origin).patch;
     json_patch::patch(&mut new, &patch).unwrap();
-    assert_eq!(mutation(&new, old, origin).patch, Patch::default(), "a second call on {new}");
+    assert_eq!(mutation_under(policy, &new, old, origin).patch, Patch::default(), "a second call on {new}");
     new
+}
+
+fn write_as(new: Value, old: Option<&Value>, origin: Origin<'_>) -> Value {
+    write_under(&json!({}), new, old, origin)
 }
 
 fn write(new: Value, old: Option<&Value>) -> Value {
@@ -195,7 +211,7 @@ fn a_write_that_keeps_the_template_never_changes_it() {
 fn a_rollback_gets_its_template_back_unchanged() {
     let revised =
         |deployment| with(deployment, json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}}));
-    let undo = Origin::Review { dry_run: false, field_manager: None };
+    let undo = Origin::Review(Sender::default(), Action::Write);
     for current in [pod(served(), json!({"hostNetwork": false})), new_image(stored())] {
         assert_eq!(
             write_as(revised(served()), Some(&revised(current)), undo)["spec"]["template"],
@@ -251,22 +267,31 @@ fn edit() -> impl Strategy<Value = Value> {
         in_pod(json!({"affinity": null})),
         in_pod(json!({"affinity": {"podAntiAffinity": {PREFERRED: [{"weight": 1}]}}})),
         in_pod(json!({"containers": [{"name": "app", "image": "web:3"}]})),
+        in_pod(json!({"hostPID": true})),
+        by_policy::containers(4000, json!({})),
+        by_policy::containers(3306, json!({"resources": {"requests": {"cpu": 2}}})),
+        json!({"metadata": {"annotations": {"skewgate.dev/redefault": "1"}}}),
+        json!({"spec": {"template": {"metadata": {"labels": {"app.kubernetes.io/version": "v3"}}}}}),
     ])
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(600))]
 
     /// Each edit goes into the author's file, and is then merged into the stored object or replaces it.
     #[test]
     fn a_patch_always_applies_and_the_same_write_again_changes_nothing(
         is_older in any::<bool>(),
-        edits in prop::collection::vec((edit(), any::<bool>()), 1..6),
+        edits in prop::collection::vec((edit(), any::<bool>(), any::<bool>()), 1..6),
     ) {
         let (mut file, mut stored) = (served(), if is_older { served() } else { stored() });
-        for (edit, replaces) in edits {
+        for (edit, replaces, has_policy) in edits {
+let policy = if has_policy { by_policy::everything() } else { json!({}) };
             file = with(file, edit.clone());
-            let send = |stored: &Value| write(if replaces { file.clone() } else { with(stored.clone(), edit.clone()) }, Some(stored));
+            let send = |stored: &Value| {
+                let sent = if replaces { file.clone() } else { with(stored.clone(), edit.clone()) };
+                write_under(&policy, sent, Some(stored), by("helm"))
+            };
             stored = send(&stored);
             prop_assert_eq!(&send(&stored), &stored);
         }

@@ -1,0 +1,95 @@
+//! Puts each Topology together with its Deployment, and splits that.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+
+use super::pairing::{files_of, group, if_alike};
+use super::related::closeness;
+use crate::engine::Verdict;
+use crate::guards::deployments::DEPLOYMENT;
+use crate::guards::topology::{self, TOPOLOGY, TOPOLOGY_LABEL};
+use crate::manifest::Manifest;
+use crate::model::{Code, Finding, Findings, GroupKind, Object};
+
+/// The objects of one kind, by namespace and name.
+pub struct Namesakes<'a>(HashMap<(Option<&'a str>, &'a str), Vec<&'a Manifest>>);
+
+impl<'a> Namesakes<'a> {
+    pub fn among(manifests: &'a [Manifest], kind: &GroupKind) -> Self {
+        let of_kind = manifests.iter().filter(|manifest| manifest.object.is_a(kind));
+        Self(group(of_kind, |manifest| Some((manifest.object.namespace(), manifest.object.name()?))))
+    }
+
+    /// The one in the nearest file.
+    pub fn of(&self, other: &'a Manifest) -> anyhow::Result<Option<&'a Manifest>> {
+        let Some(copies) = other.object.name().and_then(|name| self.0.get(&(other.object.namespace(), name))) else {
+            return Ok(None);
+        };
+        let best = copies.iter().map(|copy| closeness(copy, other)).max();
+        let nearest: Vec<_> = copies.iter().copied().filter(|copy| Some(closeness(copy, other)) == best).collect();
+        if_alike(&nearest).map(Some).with_context(|| {
+            format!("{} could go with the one in {}; pass one environment at a time", other.object, files_of(&nearest))
+        })
+    }
+}
+
+/// The manifests with each Topology's Deployment split, and a verdict on each of the originals.
+/// A Topology with an error splits nothing, whatever a policy says of the error.
+pub fn split(manifests: &[Manifest]) -> anyhow::Result<(Vec<Manifest>, Vec<Verdict>)> {
+    let (topologies, deployments) =
+        (Namesakes::among(manifests, &TOPOLOGY.kind), Namesakes::among(manifests, &DEPLOYMENT.kind));
+    let already_split: HashSet<_> = (manifests.iter().map(|manifest| &manifest.object))
+        .filter_map(|object| Some((object.namespace(), object.label(TOPOLOGY_LABEL)?)))
+        .collect();
+
+    let (mut rendered, mut verdicts) = (Vec::new(), Vec::new());
+    for manifest in manifests {
+        let (object, mut findings) = (&*manifest.object, Findings::default());
+        if object.is_a(&TOPOLOGY.kind) {
+            let deployment = deployments.of(manifest)?.map(|deployment| &*deployment.object);
+            topology::divide(object, deployment, &mut findings);
+            if deployment.is_none()
+                && !already_split.contains(&(object.namespace(), object.name().unwrap_or_default().into()))
+            {
+                let message = "found no Deployment of this name and namespace, so nothing was split";
+                findings.push(Finding::warning(Code::TopologyUnused, "metadata.name", message));
+            }
+        }
+        match if object.is_a(&DEPLOYMENT.kind) { topologies.of(manifest)? } else { None } {
+            Some(topology) => rendered.extend(members(&topology.object, manifest)?),
+            None => rendered.push(manifest.clone()),
+        }
+        let findings = findings.list.into_iter().map(|finding| finding.raised_by(topology::NAME)).collect();
+        verdicts.push(Verdict { findings, is_guarded: object.is_a(&TOPOLOGY.kind) });
+    }
+    refuse_collisions(&rendered)?;
+    Ok((rendered, verdicts))
+}
+
+fn members(topology: &Object, manifest: &Manifest) -> anyhow::Result<Vec<Manifest>> {
+    let deployment = &*manifest.object;
+    let Some(division) = topology::divide(topology, Some(deployment), &mut Findings::default()) else {
+        return Ok(Vec::new());
+    };
+    let value = deployment.to_value().with_context(|| format!("{deployment} is nested too deeply to split"))?;
+    let read = |member: serde_json::Value| {
+        let mut member: Object = serde_json::from_str(&member.to_string())?;
+        deployment.namespace().inspect(|namespace| member.assume_namespace(namespace));
+        Ok(manifest.with_object(Arc::new(member)))
+    };
+    topology::members(deployment.name().unwrap_or_default(), &value, &division).into_iter().map(read).collect()
+}
+
+/// `web` with the group `a-b` and `web-a` with the group `b` would overwrite each other.
+fn refuse_collisions(rendered: &[Manifest]) -> anyhow::Result<()> {
+    let mut owners = HashMap::new();
+    for object in rendered.iter().map(|manifest| &manifest.object).filter(|object| object.is_a(&DEPLOYMENT.kind)) {
+        let owner = object.label(TOPOLOGY_LABEL);
+        if owners.insert(object.identity(), owner.clone()).is_some_and(|earlier| earlier != owner) {
+            bail!("a Topology's group would become {object}, and another Deployment has that name; rename the rule");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! `skewgate plan` and `skewgate render`.
+
+use serde_json::{Value, json};
+
+use crate::cases::polardbx::cn;
+use crate::cases::topology::{deployment, topology};
+use crate::support::{Folder, Run, list, with};
+
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+
+fn render(flags: &str, objects: &[Value]) -> Run {
+    Folder::new().pipe(&format!("render - {flags}"), &list(objects))
+}
+
+fn members(objects: &[Value]) -> Vec<Value> {
+    let items = render("-o json", objects).ok().json()["items"].take();
+    items.as_array().unwrap().iter().filter(|item| item["kind"] == "Deployment").cloned().collect()
+}
+
+fn sizes(members: &[Value]) -> String {
+    let size =
+        |member: &Value| format!("{}:{}", member["metadata"]["name"].as_str().unwrap(), member["spec"]["replicas"]);
+    members.iter().map(size).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn plan_shows_the_rounding_and_what_moves() {
+    let folder = Folder::new();
+    folder.write(
+        "old.json",
+        topology(json!({"replicas": 8, "rules": [{"name": "gone", "replicas": 1}, {"name": "steady"}]})).to_string(),
+    );
+    let new = topology(json!({})).to_string();
+    let expected = "\
+Topology web, deployment: 10 replicas (was 8)
+  spot    3 (+3) ████████           35% of 10 = 3.5, rounded down to 3
+  steady  7      █████████████████  the remainder
+  gone    0 (-1)                    its Deployment is deleted
+";
+    assert_eq!(folder.pipe("plan - --old old.json", &new).ok().stdout, expected);
+    let plan = folder.pipe("plan - --old old.json -o json", &new).ok().json()["plans"][0].take();
+    assert_eq!(plan["moves"], json!([{"name": "spot", "from": 0, "to": 3}, {"name": "gone", "from": 1, "to": 0}]));
+
+    folder.write("cdc.json", with(cn(2, ""), json!({"spec": {"topology": {"nodes": {"cdc": {}}}}})).to_string());
+    folder.pipe("plan - --old cdc.json", &cn(2, "").to_string()).ok().says(&["cdc: 0 replicas (was 2)"]);
+    folder.pipe("plan -", &deployment(json!({})).to_string()).exits(2).says(&["found no PolarDBXCluster or Topology"]);
+}
+
+#[test]
+fn members_have_their_own_selector_affinity_defaults_and_hashes() {
+    let [spot, steady] = members(&[topology(json!({})), deployment(json!({}))]).try_into().unwrap();
+    assert_eq!(sizes(&[spot.clone(), steady.clone()]), "web-spot:3 web-steady:7");
+    let labels = json!({"app": "web", "skewgate.dev/topology": "web", "skewgate.dev/group": "spot"});
+    assert_eq!(
+        [&spot["spec"]["selector"]["matchLabels"], &spot["spec"]["template"]["metadata"]["labels"]],
+        [&labels; 2]
+    );
+
+    let affinity = |member: &Value| member["spec"]["template"]["spec"]["affinity"].clone();
+    assert_eq!(affinity(&spot)["nodeAffinity"][REQUIRED], topology(json!({}))["spec"]["selectors"][0]["nodeSelector"]);
+    assert_eq!(affinity(&steady), json!({"podAntiAffinity": affinity(&spot)["podAntiAffinity"]}));
+    assert!(steady["metadata"]["labels"]["skewgate.dev/spec-hash"].is_string());
+    assert!(!render("--no-stamps", &[topology(json!({})), deployment(json!({}))]).ok().stdout.contains("spec-hash"));
+}
+
+#[test]
+fn a_deployments_own_node_affinity_still_holds() {
+    let require = |key: &str| json!({"key": key, "operator": "Exists"});
+    let own =
+        json!({"nodeSelectorTerms": [{"matchExpressions": [require("a")]}, {"matchExpressions": [require("b")]}]});
+    let members = members(&[topology(json!({})), deployment(json!({"affinity": {"nodeAffinity": {REQUIRED: own}}}))]);
+    let spot = json!({"key": "pool", "operator": "In", "values": ["spot"]});
+    let both = json!({"nodeSelectorTerms": [{"matchExpressions": [require("a"), spot]}, {"matchExpressions": [require("b"), spot]}]});
+    let required: Vec<_> = members
+        .iter()
+        .map(|member| &member["spec"]["template"]["spec"]["affinity"]["nodeAffinity"][REQUIRED])
+        .collect();
+    assert_eq!(required, [&both, &own]);
+}
+
+#[test]
+fn the_unnamed_group_is_default_and_the_hosts_network_takes_one_for_each_pod() {
+    let small = || {
+        topology(json!({"replicas": 3, "rules": [{"name": "spot", "replicas": 1, "selector": {"reference": "spot"}}]}))
+    };
+    assert_eq!(sizes(&members(&[small(), deployment(json!({}))])), "web-default:2 web-spot:1");
+    let per_pod = members(&[small(), deployment(json!({"hostNetwork": true}))]);
+    assert_eq!(sizes(&per_pod), "web-host-0:1 web-host-1:1 web-host-2:1");
+    let is_placed: Vec<_> =
+        per_pod.iter().map(|member| member.pointer("/spec/template/spec/affinity/nodeAffinity").is_some()).collect();
+    assert_eq!(is_placed, [false, false, true]);
+}
+
+#[test]
+fn the_output_passes_check_and_renders_to_itself() {
+    let once = render("", &[deployment(json!({})), cn(3, ""), topology(json!({}))]).ok().stdout;
+    let again = Folder::new().pipe("render -", &once).ok();
+    assert_eq!((again.stdout, again.stderr.as_str()), (once.clone(), ""));
+    assert_eq!(Folder::new().pipe("check - -o json", &once).ok().outline(), "");
+}
+
+#[test]
+fn what_cannot_be_split_prints_nothing() {
+    let faulty = [topology(json!({"replicas": -1})), deployment(json!({}))];
+    assert_eq!(render("", &faulty).exits(1).says(&["[total-invalid]"]).stdout, "");
+    let huge = [topology(json!({"replicas": i32::MAX})), deployment(json!({"hostNetwork": true}))];
+    assert_eq!(render("", &huge).exits(1).says(&["[total-too-large]"]).stdout, "");
+    let taken = [
+        topology(json!({})),
+        deployment(json!({})),
+        with(deployment(json!({})), json!({"metadata": {"name": "web-spot"}})),
+    ];
+    render("", &taken).exits(2).says(&["would become Deployment web-spot"]);
+    render("", &[topology(json!({})), topology(json!({"replicas": 4})), deployment(json!({}))])
+        .exits(2)
+        .says(&["one environment at a time"]);
+    render("", &[topology(json!({}))]).ok().says(&["[topology-unused]"]);
+}
