@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 
 use crate::objects::Job;
 use crate::servers::Server;
+use crate::{median, percentile};
 
 /// Connections, each with one review in flight, as the API server calls a Service.
 const IN_FLIGHT: &str = "16";
@@ -20,14 +21,9 @@ pub struct Measured {
 
 impl Measured {
     pub fn median(runs: &[Self]) -> Self {
-        let median = |of: fn(&Self) -> f64| percentile(runs.iter().map(of).collect(), 50);
+        let median = |of: fn(&Self) -> f64| median(runs.iter().map(of));
         Self { per_cpu_second: median(|run| run.per_cpu_second), p99_ms: median(|run| run.p99_ms) }
     }
-}
-
-pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() * percent / 100).copied().unwrap_or(f64::NAN)
 }
 
 pub fn measure(server: &Server, job: &Job, reviews: usize, folder: &Path) -> anyhow::Result<Measured> {

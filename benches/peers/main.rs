@@ -1,46 +1,39 @@
-//! skewgate beside OPA, doing the same jobs on the same reviews. Run it with `scripts/bench`.
+//! skewgate beside its peers. Run it with `scripts/bench [PART]...`.
 
+mod files;
 #[path = "../../scripts/lib/https.rs"]
 mod https;
 mod load;
 mod objects;
+mod reviews;
 mod servers;
 
-use anyhow::ensure;
+use std::path::Path;
 
-use self::load::Measured;
-use self::servers::Server;
-
-/// The servers take turns, so that a noisy moment hits both. The median round is reported.
+/// The median round is reported.
 const ROUNDS: usize = 3;
 
-fn main() -> anyhow::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let skewgate = Server::skewgate(folder.path())?;
-    let opa = Server::opa(folder.path())?;
+type Part = fn(&Path) -> anyhow::Result<()>;
 
-    println!("| Review | skewgate, per CPU-second | OPA | Ratio | skewgate p99 | OPA p99 |\n|---|--:|--:|--:|--:|--:|");
-    for job in objects::jobs() {
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-        for server in [&skewgate, &opa] {
-            let outcome = server.outcome(&job)?;
-            ensure!(outcome == job.outcome, "{} gives {outcome} for {}, not {}", server.name, job.name, job.outcome);
-        }
-        for _ in 0..ROUNDS {
-            ours.push(load::measure(&skewgate, &job, 40_000, folder.path())?);
-            theirs.push(load::measure(&opa, &job, 4_000, folder.path())?);
-        }
-        let (ours, theirs) = (Measured::median(&ours), Measured::median(&theirs));
-        println!(
-            "| {} | {:.0} | {:.0} | {:.1} | {:.1} ms | {:.1} ms |",
-            job.name,
-            ours.per_cpu_second,
-            theirs.per_cpu_second,
-            ours.per_cpu_second / theirs.per_cpu_second,
-            ours.p99_ms,
-            theirs.p99_ms,
-        );
+const PARTS: [(&str, Part); 2] = [("reviews", reviews::run), ("files", files::run)];
+
+fn main() -> anyhow::Result<()> {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let names = PARTS.map(|(name, _)| name);
+    anyhow::ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {}", names.join(", "));
+    for (name, run) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        println!("\n## {name}\n");
+        run(tempfile::tempdir()?.path())?;
     }
-    println!("\nPeak memory: skewgate {:.1} MiB, OPA {:.1} MiB", skewgate.peak_mib()?, opa.peak_mib()?);
     Ok(())
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    percentile(values.collect(), 50)
+}
+
+fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() * percent / 100).copied().unwrap_or(f64::NAN)
 }

@@ -61,6 +61,23 @@ pub fn polardbx(name: &str, shares: &[Value]) -> Value {
     })
 }
 
+pub fn cluster(name: &str, version: &str) -> Value {
+    let variables = (0..8).map(|index| json!({"name": format!("setting{index}"), "value": format!("value-{index}")}));
+    let workers = (0..4).map(|index| {
+        json!({"class": "worker", "name": format!("md-{index}"), "replicas": 5, "failureDomain": format!("zone-{index}")})
+    });
+    json!({
+        "apiVersion": "cluster.x-k8s.io/v1beta1", "kind": "Cluster", "metadata": metadata(name),
+        "spec": {
+            "clusterNetwork": {"pods": {"cidrBlocks": ["192.168.0.0/16"]}, "serviceDomain": "cluster.local"},
+            "topology": {
+                "class": "standard", "version": version, "controlPlane": {"replicas": 3},
+                "variables": Value::from_iter(variables), "workers": {"machineDeployments": Value::from_iter(workers)},
+            },
+        },
+    })
+}
+
 pub fn deployment(name: &str) -> Value {
     let container = |(name, port): (&str, u16)| {
         let env = (0..12).map(|index| json!({"name": format!("SETTING_{index}"), "value": format!("value-{index}")}));

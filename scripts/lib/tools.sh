@@ -8,7 +8,10 @@ package_of() {
     kubectl) echo kubernetes-client=1.34.3 ;;
     etcd) echo etcd=3.4.16 ;;
     helm) echo kubernetes-helm=4.2.0 ;;
+    kustomize) echo kustomize=5.8.1 ;;
     opa) echo opa=1.17.0 ;;
+    conftest) echo conftest=0.68.0 ;;
+    actionlint) echo actionlint=1.7.12 ;;
     shellcheck) echo shellcheck=0.11.0 ;;
     openssl) echo openssl=3 ;;
     *) return 1 ;;

@@ -1,44 +1,108 @@
 //! `skewgate check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::inputs::{Inputs, Manifests};
-use super::{Format, Output};
+use anyhow::{Context, ensure};
+
+use super::inputs::{self, Inputs};
+use super::{Output, Reporting};
+use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::guards::kubernetes;
-use crate::offline::{self, Surroundings};
-use crate::report::{self, Entry, Report};
+use crate::manifest::{self, Base, History, Loaded, Manifest, rendered};
+use crate::offline::{self, Past, Surroundings};
+use crate::report::Report;
 use crate::rules::version::Version;
 
 #[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("render")))]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
-
+    /// Take old objects from the merge base of this git revision and HEAD
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Judge what this shell command prints, in place of PATH; with --base it runs there too
+    #[arg(long, value_name = "COMMAND")]
+    render: Vec<String>,
+    /// Take old objects, related objects and policies from this cluster, read-only
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
     /// Related objects, which are looked at but not judged
     #[arg(long, value_name = "PATH")]
     context: Vec<PathBuf>,
-
     /// The API server's version, for Nodes and machine-controller's workers; repeat it if they differ
     #[arg(long, value_parser = super::version, value_delimiter = ',', value_name = "VERSION")]
     control_plane: Vec<Version>,
-
-    /// How to print the findings
-    #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
-    output: Format,
+    #[command(flatten)]
+    reporting: Reporting,
 }
 
-pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old, context } = args.inputs.load(&args.context)?;
-    let surroundings = Surroundings { old: &old, context: &context, api_servers: &args.control_plane };
-    let mut report = Report::new(&new, offline::judge(engine, &new.manifests, surroundings));
-    let among_servers = kubernetes::check_api_servers(&args.control_plane);
-    report.entries.extend(among_servers.map(|finding| Entry { finding, object: None, place: None }));
+pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Output> {
+    let Inputs { paths, old, namespace } = &args.inputs;
+    inputs::refuse_second_stdin(&[paths, old, &args.context])?;
+    let namespace = namespace.as_deref().or(cluster.map(Snapshot::default_namespace));
+    let (mut new, history) = if args.render.is_empty() { read(args, namespace) } else { render(args, namespace) }?;
+    let (old, context) =
+        (manifest::load(old, namespace)?.manifests, manifest::load(&args.context, namespace)?.manifests);
+    let stored = cluster.map(|cluster| stored(&new.manifests, engine, cluster)).transpose()?.unwrap_or_default();
 
-    let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
-    match args.output {
-        Format::Text => report::text::write(&report, &mut output.styled())?,
-        Format::Json => report::json::write(&report, &mut output.text)?,
+    let mut pasts = offline::pair(&new.manifests, &old);
+    if args.base.is_some() {
+        let in_base = offline::pair_in_history(&new.manifests, &history);
+        pasts = pasts.into_iter().zip(in_base).map(|(given, in_base)| given.or(in_base)).collect();
     }
-    Ok(output)
+    for (past, stored) in pasts.iter_mut().zip(&stored) {
+        *past = std::mem::replace(past, Past::New).or(stored.as_ref().map_or(Past::New, Past::Was));
+    }
+    let surroundings = Surroundings {
+        context: &context,
+        opaque_patches: &new.opaque_patches,
+        api_servers: &args.control_plane,
+        cluster,
+    };
+    let verdicts = offline::judge(engine, &new.manifests, &pasts, surroundings);
+    new.remarks.extend(offline::patches::unread(engine, &new));
+    let mut report = Report::new(&new, verdicts);
+    report.add(history.gaps.into_iter().chain(kubernetes::check_api_servers(&args.control_plane)));
+    args.reporting.print(report)
+}
+
+fn read(
+    Args { inputs: Inputs { paths, .. }, base, .. }: &Args,
+    namespace: Option<&str>,
+) -> anyhow::Result<(Loaded, History)> {
+    let (new, history) = match base.as_ref().zip(paths.first()) {
+        Some((revision, first)) => Base::find(revision, first)?.compare(paths, namespace)?,
+        None => (manifest::load(paths, namespace)?, History::default()),
+    };
+    Ok((inputs::with_objects(new, paths)?, history))
+}
+
+fn render(args: &Args, namespace: Option<&str>) -> anyhow::Result<(Loaded, History)> {
+    if !args.inputs.paths.is_empty() {
+        anstream::eprintln!("note: with --render only the command's output is judged, and PATH is not read");
+    }
+    let here = Path::new(".");
+    let base = args.base.as_ref().map(|revision| Base::find(revision, here)).transpose()?;
+    let new = rendered::load(&args.render, here, namespace)?;
+    for command in &args.render {
+        let has_printed = new.manifests.iter().any(|manifest| manifest.source.file.key.as_os_str() == command.as_str());
+        ensure!(has_printed, "found no Kubernetes object in the output of {command}");
+    }
+    let Some(base) = base else { return Ok((new, History::default())) };
+    let old = rendered::load(&args.render, &base.export_all()?, namespace).with_context(|| {
+        format!("in the base {} (check what is new in this change without --base)", base.short_commit())
+    })?;
+    Ok((new, History { old: old.manifests, ..History::default() }))
+}
+
+/// What the cluster holds for each guarded object.
+fn stored(new: &[Manifest], engine: &Engine, cluster: &Snapshot) -> anyhow::Result<Vec<Option<Manifest>>> {
+    let fetch = |Manifest { object, .. }: &Manifest| {
+        let Some(post) = engine.posts_for(object).next() else { return Ok(None) };
+        let stored = cluster.stored(object, &post.watch.resource)?;
+        Ok(stored.map(|stored| Manifest::detached(stored.into(), "the cluster")))
+    };
+    new.iter().map(fetch).collect()
 }

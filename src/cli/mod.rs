@@ -1,13 +1,16 @@
 //! The command line: one file per command.
 
+mod audit;
 mod check;
 mod explain;
+mod help;
 mod inputs;
 mod mutate;
 mod path;
 mod plan;
 mod schemas;
 mod serve;
+mod test;
 mod webhooks;
 
 use std::io::{self, Write};
@@ -17,14 +20,17 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 
+use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::manifest::LoadError;
-use crate::model::Code;
 use crate::model::text::one_line;
+use crate::model::{Code, Failure};
 use crate::policy::files::PolicyFiles;
-use crate::policy::{Settings, presets};
+use crate::policy::{Policy, Settings, presets};
 use crate::report::text::write_unreadable;
+use crate::report::{self, Report};
 use crate::rules::version::Version;
+use anyhow::Context;
 
 /// Guards replica layouts, version skew and Deployment defaults, at admission and offline.
 #[derive(Parser)]
@@ -46,6 +52,10 @@ struct Cli {
 enum Command {
     /// Judge manifests as the webhook would
     Check(check::Args),
+    /// Judge what a cluster already stores, and show how far each cluster and database can go
+    Audit(audit::Args),
+    /// Run test suites for policies
+    Test(test::Args),
     /// Print manifests as the webhook would patch them
     Mutate(mutate::Args),
     /// Print manifests as `mutate` does, with each Topology's Deployment split into its groups
@@ -64,6 +74,11 @@ enum Command {
     Crds,
     /// Print the JSON Schema of GatePolicy, for editors
     Schema,
+    /// Print completions for a shell
+    Completions(help::Args),
+    /// Print the help of every command as Markdown
+    #[command(hide = true)]
+    Reference,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -73,13 +88,40 @@ enum Format {
     Json,
 }
 
+#[derive(clap::Args)]
+struct Reporting {
+    /// How to print the findings
+    #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
+    output: report::Format,
+    /// Deny on a warning too, unless it is an error that was let through
+    #[arg(long)]
+    warnings_as_errors: bool,
+}
+
+impl Reporting {
+    fn print(&self, mut report: Report<'_>) -> anyhow::Result<Output> {
+        if self.warnings_as_errors {
+            report.promote_warnings();
+        }
+        let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
+        match self.output {
+            report::Format::Text => report.write(self.output, &mut output.styled())?,
+            _ => report.write(self.output, &mut output.text)?,
+        }
+        Ok(output)
+    }
+}
+
 /// What a command has to show. Nothing is printed until it is complete.
 #[derive(Default)]
 struct Output {
     text: Vec<u8>,
     is_denied: bool,
+    /// Why the text is not the whole answer.
+    unjudged: Option<anyhow::Error>,
 }
 
+const ALLOWED: u8 = 0;
 const DENIED: u8 = 1;
 const COULD_NOT_JUDGE: u8 = 2;
 
@@ -96,13 +138,23 @@ fn execute(Cli { command, policy, mut preset }: Cli) -> anyhow::Result<Output> {
         preset.extend(presets::exists(system).then(|| system.clone()));
     }
     let files = PolicyFiles::load(policy, preset)?;
-    let engine = Engine::new(Settings::merge(&files.policies, &files.presets)?);
+    let cluster = match &command {
+        Command::Check(args) => args.kubeconfig.as_deref().map(Snapshot::open).transpose()?,
+        Command::Audit(args) => Some(Snapshot::open(&args.kubeconfig)?),
+        _ => None,
+    };
+    let stored = cluster.as_ref().map(stored_policies).transpose()?.unwrap_or_default();
+    let engine = Engine::new(Settings::merge(stored.iter().chain(&files.policies), &files.presets)?);
     // The server logs them as JSON instead.
     for conflict in engine.settings().conflicts.iter().filter(|_| !matches!(command, Command::Serve(_))) {
         writeln!(io::stderr(), "warning: [{}] {conflict}", Code::PolicyConflict)?;
     }
     match command {
-        Command::Check(args) => check::run(&args, &engine),
+        Command::Check(args) => check::run(&args, &engine, cluster.as_ref()),
+        Command::Audit(args) => audit::run(&args, &engine, &cluster.context("audit needs a cluster")?),
+        Command::Test(args) => test::run(&args, &files),
+        Command::Completions(args) => help::completions(&args),
+        Command::Reference => help::reference(),
         Command::Mutate(args) => mutate::run(&args, &engine),
         Command::Render(args) => mutate::render(&args, &engine),
         Command::Plan(args) => plan::run(&args),
@@ -112,6 +164,19 @@ fn execute(Cli { command, policy, mut preset }: Cli) -> anyhow::Result<Output> {
         Command::Webhooks(args) => webhooks::run(&args, &engine),
         Command::Crds => schemas::crds(),
         Command::Schema => schemas::json_schema(),
+    }
+}
+
+fn stored_policies(cluster: &Snapshot) -> anyhow::Result<Vec<Policy>> {
+    match cluster.policies() {
+        Err(Failure::Forbidden { permission }) => {
+            writeln!(
+                io::stderr(),
+                "warning: this account may not {permission}, so the cluster's policies do not apply"
+            )?;
+            Ok(Vec::new())
+        }
+        listed => Ok(listed?),
     }
 }
 
@@ -125,8 +190,7 @@ fn print(output: Output) -> anyhow::Result<ExitCode> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::Error::new(error).context("cannot write the output"))
         }
-        _ if output.is_denied => Ok(ExitCode::from(DENIED)),
-        _ => Ok(ExitCode::SUCCESS),
+        _ => output.unjudged.map_or(Ok(ExitCode::from(if output.is_denied { DENIED } else { ALLOWED })), Err),
     }
 }
 

@@ -26,13 +26,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    let Manifests { new, old } = args.inputs.load()?;
     print_patched(args, engine, &new, &old)
 }
 
 /// Prints nothing if a Topology has an error, so that no half of a release is applied.
 pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    let Manifests { new, old } = args.inputs.load()?;
     let (manifests, verdicts) = offline::render::split(&new.manifests)?;
     let report = Report::new(&new, verdicts);
     report::text::write_entries(&report, &mut anstream::stderr())?;
@@ -48,8 +48,10 @@ fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Manifest]) -
     let (mut patched, mut verdicts) = (Vec::new(), Vec::new());
     for (manifest, past) in new.manifests.iter().zip(offline::pair(&new.manifests, old)) {
         let object = &*manifest.object;
-        let Mutation { patch, mut findings } =
-            engine.mutate(&Change { object, old: past.object(), origin: Origin::File }, stamping);
+        let Mutation { patch, mut findings } = match manifest.is_patch() {
+            true => Mutation::default(),
+            false => engine.mutate(&Change { object, old: past.object(), origin: Origin::File }, stamping),
+        };
         let mut value = object.to_value().with_context(|| format!("{object} is nested too deeply to print"))?;
         json_patch::patch(&mut value, &patch).with_context(|| format!("cannot patch {object}"))?;
         patched.push(value);

@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Output> {
-    let Manifests { new, old, .. } = args.inputs.load(&[])?;
+    let Manifests { new, old } = args.inputs.load()?;
     let (deployments, old_deployments) =
         (Namesakes::among(&new.manifests, &DEPLOYMENT.kind), Namesakes::among(&old, &DEPLOYMENT.kind));
 
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<Output> {
     }
 
     let report = Report::new(&new, verdicts);
-    anyhow::ensure!(report.judged > 0, "found no PolarDBXCluster or Topology to plan");
+    anyhow::ensure!(!report.judged.is_empty(), "found no PolarDBXCluster or Topology to plan");
     report::text::write_entries(&report, &mut anstream::stderr())?;
     let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
     match args.output {
@@ -69,6 +69,9 @@ fn plans_of<'a>(
     findings: &mut Findings,
 ) -> anyhow::Result<Option<Vec<Plan>>> {
     let object = &*manifest.object;
+    if manifest.is_patch() {
+        return Ok(None);
+    }
     if !object.is_a(&TOPOLOGY.kind) {
         return Ok(object.is_a(&polardbx::CLUSTER.kind).then(|| polardbx::plans(object, findings)));
     }

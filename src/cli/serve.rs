@@ -53,7 +53,7 @@ pub fn run(args: Args, engine: Engine, policy_files: PolicyFiles) -> anyhow::Res
     };
     let tls = tls::server_config(&cert, &key)?;
     tokio::runtime::Runtime::new()?.block_on(async {
-        let cluster = cluster::connect(args.kubeconfig.as_deref()).await?;
+        let cluster = cluster::connect_if_any(args.kubeconfig.as_deref()).await?;
         webhook::serve(Settings { listen, admin_listen, tls, engine, policy_files, cluster, reports_status }).await
     })?;
     Ok(Output::default())

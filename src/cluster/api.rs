@@ -43,13 +43,13 @@ pub struct Listed {
 }
 
 /// Filters page by page, so that only one page of other objects is in memory at a time.
-pub async fn list(client: &Client, collection: &str, keep: impl Fn(&Object) -> bool) -> Result<Listed, Error> {
+pub async fn list(client: &Client, collection: &str, pick: impl Fn(Object) -> Option<Object>) -> Result<Listed, Error> {
     let mut listed = Listed::default();
     let mut params = ListParams::default().limit(PAGE_SIZE);
     loop {
         let request = Request::new(collection).list(&params).map_err(Error::other)?;
         let Some(page) = send::<Page>(client, request).await? else { return Ok(listed) };
-        listed.objects.extend(page.items.into_iter().flatten().filter(&keep));
+        listed.objects.extend(page.items.into_iter().flatten().filter_map(&pick));
         listed.resource_version = page.metadata.resource_version;
         params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
         if params.continue_token.is_none() {

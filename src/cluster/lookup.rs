@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::api::{self, Error};
 use super::user_cluster;
 use crate::model::text::{brief, is_dns_name};
-use crate::model::{API_SERVERS, Answer, Failure, KubeconfigSecret, Object, Query, Related, Select};
+use crate::model::{API_SERVERS, Answer, Failure, KubeconfigSecret, Object, Query, Related, Resource, Select};
 
 pub struct Lookup<'a> {
     pub client: &'a Client,
@@ -25,6 +25,11 @@ impl Lookup<'_> {
         self.try_answer(query).await.unwrap_or_else(Answer::Failed)
     }
 
+    /// For a list of which only a part is worth keeping in memory.
+    pub async fn scan(&self, query: &Query, keep: impl Fn(&Object) -> bool) -> Result<Vec<Object>, Failure> {
+        self.in_time(describe(query), self.fetch(self.client, query, keep)).await
+    }
+
     async fn try_answer(&self, query: &Query) -> Result<Answer, Failure> {
         let client = match &query.through {
             None => self.client.clone(),
@@ -37,7 +42,7 @@ impl Lookup<'_> {
                 }
             },
         };
-        let objects = self.in_time(describe(query), self.fetch(&client, query)).await?;
+        let objects = self.in_time(describe(query), self.fetch(&client, query, |_| true)).await?;
         Ok(Answer::Found(
             objects.into_iter().map(|object| Related { object: Arc::new(object), previous: None }).collect(),
         ))
@@ -68,7 +73,12 @@ impl Lookup<'_> {
         connected.map(Some).map_err(|reason| Failure::BadKubeconfig { secret: secret.to_string(), reason })
     }
 
-    async fn fetch(&self, client: &Client, query: &Query) -> Result<Vec<Object>, Error> {
+    async fn fetch(
+        &self,
+        client: &Client,
+        query: &Query,
+        keep: impl Fn(&Object) -> bool,
+    ) -> Result<Vec<Object>, Error> {
         if query.resource == API_SERVERS {
             return api::get(client, "/version").await.map(Vec::from_iter);
         }
@@ -77,28 +87,33 @@ impl Lookup<'_> {
         if ![query.namespace.as_deref(), name].into_iter().flatten().all(is_dns_name) {
             return Ok(Vec::new());
         }
-        let Some((api_version, plural)) = self.discover(client, query).await? else { return Ok(Vec::new()) };
-        let root = if api_version.contains('/') { "apis" } else { "api" };
-        let scope = query.namespace.as_ref().map(|namespace| format!("/namespaces/{namespace}")).unwrap_or_default();
-        let collection = format!("/{root}/{api_version}{scope}/{plural}");
-
-        let mut objects = match &query.select {
-            Select::All => api::list(client, &collection, |_| true).await?.objects,
-            Select::Name(name) => Vec::from_iter(api::get::<Object>(client, &format!("{collection}/{name}")).await?),
-            Select::Field { path, value } => {
-                api::list(client, &collection, |object| object.at(path).is(value)).await?.objects
-            }
+        let Some(Served { api_version, plural, is_namespaced }) = self.discover(client, &query.resource).await? else {
+            return Ok(Vec::new());
         };
-        objects.iter_mut().for_each(|object| object.assume_type(&api_version, &query.resource.kind.kind));
-        Ok(objects)
+        let root = if api_version.contains('/') { "apis" } else { "api" };
+        let namespace = query.namespace.as_ref().filter(|_| is_namespaced);
+        let scope = namespace.map(|namespace| format!("/namespaces/{namespace}")).unwrap_or_default();
+        let collection = format!("/{root}/{api_version}{scope}/{plural}");
+        let pick = |mut object: Object| {
+            object.assume_type(&api_version, &query.resource.kind.kind);
+            let is_selected = !matches!(&query.select, Select::Field { path, value } if !object.at(path).is(value));
+            (is_selected && keep(&object)).then_some(object)
+        };
+        Ok(match name {
+            Some(name) => Vec::from_iter(api::get(client, &format!("{collection}/{name}")).await?.and_then(pick)),
+            None => api::list(client, &collection, pick).await?.objects,
+        })
     }
 
-    /// The API version and plural under which the kind is served. `None` if it is not.
-    async fn discover(&self, client: &Client, query: &Query) -> Result<Option<(String, String)>, Error> {
-        let kind = &query.resource.kind;
+    /// `None` if the kind is not served.
+    async fn discover(&self, client: &Client, resource: &Resource) -> Result<Option<Served>, Error> {
+        let kind = &resource.kind;
         if matches!(&*kind.group, "" | "apps") {
-            let api_version = format!("{}/v1", kind.group).trim_start_matches('/').to_owned();
-            return Ok(Some((api_version, query.resource.plural.to_string())));
+            return Ok(Some(Served {
+                api_version: format!("{}/v1", kind.group).trim_start_matches('/').to_owned(),
+                plural: resource.plural.to_string(),
+                is_namespaced: !matches!(&*resource.plural, "nodes" | "namespaces" | "persistentvolumes"),
+            }));
         }
         let Some(group) = api::get::<APIGroup>(client, &format!("/apis/{}", kind.group)).await? else {
             return Ok(None);
@@ -108,14 +123,19 @@ impl Lookup<'_> {
         for served in versions {
             let listed = api::get::<APIResourceList>(client, &format!("/apis/{}", served.group_version)).await?;
             let mut resources = listed.into_iter().flat_map(|listed| listed.resources);
-            if let Some(resource) =
-                resources.find(|resource| resource.kind == kind.kind && !resource.name.contains('/'))
-            {
-                return Ok(Some((served.group_version, resource.name)));
+            if let Some(found) = resources.find(|found| found.kind == kind.kind && !found.name.contains('/')) {
+                let api_version = served.group_version;
+                return Ok(Some(Served { api_version, plural: found.name, is_namespaced: found.namespaced }));
             }
         }
         Ok(None)
     }
+}
+
+struct Served {
+    api_version: String,
+    plural: String,
+    is_namespaced: bool,
 }
 
 /// `list machinepools.cluster.x-k8s.io in namespace prod`

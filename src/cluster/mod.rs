@@ -5,6 +5,7 @@ mod conditions;
 mod lookup;
 pub mod policy_watch;
 pub mod registration;
+mod snapshot;
 mod stored_policies;
 mod user_cluster;
 
@@ -15,24 +16,27 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 
 pub use self::lookup::Lookup;
+pub use self::snapshot::Snapshot;
 pub use self::stored_policies::StoredPolicies;
+
+pub async fn connect(kubeconfig: &Path) -> anyhow::Result<Client> {
+    let load = async {
+        client(Config::from_custom_kubeconfig(Kubeconfig::read_from(kubeconfig)?, &KubeConfigOptions::default()).await?)
+            .map_err(anyhow::Error::new)
+    };
+    load.await.with_context(|| format!("cannot use the kubeconfig {}", kubeconfig.display()))
+}
 
 /// A client for the given kubeconfig, or for the pod's own cluster. `None` anywhere else:
 /// `$KUBECONFIG` and `~/.kube/config` are never used unasked.
-pub async fn connect(kubeconfig: Option<&Path>) -> anyhow::Result<Option<Client>> {
-    let config = match kubeconfig {
-        Some(path) => {
-            let load = async {
-                Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &KubeConfigOptions::default()).await
-            };
-            load.await.with_context(|| format!("cannot use the kubeconfig {}", path.display()))?
-        }
+pub async fn connect_if_any(kubeconfig: Option<&Path>) -> anyhow::Result<Option<Client>> {
+    match kubeconfig {
+        Some(path) => connect(path).await.map(Some),
         None if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
-            Config::incluster().context("cannot use the pod's service account")?
+            Ok(Some(client(Config::incluster().context("cannot use the pod's service account")?)?))
         }
-        None => return Ok(None),
-    };
-    client(config).map(Some).context("cannot set up the API client")
+        None => Ok(None),
+    }
 }
 
 fn client(mut config: Config) -> kube::Result<Client> {

@@ -30,7 +30,7 @@ const SETTLE: Duration = Duration::from_millis(100);
 pub async fn run(client: Client, lists: Sender<Vec<Object>>) {
     let (mut last_error, mut has_sent) = (None, false);
     loop {
-        let listing = timeout(LIST_TIMEOUT, api::list(&client, COLLECTION, |_| true));
+        let listing = timeout(LIST_TIMEOUT, api::list(&client, COLLECTION, Some));
         let (objects, watch_from) = match listing.await.unwrap_or_else(|_| Err(Error::timed_out())) {
             Ok(listed) => {
                 last_error = None;

@@ -3,6 +3,7 @@
 //! Both doors call this, so a file gets the verdict that the cluster will give.
 
 mod exceptions;
+mod misspelling;
 mod overrides;
 mod post;
 mod ratchet;
@@ -16,7 +17,7 @@ use crate::guards::custom::Custom;
 use crate::guards::deployments::{self, DEPLOYMENT, Intent, Mutation, Stamping};
 use crate::guards::{self, Guard};
 use crate::model::policy::{GuardSettings, Mode};
-use crate::model::{Action, Change, Facts, Finding, Query};
+use crate::model::{Action, Change, Facts, Finding, GroupKind, Object, Origin, Query};
 use crate::policy::Settings;
 use crate::policy::admission::PolicyGuard;
 
@@ -38,6 +39,8 @@ pub struct Engine {
     guards: Vec<Arc<dyn Guard>>,
     /// By kind, so that a review pays only for its own guards.
     posts: HashMap<String, Vec<Post>>,
+    /// The guarded kinds, by their names in lower case.
+    spellings: HashMap<String, Vec<GroupKind>>,
     deployments: GuardSettings,
     settings: Settings,
 }
@@ -49,14 +52,16 @@ impl Engine {
         guards.extend(settings.rules.iter().map(|(name, rules)| Arc::new(Custom::new(name, rules)) as Arc<dyn Guard>));
 
         let mut posts: HashMap<String, Vec<Post>> = HashMap::new();
+        let mut spellings: HashMap<String, Vec<GroupKind>> = HashMap::new();
         for guard in &guards {
             let own = Arc::new(settings.of_guard(guard.name()));
             for watch in guard.watches().into_iter().filter(|_| own.mode != Mode::Off) {
                 let kind = watch.resource.kind.kind.to_string();
+                spellings.entry(kind.to_lowercase()).or_default().push(watch.resource.kind.clone());
                 posts.entry(kind).or_default().push(Post { guard: guard.clone(), watch, settings: own.clone() });
             }
         }
-        Self { guards, posts, deployments: settings.of_guard(deployments::NAME), settings }
+        Self { guards, posts, spellings, deployments: settings.of_guard(deployments::NAME), settings }
     }
 
     pub fn guards(&self) -> impl Iterator<Item = &dyn Guard> {
@@ -70,6 +75,22 @@ impl Engine {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The posts that a write of this object would reach.
+    pub fn posts_for<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Post> {
+        let change = Change { object, old: None, origin: Origin::File };
+        self.posts.get(object.kind()).into_iter().flatten().filter(move |post| post.covers(&change))
+    }
+
+    /// Whether objects of this kind are guarded whatever their labels.
+    pub fn guards_every(&self, kind: &str) -> bool {
+        self.posts.get(kind).into_iter().flatten().any(|post| post.watch.label.is_none())
+    }
+
+    /// A warning if the object's kind or group is nearly a guarded one.
+    pub fn misspelling(&self, object: &Object) -> Option<Finding> {
+        misspelling::check(object, self.spellings.get(&object.kind().to_lowercase())?)
     }
 
     /// Judges a change, or names a fact that it needs first.

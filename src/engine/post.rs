@@ -47,7 +47,8 @@ impl Post {
         facts: &Facts,
         exceptions: &[(String, Exception)],
     ) -> Result<Vec<Finding>, Box<Query>> {
-        if !self.guard.concerns(change, &self.watch) {
+        // An audit writes an object over itself, and wants the faults that it has.
+        if !change.is_baseline() && !self.guard.concerns(change, &self.watch) {
             return Ok(Vec::new());
         }
         let findings = match change.origin {
@@ -91,7 +92,7 @@ impl Post {
     ) -> Result<Vec<Finding>, Box<Query>> {
         let mut found = self.run(change, facts)?;
         if found.list.iter().any(Finding::is_error) {
-            if let Some(baseline) = change.baseline() {
+            if let Some(baseline) = change.baseline().filter(|_| !change.is_baseline()) {
                 ratchet::apply(&mut found.list, &self.run(&baseline, facts)?.list);
             }
             exceptions::apply(&mut found.list, exceptions, change.object);

@@ -2,7 +2,7 @@
 
 use super::layout::{Pool, Rule as ReplicaRule, checked_total};
 use super::version_change::VersionChange;
-use super::{Guard, Registration, Upgrades, Watch};
+use super::{Guard, Position, Registration, Upgrades, Watch};
 use crate::model::policy::{Condition, ReplicaRules, Rule};
 use crate::model::view::{self, List, Mapping};
 use crate::model::{Change, Facts, Finding, Findings, Object, Pointer, Resource, Stop};
@@ -62,6 +62,18 @@ impl Guard for Custom {
             }
         }
         Ok(())
+    }
+
+    fn position(&self, object: &Object, _: &Facts) -> Result<Option<Position>, Stop> {
+        let Some(Compiled { rule, .. }) = self.rules.iter().find(|compiled| compiled.applies_to(object)) else {
+            return Ok(None);
+        };
+        let read = |path: Option<(&Pointer, bool)>| {
+            let (path, is_image) = path?;
+            Version::parse(version_text(&path.value(object).str()?, is_image)?)
+        };
+        let running = either(rule.running.as_deref(), rule.running_image.as_deref());
+        Ok(Position::of([running, either(rule.version.as_deref(), rule.image.as_deref())].map(read), None))
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

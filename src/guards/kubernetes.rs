@@ -4,14 +4,16 @@
 //! registers no webhook.
 
 use super::version_change::{VersionChange, version_in};
-use super::{Guard, Registration, Upgrades, Watch};
-use crate::model::{API_SERVERS, Change, Code, Facts, Finding, Findings, Origin, Query, Resource, Severity, Stop};
+use super::{Guard, Position, Registration, Upgrades, Watch};
+use crate::model::{
+    API_SERVERS, Change, Code, Facts, Finding, Findings, Object, Origin, Query, Resource, Severity, Stop,
+};
 use crate::rules::ladder::EVERY_MINOR;
 use crate::rules::skew::{Servers, Skew};
 use crate::rules::version::Version;
 
 const NAME: &str = "kubernetes";
-const NODE: Resource = Resource::new("", "Node", "nodes");
+pub const NODE: Resource = Resource::new("", "Node", "nodes");
 const KUBELET: &str = "status.nodeInfo.kubeletVersion";
 
 pub struct Kubernetes;
@@ -40,6 +42,11 @@ impl Guard for Kubernetes {
             findings.extend(kubelet.as_worker(Skew::Kubernetes, servers, &"the API server"));
         }
         Ok(())
+    }
+
+    fn position(&self, object: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
+        let server = facts.one(Query::all(API_SERVERS))?.and_then(|server| version_in(server.object.at("gitVersion")));
+        Ok(version_in(object.at(KUBELET)).and_then(|kubelet| Position::of([server], Some(kubelet.series))))
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

@@ -18,9 +18,10 @@ use std::sync::Arc;
 
 pub use self::watch::{Label, Registration, SHORT_GRACE_SECONDS, Trigger, Watch};
 use crate::model::policy::Parameters;
-use crate::model::{Change, Facts, Findings, Stop};
+use crate::model::{Change, Facts, Findings, Object, Stop};
 use crate::rules::ladder::Ladder;
 use crate::rules::skew::Skew;
+use crate::rules::version::{Series, Version};
 
 pub trait Guard: Send + Sync {
     fn name(&self) -> &str;
@@ -40,6 +41,25 @@ pub trait Guard: Send + Sync {
     /// The rules by which it judges upgrades, for `skewgate path`.
     fn upgrades(&self) -> Option<Upgrades<'_>> {
         None
+    }
+
+    /// Where a stored object stands on that ladder, for `skewgate audit`.
+    fn position(&self, _object: &Object, _facts: &Facts) -> Result<Option<Position>, Stop> {
+        Ok(None)
+    }
+}
+
+pub struct Position {
+    /// The oldest that runs, or else the one in the spec.
+    pub version: Version,
+    /// The oldest workers.
+    pub workers: Option<Series>,
+}
+
+impl Position {
+    /// The first of these versions that is known.
+    fn of(versions: impl IntoIterator<Item = Option<Version>>, workers: Option<Series>) -> Option<Self> {
+        versions.into_iter().flatten().next().map(|version| Self { version, workers })
     }
 }
 

@@ -6,6 +6,12 @@ use super::tree::Tree;
 use super::{Fault, json, yaml};
 use crate::model::Code;
 
+pub const MAX_DOCUMENTS: usize = 200_000;
+
+pub fn too_many(span: Range<usize>) -> Fault {
+    Fault::new(span, format!("this file has more than {MAX_DOCUMENTS} documents; split it"))
+}
+
 /// What a parser passed over as kubectl would, but the author should hear of.
 pub type Dropped = Vec<(Code, Fault)>;
 
@@ -56,6 +62,9 @@ fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Document>, Fault> {
                     at..next,
                     "kubectl allows only a comment after ---; move the rest to the next line",
                 ));
+            }
+            if documents.len() == MAX_DOCUMENTS {
+                return Err(too_many(at..next));
             }
             documents.push(Document::Yaml(start..at));
             start = next;

@@ -1,47 +1,129 @@
-//! Turns the paths on a command line into text.
+//! Turns the paths on a command line into files, and files into bytes.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 
-use super::{Source, Unreadable};
+use super::Unreadable;
 
 /// The endings that kubectl reads in a folder.
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+/// Above the largest charts, whose CRDs come to about 20 MiB.
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
-pub fn read(paths: &[PathBuf]) -> impl Iterator<Item = Result<Source, Unreadable>> {
-    paths.iter().flat_map(|path| -> Box<dyn Iterator<Item = _>> {
-        if path.as_os_str() != "-" && path.is_dir() {
-            Box::new(read_folder(path))
-        } else {
-            Box::new(std::iter::once(read_file(path, None)))
-        }
-    })
+#[derive(Clone, Debug)]
+pub struct File {
+    /// Where it is on disk, or `-`.
+    pub path: PathBuf,
+    /// What messages call it.
+    pub shown: PathBuf,
+    /// The path by which the same file is known in an older copy of its folder.
+    pub key: PathBuf,
+    /// Nobody named it, so it may be something other than a manifest.
+    pub is_in_folder: bool,
 }
 
-/// Every level, in name order, without hidden files.
-fn read_folder(folder: &Path) -> impl Iterator<Item = Result<Source, Unreadable>> {
-    let walk = WalkBuilder::new(folder).standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp).build();
-    walk.filter_map(move |entry| match entry {
-        Ok(entry) => {
-            let path = entry.path();
-            let is_manifest = path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending == *known));
-            (is_manifest && !path.is_dir()).then(|| read_file(path, path.strip_prefix(folder).ok()))
-        }
-        Err(error) => Some(Err(Unreadable { message: format!("cannot read {error}"), place: None })),
-    })
+impl File {
+    pub fn named(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let key = path.file_name().map_or(path.clone(), PathBuf::from);
+        Self { shown: path.clone(), path, key, is_in_folder: false }
+    }
+
+    pub fn below(folder: &Path, key: &Path) -> Self {
+        let path = folder.join(key);
+        Self { shown: path.clone(), path, key: key.to_owned(), is_in_folder: true }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    pub(super) fn read(&self) -> Result<Vec<u8>, Unreadable> {
+        let bytes = match self.is_stdin() {
+            true => read_limited(io::stdin(), 0),
+            false => std::fs::File::open(&self.path).and_then(|file| read_limited(&file, file.metadata()?.len())),
+        };
+        bytes.map_err(|error| Unreadable::nowhere(format!("cannot read {}: {error}", self.shown.display())))
+    }
 }
 
-fn read_file(path: &Path, below_folder: Option<&Path>) -> Result<Source, Unreadable> {
-    let bytes = if path.as_os_str() == "-" {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
-    };
-    match bytes {
-        Ok(bytes) => Ok(Source::new(path.to_owned(), below_folder.map(Path::to_owned), &bytes)),
-        Err(error) => Err(Unreadable { message: format!("cannot read {}: {error}", path.display()), place: None }),
+pub(super) fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(MAX_FILE_BYTES) as usize + 1);
+    if reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB; split it", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub(super) fn has_manifest_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending == *known))
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<File>,
+    /// Links to folders, which kubectl does not follow either.
+    pub(super) links: usize,
+    pub(super) unreadable: Vec<Unreadable>,
+}
+
+impl Listing {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let mut listing = Self::default();
+        for path in paths {
+            match File::named(path) {
+                file if file.is_stdin() || !path.is_dir() => listing.files.push(file),
+                _ => listing.walk(path),
+            }
+        }
+        listing
+    }
+
+    /// Every level, in name order, less what `.gitignore` names.
+    fn walk(&mut self, folder: &Path) {
+        let is_in_repository = folder.canonicalize().is_ok_and(|real| real.ancestors().any(is_repository));
+        let mut walk = WalkBuilder::new(folder);
+        walk.standard_filters(false).git_ignore(true).parents(is_in_repository).require_git(is_in_repository);
+        // A mounted ConfigMap keeps a second copy of its files under `..data`.
+        walk.filter_entry(|entry| {
+            entry.file_name() != ".git" && !entry.file_name().as_encoded_bytes().starts_with(b"..")
+        });
+        for entry in walk.sort_by_file_name(Ord::cmp).build() {
+            match entry {
+                Ok(entry) if entry.depth() == 0 || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+                Ok(entry) if entry.path_is_symlink() && entry.path().is_dir() => self.links += 1,
+                Ok(entry) if has_manifest_ending(entry.path()) => {
+                    self.files.extend(entry.path().strip_prefix(folder).map(|key| File::below(folder, key)));
+                }
+                Ok(_) => {}
+                // Git passes over a pattern that it cannot read, too.
+                Err(error) if !error.is_io() => {}
+                Err(error) => self.unreadable.push(Unreadable::nowhere(format!("cannot read {error}"))),
+            }
+        }
+    }
+}
+
+impl From<Vec<File>> for Listing {
+    fn from(files: Vec<File>) -> Self {
+        Self { files, ..Self::default() }
+    }
+}
+
+pub(super) fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// Resolves folders, but not a link that a file itself is. Each folder is asked about once.
+#[derive(Default)]
+pub(super) struct RealPaths(std::collections::HashMap<PathBuf, Option<PathBuf>>);
+
+impl RealPaths {
+    pub fn of(&mut self, file: &Path) -> Option<PathBuf> {
+        let folder = Path::new(".").join(file.parent()?);
+        let real = self.0.entry(folder).or_insert_with_key(|folder| folder.canonicalize().ok());
+        Some(real.as_ref()?.join(file.file_name()?))
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
 
 use super::Fault;
-use super::documents::Dropped;
-use super::tree::{self, Content, MAX_DEPTH, Member, Members, Tree};
+use super::documents::{Dropped, MAX_DOCUMENTS, too_many};
+use super::tree::{self, Content, MAX_DEPTH, MAX_VALUES, Member, Members, Tally, Tree};
 use crate::model::Raw;
 use crate::model::view::cause_of;
 
@@ -17,6 +17,7 @@ pub fn split(text: &str) -> (Vec<Range<usize>>, Option<Fault>) {
     let mut values = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter::<Raw<'_>>() {
         match value {
+            Ok(value) if values.len() == MAX_DOCUMENTS => return (values, Some(too_many(span_of(value.0, text)))),
             Ok(value) => values.push(span_of(value.0, text)),
             Err(error) => {
                 let line_start: usize =
@@ -30,7 +31,7 @@ pub fn split(text: &str) -> (Vec<Range<usize>>, Option<Fault>) {
 }
 
 pub fn parse<'a>(text: &'a str, bytes: Range<usize>, dropped: &mut Dropped) -> Result<Tree<'a>, Fault> {
-    Reader { text, dropped }.tree(text.get(bytes).unwrap_or_default(), 0)
+    Reader { text, dropped, tally: Tally::default() }.tree(text.get(bytes).unwrap_or_default(), 0)
 }
 
 /// serde_json gives no positions, but each raw value is a slice of the text.
@@ -46,6 +47,7 @@ fn invalid(span: Range<usize>, error: &serde_json::Error) -> Fault {
 struct Reader<'a, 'd> {
     text: &'a str,
     dropped: &'d mut Dropped,
+    tally: Tally,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -58,10 +60,12 @@ impl<'a> Reader<'a, '_> {
         let content = match json.as_bytes().first() {
             Some(b'{') => {
                 let pairs = serde_json::Deserializer::from_str(json).deserialize_map(Pairs).map_err(fault)?;
+                self.tally.add(pairs.len() * 2, &span)?;
                 Content::Mapping(self.members(pairs, depth)?)
             }
             Some(b'[') => {
-                let items: Vec<Raw<'_>> = serde_json::from_str(json).map_err(fault)?;
+                let items = serde_json::Deserializer::from_str(json).deserialize_seq(Items).map_err(fault)?;
+                self.tally.add(items.len(), &span)?;
                 Content::List(items.iter().map(|item| self.tree(item.0, depth + 1)).collect::<Result<_, _>>()?)
             }
             Some(b'"') => Content::Text(serde_json::from_str::<String>(json).map_err(fault)?.into()),
@@ -90,6 +94,7 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
+/// This and [`Items`] keep no more than is needed to show that there are too many.
 struct Pairs;
 
 impl<'de> Visitor<'de> for Pairs {
@@ -100,6 +105,28 @@ impl<'de> Visitor<'de> for Pairs {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        let mut pairs = Vec::new();
+        while let Some(pair) = map.next_entry()? {
+            pairs.extend((pairs.len() <= MAX_VALUES).then_some(pair));
+        }
+        Ok(pairs)
+    }
+}
+
+struct Items;
+
+impl<'de> Visitor<'de> for Items {
+    type Value = Vec<Raw<'de>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = seq.next_element::<Raw<'de>>()? {
+            items.extend((items.len() <= MAX_VALUES).then_some(item));
+        }
+        Ok(items)
     }
 }

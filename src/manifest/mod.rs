@@ -4,10 +4,16 @@
 //! [`Object`] that the webhook reads. Trees are not kept: the few that findings point into are
 //! parsed again.
 
+mod base;
 mod documents;
 mod files;
+mod git;
 mod json;
+mod kustomization;
 mod locate;
+mod objects;
+pub mod rendered;
+mod roles;
 mod scalar;
 mod source;
 #[cfg(test)]
@@ -19,12 +25,20 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+pub use self::base::{Base, History};
 use self::documents::Document;
+pub use self::files::{File, Listing};
 pub use self::locate::Locator;
+use self::roles::Role;
 pub use self::source::{Place, Source};
-use self::tree::{Content, Tree};
+use self::tree::Tree;
 use crate::model::text::{count, some_of};
-use crate::model::{Code, Finding, Object, Severity};
+use crate::model::{Finding, Object, Severity};
+
+/// For one file. One that has more needs no further proof.
+const MAX_REMARKS: usize = 100;
 
 /// One object in a file.
 #[derive(Clone, Debug)]
@@ -37,6 +51,17 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// Whether a kustomization merges it into another object, so that it is only a part of one.
+    pub fn is_patch(&self) -> bool {
+        self.source.role == Role::Patch
+    }
+
+    /// An object that lies in no file. `origin` names it in messages.
+    pub fn detached(object: Arc<Object>, origin: &str) -> Self {
+        let source = Arc::new(Source::new(File::named(origin), Vec::new()));
+        Self { object, source, document: Document::Yaml(0..0), item: None }
+    }
+
     /// An object that was made from this one. Findings on it point here.
     pub fn with_object(&self, object: Arc<Object>) -> Self {
         Self { object, ..self.clone() }
@@ -49,7 +74,9 @@ pub struct Loaded {
     pub manifests: Vec<Manifest>,
     /// Warnings about what kubectl would drop without a word.
     pub remarks: Vec<(Finding, Place)>,
-    /// Documents in folders that are not Kubernetes objects.
+    /// The kinds that kustomizations patch in ways that are not read, and where they say so.
+    pub opaque_patches: Vec<(String, Place)>,
+    /// Files and documents that are not Kubernetes objects.
     pub passed_over: usize,
 }
 
@@ -60,19 +87,36 @@ pub struct Unreadable {
     pub place: Option<Place>,
 }
 
+impl Unreadable {
+    pub fn nowhere(message: String) -> Self {
+        Self { message, place: None }
+    }
+}
+
+/// On one line, for a log.
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.place {
+            Some(place) => write!(f, "{place}: {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
 /// Every such input, so that one run shows them all.
 #[derive(Debug, thiserror::Error)]
 #[error("could not judge, because of {} in the input", count(.0.len() as u64, "fault"))]
 pub struct LoadError(pub Vec<Unreadable>);
 
 impl LoadError {
-    /// On one line, for a log.
     pub fn summary(&self) -> String {
-        let line = |Unreadable { message, place }: &Unreadable| match place {
-            Some(place) => format!("{}:{}:{}: {message}", place.file(), place.line, place.column),
-            None => message.clone(),
-        };
-        some_of(self.0.iter().map(line), "; ")
+        some_of(self.0.iter().map(Unreadable::to_string), "; ")
+    }
+}
+
+impl From<Unreadable> for LoadError {
+    fn from(unreadable: Unreadable) -> Self {
+        Self(vec![unreadable])
     }
 }
 
@@ -91,113 +135,100 @@ impl Fault {
 
 /// Reads files, folders and `-`. Objects that name no namespace get `namespace`, if one is given.
 pub fn load(paths: &[PathBuf], namespace: Option<&str>) -> Result<Loaded, LoadError> {
-    let mut loaded = Loaded::default();
-    let mut unreadable = Vec::new();
-    for source in files::read(paths) {
-        if let Err(problem) = source.and_then(|source| loaded.add(source, namespace)) {
-            unreadable.push(problem);
+    Listing::of(paths).load(namespace)
+}
+
+impl Listing {
+    pub fn load(self, namespace: Option<&str>) -> Result<Loaded, LoadError> {
+        match self.load_what_can_be(namespace) {
+            (loaded, unreadable) if unreadable.is_empty() => Ok(loaded),
+            (_, unreadable) => Err(LoadError(unreadable)),
         }
     }
-    if unreadable.is_empty() { Ok(loaded) } else { Err(LoadError(unreadable)) }
+
+    fn load_what_can_be(self, namespace: Option<&str>) -> (Loaded, Vec<Unreadable>) {
+        let Self { files, links, mut unreadable } = self;
+        let roles = roles::of(&files);
+        let read = |(file, role): (File, Role)| match role {
+            Role::Template => Ok(Loaded::nothing_but(1)),
+            _ => file.read().and_then(|bytes| Loaded::read(Source::new(file, bytes).in_role(role), namespace)),
+        };
+        // The server reads its policy files every second, and should not keep a pool of threads for a few.
+        let results: Vec<_> = match files.len() {
+            ..64 => files.into_iter().zip(roles).map(read).collect(),
+            _ => files.into_par_iter().zip(roles).map(read).collect(),
+        };
+        let mut loaded = Loaded::nothing_but(links);
+        for result in results {
+            match result {
+                Ok(more) => loaded.append(more),
+                Err(problem) => unreadable.push(problem),
+            }
+        }
+        (loaded, unreadable)
+    }
 }
 
 impl Loaded {
-    pub fn add(&mut self, source: Source, namespace: Option<&str>) -> Result<(), Unreadable> {
-        let source = Arc::new(source);
-        self.add_documents(&source, namespace).map_err(|fault| Unreadable {
-            message: fault.message,
-            place: Some(Place::outside_objects(&source, fault.span)),
-        })
+    fn nothing_but(passed_over: usize) -> Self {
+        Self { passed_over, ..Self::default() }
+    }
+
+    pub fn append(&mut self, more: Self) {
+        self.manifests.extend(more.manifests);
+        self.remarks.extend(more.remarks);
+        self.opaque_patches.extend(more.opaque_patches);
+        self.passed_over += more.passed_over;
+    }
+
+    pub fn read(source: Source, namespace: Option<&str>) -> Result<Self, Unreadable> {
+        let (source, mut loaded) = (Arc::new(source), Self::default());
+        match loaded.add_documents(&source, namespace) {
+            Ok(()) => Ok(loaded),
+            Err(_) if source.may_be_other() && !objects::text_looks_like_one(&source.text) => Ok(Self::nothing_but(1)),
+            Err(Fault { span, message }) => {
+                Err(Unreadable { message, place: Some(Place::outside_objects(&source, span)) })
+            }
+        }
     }
 
     fn add_documents(&mut self, source: &Arc<Source>, namespace: Option<&str>) -> Result<(), Fault> {
         for document in documents::split(&source.text)? {
             let mut dropped = Vec::new();
             let tree = document.parse(&source.text, &mut dropped)?;
-            if source.is_in_folder() && !looks_like_object(&tree) {
-                self.passed_over += usize::from(!tree.is_null());
+            let Some(objects) = self.objects_in(source, &tree)? else {
+                self.passed_over += 1;
                 continue;
-            }
-            for (item, mut object) in objects_in(&tree)? {
+            };
+            for (item, mut object) in objects {
                 if let Some(namespace) = namespace {
                     object.assume_namespace(namespace);
                 }
-                self.manifests.push(Manifest {
-                    object: Arc::new(object),
-                    source: source.clone(),
-                    document: document.clone(),
-                    item,
-                });
+                let (object, source, document) = (Arc::new(object), source.clone(), document.clone());
+                self.manifests.push(Manifest { object, source, document, item });
             }
-            self.remarks.extend(dropped.into_iter().map(|(code, fault): (Code, Fault)| {
-                (Finding::new(Severity::Warning, code, None, fault.message), Place::outside_objects(source, fault.span))
-            }));
+            for (code, Fault { span, message }) in dropped.into_iter().take(MAX_REMARKS - self.remarks.len()) {
+                let finding = Finding::new(Severity::Warning, code, None, message);
+                self.remarks.push((finding, Place::outside_objects(source, span)));
+            }
         }
         Ok(())
     }
-}
 
-/// Values files, workflows and `Chart.yaml` lie beside manifests, and have at most one of these keys.
-fn looks_like_object(tree: &Tree<'_>) -> bool {
-    let has = |key| tree.get(key).is_some();
-    ["apiVersion", "kind", "metadata"].into_iter().filter(|key| has(key)).count() >= 2
-}
-
-/// The document's object, or the items of a list. kubectl takes any object with `items` for a list.
-fn objects_in(tree: &Tree<'_>) -> Result<Vec<(Option<usize>, Object)>, Fault> {
-    if tree.is_null() {
-        return Ok(Vec::new());
-    }
-    let Some(items) = items_of(tree) else {
-        let is_empty_list = tree.text("kind") == Some("List");
-        return Ok(if is_empty_list && tree.get("items").is_none() {
-            Vec::new()
-        } else {
-            vec![(None, object_from(tree, None)?)]
-        });
-    };
-    let item_type = tree.text("apiVersion").zip(tree.text("kind").and_then(|kind| kind.strip_suffix("List")));
-    let read = |(index, item): (usize, &Tree<'_>)| match items_of(item) {
-        Some(_) => Err(Fault::new(
-            item.span.clone(),
-            "kubectl cannot read a list inside a list; move its items to the outer one",
-        )),
-        None => Ok((Some(index), object_from(item, item_type)?)),
-    };
-    items.iter().enumerate().map(read).collect()
-}
-
-fn items_of<'t, 'a>(tree: &'t Tree<'a>) -> Option<&'t [Tree<'a>]> {
-    match &tree.get("items")?.content {
-        Content::List(items) => Some(items),
-        _ => None,
-    }
-}
-
-fn object_from(tree: &Tree<'_>, item_type: Option<(&str, &str)>) -> Result<Object, Fault> {
-    let fault = |at: &Tree<'_>, message: &str| Fault::new(at.span.clone(), message);
-    if !tree.is_mapping() {
-        return Err(fault(tree, "this is not a Kubernetes object; write a mapping with apiVersion and kind"));
-    }
-    let metadata = tree.get("metadata");
-    if let Some(metadata) = metadata.filter(|metadata| !metadata.is_mapping()) {
-        return Err(fault(metadata, "metadata is not a mapping"));
-    }
-    let names = [(Some(tree), "apiVersion"), (Some(tree), "kind"), (metadata, "name"), (metadata, "namespace")];
-    for (parent, key) in names {
-        if let Some(value) = parent.and_then(|parent| parent.get(key)).filter(|value| value.as_text().is_none()) {
-            return Err(fault(value, &format!("{key} is not a string; put it in quotes")));
+    /// `None` for a document that is passed over.
+    fn objects_in(&mut self, source: &Arc<Source>, tree: &Tree<'_>) -> Result<Option<objects::Items>, Fault> {
+        if source.role == Role::Kustomization {
+            let patches = kustomization::opaque_patches(tree, &source.file.path).into_iter();
+            self.opaque_patches.extend(patches.map(|(kind, span)| (kind, Place::outside_objects(source, span))));
         }
-    }
-
-    let json = serde_json::to_string(tree).map_err(|error| fault(tree, &error.to_string()))?;
-    let mut object: Object = serde_json::from_str(&json).map_err(|error| fault(tree, &error.to_string()))?;
-    if let Some((api_version, kind)) = item_type {
-        object.assume_type(api_version, kind);
-    }
-    match (object.api_version(), object.kind()) {
-        (_, "") => Err(fault(tree, "this object has no kind")),
-        ("", _) => Err(fault(tree, "this object has no apiVersion")),
-        _ => Ok(object),
+        match source.role {
+            _ if tree.is_null() => Ok(Some(Vec::new())),
+            Role::Kustomization | Role::Template => Ok(None),
+            _ if objects::is_encrypted(tree) => Ok(None),
+            // A patch with a target may leave out its type.
+            Role::Patch => Ok(objects::in_document(tree).ok()),
+            _ if source.may_be_other() && !objects::looks_like_one(tree) => Ok(None),
+            Role::Manifest => objects::in_document(tree).map(Some),
+        }
     }
 }

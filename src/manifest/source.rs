@@ -1,37 +1,39 @@
 //! The text of one file, and places in it.
 
+use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use super::File;
+use super::roles::Role;
 
 #[derive(Debug)]
 pub struct Source {
-    /// As the user gave it, or `-`.
-    pub path: PathBuf,
-    /// Its path below the folder that it was found in. `None` if it was named itself.
-    below_folder: Option<PathBuf>,
+    pub file: File,
+    pub(super) role: Role,
     pub(super) text: String,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Decodes as kubectl does: by the byte-order mark, else as UTF-8, replacing what is invalid.
-    pub fn new(path: PathBuf, below_folder: Option<PathBuf>, bytes: &[u8]) -> Self {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    pub fn new(file: File, bytes: impl AsRef<[u8]>) -> Self {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes.as_ref());
         let mut text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() };
         if !text.ends_with('\n') {
+            text.reserve_exact(1);
             text.push('\n');
         }
-        Self { path, below_folder, text, line_starts: OnceLock::new() }
+        Self { file, role: Role::default(), text, line_starts: OnceLock::new() }
     }
 
-    pub fn is_in_folder(&self) -> bool {
-        self.below_folder.is_some()
+    pub(super) fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
     }
 
-    /// The path by which the same file is known in an older copy of its folder.
-    pub fn relative_path(&self) -> &Path {
-        self.below_folder.as_deref().or(self.path.file_name().map(Path::new)).unwrap_or(&self.path)
+    /// Whether it is no fault for this file to hold something other than objects.
+    pub(super) fn may_be_other(&self) -> bool {
+        self.file.is_in_folder && self.role != Role::Patch
     }
 
     /// The number, from 1, and the bytes of the line that holds this offset.
@@ -78,7 +80,12 @@ impl Place {
     }
 
     pub fn file(&self) -> String {
-        self.source.path.display().to_string()
+        self.source.file.shown.display().to_string()
+    }
+
+    /// One past the last character that is meant.
+    pub fn end_column(&self) -> usize {
+        self.column + self.source.text.get(self.span.clone()).unwrap_or_default().chars().count().max(1)
     }
 
     /// The line, and the bytes of it that are meant. `None` if it could show a Secret's data in a CI log.
@@ -86,5 +93,11 @@ impl Place {
         let start = self.line_bytes.start;
         let line = self.source.text.get(self.line_bytes.clone()).filter(|_| !self.may_be_secret)?;
         Some((line, self.span.start - start..self.span.end - start))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file(), self.line, self.column)
     }
 }

@@ -1,14 +1,13 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::model::FieldPath;
+use crate::model::{Code, FieldPath};
 use crate::testing::{manifests_in, objects};
 
 const HEAD: &str = "apiVersion: v1\nkind: Thing\n";
 
 fn load_bytes(bytes: &[u8]) -> Result<Loaded, Unreadable> {
-    let mut loaded = Loaded::default();
-    loaded.add(Source::new("a.yaml".into(), None, bytes), None).map(|()| loaded)
+    Loaded::read(Source::new(File::named("a.yaml"), bytes), None)
 }
 
 fn data(yaml: &str) -> Value {

@@ -14,6 +14,23 @@ use crate::model::text::quoted;
 
 /// Far above real manifests, whose deepest are CRDs at about 40 levels.
 pub const MAX_DEPTH: usize = 250;
+/// In one document, keys included. A list of 1,000 Nodes has about half a million.
+pub const MAX_VALUES: usize = 1_000_000;
+
+/// Counts a document's values, since each takes far more memory than its text.
+#[derive(Default)]
+pub struct Tally(usize);
+
+impl Tally {
+    pub fn add(&mut self, values: usize, span: &Range<usize>) -> Result<(), Fault> {
+        self.0 += values;
+        if self.0 > MAX_VALUES {
+            let message = format!("this document has more than {MAX_VALUES} keys and values; split it");
+            return Err(Fault::new(span.clone(), message));
+        }
+        Ok(())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Tree<'a> {
@@ -66,6 +83,13 @@ impl<'a> Tree<'a> {
         }
     }
 
+    pub fn items(&self) -> Option<&[Self]> {
+        match &self.content {
+            Content::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }
@@ -79,6 +103,9 @@ impl<'a> Tree<'a> {
 pub fn insert<'a>(members: &mut Members<'a>, key: Cow<'a, str>, member: Member<'a>, dropped: &mut Dropped) {
     let span = member.key_span.clone();
     if let (index, Some(Member { is_merged: false, .. })) = members.insert_full(key, member) {
+        if dropped.len() >= super::MAX_REMARKS {
+            return;
+        }
         let key = members.get_index(index).map(|(key, _)| quoted(key)).unwrap_or_default();
         let message = format!("{key} is set twice in this mapping, and only the last one counts; remove one");
         dropped.push((Code::DuplicateKey, Fault::new(span, message)));

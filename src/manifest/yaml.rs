@@ -8,7 +8,7 @@ use std::ops::Range;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::documents::Dropped;
-use super::tree::{self, Content, MAX_DEPTH, Member, Members, Tree};
+use super::tree::{self, Content, MAX_DEPTH, Member, Members, Tally, Tree};
 use super::{Fault, scalar};
 use crate::model::Code;
 
@@ -25,6 +25,7 @@ pub fn parse<'a>(text: &'a str, bytes: Range<usize>, dropped: &mut Dropped) -> R
         start: bytes.start,
         anchors: HashMap::new(),
         copied: 0,
+        tally: Tally::default(),
         dropped,
     };
     reader.document()
@@ -53,6 +54,7 @@ struct Reader<'a, 'd> {
     start: usize,
     anchors: HashMap<usize, (Tree<'a>, Extent)>,
     copied: usize,
+    tally: Tally,
     dropped: &'d mut Dropped,
 }
 
@@ -97,6 +99,7 @@ impl<'a> Reader<'a, '_> {
         if depth > MAX_DEPTH {
             return Err(tree::too_deep(span));
         }
+        self.tally.add(1, &span)?;
         let anchor = event.anchor_id();
         let mut extent = Extent { weight: VALUE_WEIGHT, depth: 0 };
         let content = match event {

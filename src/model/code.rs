@@ -48,6 +48,13 @@ codes! {
     DuplicateKey = "duplicate-key",
     /// kubectl ignores what follows the end of a document unless a `---` line comes first. Add that line.
     DocumentDropped = "document-dropped",
+    /// A file cannot be read as it was in the base, or lies in a submodule, so its objects were judged as new.
+    BaseUnreadable = "base-unreadable",
+    /// The kind or group is nearly that of a guarded resource, so no guard looked at it. Check the spelling.
+    KindMisspelt = "kind-misspelt",
+    /// A Deployment's hash labels do not fit its spec, because it was written while skewgate was away or
+    /// the volatile paths have changed. Any write mends them, such as adding an annotation.
+    HashStale = "hash-stale",
     /// A GatePolicy has an unknown key, a bad path, a bad ladder or another fault. The message names it.
     PolicyInvalid = "policy-invalid",
     /// Two policies set the same key to different values. The last by name wins.

@@ -117,6 +117,20 @@ pub fn or_nothing<T: Default>(
 pub struct Facts(Vec<(Query, Answer)>);
 
 impl Facts {
+    /// Runs `attempt` until it has every fact that it asks for.
+    pub fn gather<T>(attempt: impl Fn(&Self) -> Result<T, Box<Query>>, mut answer: impl FnMut(&Query) -> Answer) -> T {
+        let mut facts = Self::default();
+        loop {
+            match attempt(&facts) {
+                Ok(done) => return done,
+                Err(query) => {
+                    let answer = answer(&query);
+                    facts.insert(*query, answer);
+                }
+            }
+        }
+    }
+
     pub fn insert(&mut self, query: Query, answer: Answer) {
         self.0.push((query, answer));
     }

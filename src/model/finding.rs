@@ -69,6 +69,8 @@ pub struct Finding {
     /// Minors or replicas over the limit, else 0.
     pub size: u64,
     pub token: Token,
+    /// Another field that it rests on. A patch that leaves that one out cannot be blamed.
+    pub premise: Option<FieldPath>,
     /// Why an error was let through, if it was.
     pub waiver: Option<Waiver>,
     /// The entry of the `skewgate.dev/allow` annotation that excuses this error, or that did.
@@ -86,6 +88,7 @@ impl Finding {
             subject: String::new(),
             size: 0,
             token: Token::Content(String::new()),
+            premise: None,
             waiver: None,
             override_entry: None,
         }
@@ -109,6 +112,10 @@ impl Finding {
 
     pub fn sized(self, size: u64) -> Self {
         Self { size, ..self }
+    }
+
+    pub fn given(self, premise: &str) -> Self {
+        Self { premise: Some(premise.into()), ..self }
     }
 
     pub fn pinned_to(self, content: impl Into<String>) -> Self {

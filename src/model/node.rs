@@ -8,7 +8,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::path::{FieldPath, Segment};
+use super::path::Segment;
 use super::raw::Raw;
 use super::text::{brief, quoted};
 
@@ -83,8 +83,8 @@ impl<'a> Node<'a> {
         self.descend(path.split('.'))
     }
 
-    pub fn follow(self, path: &FieldPath) -> Self {
-        path.segments().iter().fold(self, |node, segment| match segment {
+    pub fn follow(self, path: &[Segment]) -> Self {
+        path.iter().fold(self, |node, segment| match segment {
             Segment::Key(key) => node.get(key),
             Segment::Index(index) => node.items().get(*index).copied().unwrap_or_default(),
         })

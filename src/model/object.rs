@@ -10,6 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
 use super::node::Node;
+use super::path::{FieldPath, Segment};
 use super::resource::GroupKind;
 use super::text::brief;
 
@@ -94,6 +95,16 @@ impl Object {
         match path.split_once('.') {
             Some((first, rest)) => members.get(first).at(rest),
             None => members.get(path),
+        }
+    }
+
+    pub fn follow(&self, path: &FieldPath) -> Node<'_> {
+        match path.segments() {
+            [Segment::Key(top), Segment::Key(key), rest @ ..] if top == "metadata" => {
+                self.metadata.get(key).follow(rest)
+            }
+            [Segment::Key(top), rest @ ..] => self.body.get(top).follow(rest),
+            _ => Node::default(),
         }
     }
 

@@ -14,7 +14,7 @@ use super::{Code, FieldPath, Finding, Node, Object, Type};
 pub fn read<'a, T: Deserialize<'a>>(object: &'a Object, path: &str) -> Result<T, Box<Finding>> {
     let node = object.at(path);
     parse(node).map_err(|(inner, cause)| {
-        Box::new(wrong_type(FieldPath::from(path).join(&inner), node.follow(&inner), &expected(&cause)))
+        Box::new(wrong_type(FieldPath::from(path).join(&inner), node.follow(inner.segments()), &expected(&cause)))
     })
 }
 

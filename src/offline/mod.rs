@@ -1,38 +1,42 @@
 //! The offline door: judges a set of files as one change.
 
+pub mod audit;
 mod order;
 mod pairing;
+pub mod patches;
 mod related;
 pub mod render;
+pub mod suite;
 
-pub use self::pairing::{Past, pair};
+pub use self::pairing::{Past, pair, pair_in_history};
 use self::related::Store;
+use crate::cluster::Snapshot;
 use crate::engine::{Engine, Verdict};
-use crate::manifest::Manifest;
+use crate::manifest::{Manifest, Place};
 use crate::model::{Change, Facts, Origin};
 use crate::rules::version::Version;
 
-/// What stands in for the cluster.
+/// Where related objects come from, after those that are being checked.
 #[derive(Clone, Copy, Default)]
 pub struct Surroundings<'a> {
-    pub old: &'a [Manifest],
     pub context: &'a [Manifest],
+    /// The kinds that kustomizations patch in ways that are not read.
+    pub opaque_patches: &'a [(String, Place)],
     pub api_servers: &'a [Version],
+    pub cluster: Option<&'a Snapshot>,
 }
 
-/// One verdict for each of `new`, in order.
-pub fn judge(engine: &Engine, new: &[Manifest], surroundings: Surroundings<'_>) -> Vec<Verdict> {
-    let pasts = pair(new, surroundings.old);
-    let judge = Judge { engine, new, pasts: &pasts, store: Store::new(new, &pasts, surroundings) };
+/// One verdict for each of `new`, in order. `pasts` has one for each, too.
+pub fn judge(engine: &Engine, new: &[Manifest], pasts: &[Past<'_>], surroundings: Surroundings<'_>) -> Vec<Verdict> {
+    let judge = Judge { engine, new, pasts, store: Store::new(new, pasts, surroundings) };
     let mut judgements: Vec<_> = (0..new.len()).map(|index| judge.object(index, &|_| true)).collect();
     order::check(&judge, &mut judgements);
 
-    let verdicts = judgements.into_iter().zip(&pasts).map(|(Judgement { mut verdict, .. }, past)| {
-        if verdict.is_guarded {
-            verdict.findings.extend(past.warning());
-        }
-        verdict
-    });
+    let verdicts =
+        judgements.into_iter().zip(new.iter().zip(pasts)).map(|(Judgement { mut verdict, .. }, (new, past))| {
+            verdict.findings.extend(if verdict.is_guarded { past.warning() } else { engine.misspelling(&new.object) });
+            verdict
+        });
     verdicts.collect()
 }
 
@@ -57,15 +61,14 @@ impl Judge<'_> {
             return Judgement::default();
         };
         let change = Change { object: &manifest.object, old: past.object(), origin: Origin::File };
-        let (mut facts, mut depends_on) = (Facts::default(), Vec::new());
-        loop {
-            match self.engine.validate(&change, &facts) {
-                Ok(verdict) => return Judgement { verdict, depends_on },
-                Err(query) => {
-                    let answer = self.store.answer(&query, manifest, is_applied, &mut depends_on);
-                    facts.insert(*query, answer);
-                }
-            }
+        let mut depends_on = Vec::new();
+        let mut verdict = Facts::gather(
+            |facts| self.engine.validate(&change, facts),
+            |query| self.store.answer(query, manifest, is_applied, &mut depends_on),
+        );
+        if manifest.is_patch() {
+            patches::narrow(&change, &mut verdict);
         }
+        Judgement { verdict, depends_on }
     }
 }

@@ -1,16 +1,16 @@
 //! Finds each object's old self. Staging and production often hold objects of the same name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::manifest::Manifest;
+use crate::manifest::{History, Manifest};
 use crate::model::text::{brief, some_of};
 use crate::model::{Code, Finding, Identity, Object};
 
 pub enum Past<'a> {
     New,
     Was(&'a Manifest),
-    /// Several old objects fit, and they differ.
+    /// Several old objects fit and differ, or several new ones could be the same old one.
     Ambiguous(Vec<&'a Manifest>),
 }
 
@@ -26,10 +26,18 @@ impl<'a> Past<'a> {
         self.manifest().map(|old| &*old.object)
     }
 
+    pub fn or(self, other: Self) -> Self {
+        if matches!(self, Self::New) { other } else { self }
+    }
+
+    fn among(candidates: &[&'a Manifest]) -> Self {
+        if_alike(candidates).map_or_else(|| Self::Ambiguous(candidates.to_vec()), Self::Was)
+    }
+
     pub fn warning(&self) -> Option<Finding> {
         let Self::Ambiguous(candidates) = self else { return None };
         let message = format!(
-            "its old version could be the one in {}, so it was judged as new; pass only one of them",
+            "its old version could be the one in {}, so it was judged as new; check one environment at a time, or move objects and edit them in separate changes",
             files_of(candidates)
         );
         Some(Finding::warning(Code::AmbiguousObject, "metadata.name", message))
@@ -37,7 +45,7 @@ impl<'a> Past<'a> {
 }
 
 pub fn files_of(manifests: &[&Manifest]) -> String {
-    some_of(manifests.iter().map(|manifest| brief(&manifest.source.path.to_string_lossy())), " or ")
+    some_of(manifests.iter().map(|manifest| brief(&manifest.source.file.shown.to_string_lossy())), " or ")
 }
 
 /// The last of some copies, if they would all be judged alike.
@@ -48,26 +56,80 @@ pub fn if_alike<'a>(copies: &[&'a Manifest]) -> Option<&'a Manifest> {
     others.iter().all(is_alike).then_some(last)
 }
 
-/// One past for each of `new`: the object of the same identity in the same file, else among those
-/// that no file of their own lays claim to.
+/// For `--old`. One past for each of `new`: the object of the same identity in the same file, else among
+/// those that no file of their own lays claim to.
 pub fn pair<'a>(new: &[Manifest], old: &'a [Manifest]) -> Vec<Past<'a>> {
+    if old.is_empty() {
+        return new.iter().map(|_| Past::New).collect();
+    }
     let by_file = group(old.iter(), in_file);
-    let claims = group(new.iter(), in_file);
-    let unclaimed = old.iter().filter(|old| in_file(old).is_none_or(|key| !claims.contains_key(&key)));
-    let by_identity = group(unclaimed, |old| old.object.identity());
+    let claims: HashSet<_> = new.iter().filter_map(in_file).collect();
+    let unclaimed = group(old.iter().filter(|old| in_file(old).is_some_and(|key| !claims.contains(&key))), as_whole);
+    let candidates = |new| by_file.get(&in_file(new)?).or_else(|| unclaimed.get(&as_whole(new)?));
+    new.iter().map(|new| candidates(new).map_or(Past::New, |candidates| Past::among(candidates))).collect()
+}
 
-    let past = |new| {
-        let candidates = in_file(new).and_then(|key| by_file.get(&key).or_else(|| by_identity.get(&key.0)));
-        match candidates {
-            None => Past::New,
-            Some(candidates) => if_alike(candidates).map_or_else(|| Past::Ambiguous(candidates.clone()), Past::Was),
+/// For `--base`: the same file, else the file that git says it was, else an identity that is left over
+/// once on each side.
+pub fn pair_in_history<'a>(new: &'a [Manifest], history: &'a History) -> Vec<Past<'a>> {
+    let by_file = group(history.old.iter(), in_file);
+    let origin = |new: &'a Manifest| {
+        let (identity, file) = in_file(new)?;
+        let files = [Some(file), history.renames.get(file).map(AsRef::as_ref)];
+        files.into_iter().flatten().map(|file| (identity, file)).find(|key| by_file.contains_key(key))
+    };
+    let all_new = || new.iter().chain(&history.elsewhere);
+    let (stayed, claims): (HashSet<_>, HashSet<_>) =
+        (all_new().filter_map(in_file).collect(), all_new().filter_map(origin).collect());
+    let not_in = |keys: &HashSet<_>| -> Vec<_> {
+        history.old.iter().filter(|old| in_file(old).is_some_and(|key| !keys.contains(&key))).collect()
+    };
+    let moved = group(not_in(&stayed).into_iter(), as_whole);
+    let unclaimed = group(not_in(&claims).into_iter(), as_whole);
+    let unplaced = group(not_in(&claims).into_iter(), in_file_anywhere);
+    let orphans = group(all_new().filter(|new| origin(new).is_none()), as_whole);
+
+    let past = |new: &'a Manifest| {
+        let whole = as_whole(new)?;
+        if let Some(key) = origin(new) {
+            let rivals = moved.get(&whole).filter(|_| key.1 != new.source.file.key);
+            return Some(unless_rivalled(new, by_file.get(&key)?, rivals.map_or(&[], Vec::as_slice)));
+        }
+        match unclaimed.get(&whole) {
+            Some(candidates) if if_alike(orphans.get(&whole)?).is_some() => Some(Past::among(candidates)),
+            Some(candidates) => Some(Past::Ambiguous(candidates.clone())),
+            // Naming a namespace that kustomize used to set may or may not make it another object.
+            None => {
+                let lacks_namespace = |manifest: &Manifest| manifest.object.namespace().is_none();
+                let candidates = unplaced.get(&in_file_anywhere(new)?)?;
+                let is_doubtful = lacks_namespace(new) || candidates.iter().any(|old| lacks_namespace(old));
+                is_doubtful.then(|| Past::Ambiguous(candidates.clone()))
+            }
         }
     };
-    new.iter().map(past).collect()
+    new.iter().map(|new| past(new).unwrap_or(Past::New)).collect()
+}
+
+/// Git goes by content, so it takes a production file that is moved and promoted for staging's old one.
+fn unless_rivalled<'a>(new: &Manifest, claimed: &[&'a Manifest], rivals: &[&'a Manifest]) -> Past<'a> {
+    let own: HashSet<_> = new.source.file.key.iter().collect();
+    let likeness = |old: &&Manifest| old.source.file.key.iter().filter(|part| own.contains(part)).count();
+    let to_beat = claimed.iter().map(likeness).max();
+    let likelier = rivals.iter().filter(|rival| Some(likeness(rival)) > to_beat);
+    Past::among(&Vec::from_iter(likelier.chain(claimed).copied()))
 }
 
 fn in_file(manifest: &Manifest) -> Option<(Identity<'_>, &Path)> {
-    Some((manifest.object.identity()?, manifest.source.relative_path()))
+    Some((manifest.object.identity()?, &manifest.source.file.key))
+}
+
+fn in_file_anywhere(manifest: &Manifest) -> Option<(Identity<'_>, &Path)> {
+    in_file(manifest).map(|(identity, file)| (Identity { namespace: None, ..identity }, file))
+}
+
+/// A patch is never the past of a whole object, nor the other way round.
+fn as_whole(manifest: &Manifest) -> Option<(Identity<'_>, bool)> {
+    Some((manifest.object.identity()?, manifest.is_patch()))
 }
 
 pub fn group<'a, K: Eq + std::hash::Hash>(

@@ -1,4 +1,4 @@
-//! Answers guards' queries from files: those being checked first, then the context.
+//! Answers guards' queries from files: those being checked first, then the context, then the cluster.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::Surroundings;
 use super::pairing::{Past, files_of, group, if_alike};
-use crate::manifest::Manifest;
+use super::patches::RENDER_HINT;
+use crate::cluster::Snapshot;
+use crate::manifest::{Manifest, Place, Source};
 use crate::model::{API_SERVERS, Answer, Code, Finding, GroupKind, Identity, Query, Related, Select, Severity};
 use crate::rules::version::Version;
 
@@ -28,7 +30,11 @@ pub struct Store<'a> {
     entries: Vec<Entry<'a>>,
     /// The objects being checked, by identity. Several copies are several environments.
     copies: HashMap<Identity<'a>, Vec<&'a Manifest>>,
+    /// By identity without the namespace, which patches often leave out.
+    patches: HashMap<Identity<'a>, Vec<&'a Manifest>>,
+    opaque_patches: &'a [(String, Place)],
     api_servers: &'a [Version],
+    cluster: Option<&'a Snapshot>,
     /// Built on first use, so that a query costs only as much as it finds.
     indexes: RefCell<HashMap<(GroupKind, Option<&'static str>), FieldIndex>>,
 }
@@ -37,10 +43,11 @@ impl<'a> Store<'a> {
     pub fn new(
         new: &'a [Manifest],
         pasts: &[Past<'a>],
-        Surroundings { context, api_servers, .. }: Surroundings<'a>,
+        Surroundings { context, opaque_patches, api_servers, cluster }: Surroundings<'a>,
     ) -> Self {
-        let copies = group(new.iter(), |manifest| manifest.object.identity());
-        let in_context = group(context.iter(), |manifest| manifest.object.identity());
+        let whole = |manifest: &'a Manifest| manifest.object.identity().filter(|_| !manifest.is_patch());
+        let (copies, in_context) = (group(new.iter(), whole), group(context.iter(), whole));
+        let patches = group(new.iter().chain(context).filter(|manifest| manifest.is_patch()), in_any_namespace);
         let checked = new.iter().zip(pasts).enumerate().map(|(index, (manifest, past))| Entry {
             manifest,
             previous: past.manifest().or_else(|| if_alike(in_context.get(&manifest.object.identity()?)?)),
@@ -49,9 +56,9 @@ impl<'a> Store<'a> {
         let unshadowed = context
             .iter()
             .filter(|other| other.object.identity().is_some_and(|identity| !copies.contains_key(&identity)));
-        let entries =
-            checked.chain(unshadowed.map(|manifest| Entry { manifest, previous: None, update: None })).collect();
-        Self { entries, copies, api_servers, indexes: RefCell::default() }
+        let entries = checked.chain(unshadowed.map(|manifest| Entry { manifest, previous: None, update: None }));
+        let entries = entries.filter(|entry| !entry.manifest.is_patch()).collect();
+        Self { entries, copies, patches, opaque_patches, api_servers, cluster, indexes: RefCell::default() }
     }
 
     /// An update that is not applied yet shows its old version. Updates that were found go into `updates`.
@@ -62,11 +69,12 @@ impl<'a> Store<'a> {
         is_applied: &dyn Fn(usize) -> bool,
         updates: &mut Vec<usize>,
     ) -> Answer {
+        let live = || self.cluster.map(|cluster| cluster.answer(query, asker.object.version()));
         if query.through.is_some() {
-            return Answer::nowhere("only the webhook can list the user cluster");
+            return live().unwrap_or_else(|| Answer::nowhere("the user cluster can be listed only with --kubeconfig"));
         }
         if query.resource == API_SERVERS {
-            return self.api_servers();
+            return self.api_servers.is_empty().then(live).flatten().unwrap_or_else(|| self.api_servers());
         }
         let mut found = Vec::new();
         for candidates in self.matching(query).values() {
@@ -75,6 +83,12 @@ impl<'a> Store<'a> {
                 Ok(None) => continue,
                 Err(ambiguous) => return Answer::Unknown(ambiguous),
             };
+            if self.is_patched_for(entry.manifest, asker) {
+                let object = &entry.manifest.object;
+                return Answer::nowhere(format!(
+                    "{object} is patched, so what depends on it was not checked; {RENDER_HINT}"
+                ));
+            }
             updates.extend(entry.update);
             let previous = entry.previous.map(|previous| previous.object.clone());
             found.push(match previous {
@@ -84,7 +98,20 @@ impl<'a> Store<'a> {
                 previous => Related { object: entry.manifest.object.clone(), previous },
             });
         }
-        Answer::Found(found)
+        match live() {
+            None => Answer::Found(found),
+            Some(Answer::Found(stored)) => Answer::Found(over_stored(found, stored)),
+            Some(other) => other,
+        }
+    }
+
+    /// Whether an overlay that the asker may belong to changes this object's spec.
+    fn is_patched_for(&self, related: &Manifest, asker: &Manifest) -> bool {
+        let patches = in_any_namespace(related).and_then(|identity| self.patches.get(&identity)).into_iter().flatten();
+        let in_files = patches.filter(|patch| patch.object.at("spec").exists()).map(|patch| &patch.source);
+        let of_kind = self.opaque_patches.iter().filter(|(kind, _)| kind == related.object.kind());
+        let mut sources = in_files.chain(of_kind.map(|(_, place)| &place.source));
+        sources.any(|source| shared_depth(source, &asker.source) >= closeness(related, asker))
     }
 
     fn api_servers(&self) -> Answer {
@@ -175,9 +202,28 @@ impl<'a> Store<'a> {
     }
 }
 
+fn in_any_namespace(manifest: &Manifest) -> Option<Identity<'_>> {
+    manifest.object.identity().map(|identity| Identity { namespace: None, ..identity })
+}
+
+/// A file's object takes the place of the stored one, which then shows what runs.
+fn over_stored(in_files: Vec<Related>, stored: Vec<Related>) -> Vec<Related> {
+    let name = |related: &Related| related.object.name().map(str::to_owned);
+    let mut by_name: BTreeMap<_, _> = stored.into_iter().map(|related| (name(&related), related)).collect();
+    for related in in_files {
+        let previous = by_name.remove(&name(&related)).map(|stored| stored.object);
+        by_name.insert(name(&related), Related { previous: related.previous.or(previous), ..related });
+    }
+    by_name.into_values().collect()
+}
+
 /// How much of their paths two files share. The same file shares the most.
 pub fn closeness(a: &Manifest, b: &Manifest) -> usize {
+    shared_depth(&a.source, &b.source)
+}
+
+fn shared_depth(a: &Source, b: &Source) -> usize {
     let is_named = |part: &Component<'_>| *part != Component::CurDir;
-    let (a, b) = (a.source.path.components().filter(is_named), b.source.path.components().filter(is_named));
+    let (a, b) = (a.file.path.components().filter(is_named), b.file.path.components().filter(is_named));
     a.zip(b).take_while(|(a, b)| a == b).count()
 }

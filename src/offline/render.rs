@@ -18,7 +18,7 @@ pub struct Namesakes<'a>(HashMap<(Option<&'a str>, &'a str), Vec<&'a Manifest>>)
 
 impl<'a> Namesakes<'a> {
     pub fn among(manifests: &'a [Manifest], kind: &GroupKind) -> Self {
-        let of_kind = manifests.iter().filter(|manifest| manifest.object.is_a(kind));
+        let of_kind = manifests.iter().filter(|manifest| manifest.object.is_a(kind) && !manifest.is_patch());
         Self(group(of_kind, |manifest| Some((manifest.object.namespace(), manifest.object.name()?))))
     }
 
@@ -46,6 +46,11 @@ pub fn split(manifests: &[Manifest]) -> anyhow::Result<(Vec<Manifest>, Vec<Verdi
 
     let (mut rendered, mut verdicts) = (Vec::new(), Vec::new());
     for manifest in manifests {
+        if manifest.is_patch() {
+            rendered.push(manifest.clone());
+            verdicts.push(Verdict::default());
+            continue;
+        }
         let (object, mut findings) = (&*manifest.object, Findings::default());
         if object.is_a(&TOPOLOGY.kind) {
             let deployment = deployments.of(manifest)?.map(|deployment| &*deployment.object);

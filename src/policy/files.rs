@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{Policy, invalid};
 use crate::manifest::{self, LoadError, Locator, Manifest, Unreadable};
 use crate::model::Finding;
-use crate::model::policy::GATE_POLICY;
+use crate::model::policy::{GATE_POLICY, TEST_SUITE};
 
 /// What the command line asks for, and the last sound reading of it.
 pub struct PolicyFiles {
@@ -38,7 +38,8 @@ fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
         .map(|(remark, place)| Unreadable { message: remark.to_string(), place: Some(place.clone()) });
     let mut unreadable: Vec<_> = dropped.collect();
     let (mut policies, mut names, mut locator) = (Vec::new(), HashSet::new(), Locator::default());
-    for manifest in &loaded.manifests {
+    // Suites lie beside the policies that they test.
+    for manifest in loaded.manifests.iter().filter(|manifest| !manifest.object.is_a(&TEST_SUITE.kind)) {
         match read(manifest, &mut names) {
             Ok(policy) => policies.push(policy),
             Err(faults) => unreadable.extend(faults.iter().map(|fault| Unreadable {
@@ -47,10 +48,13 @@ fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
             })),
         }
     }
-    for path in
-        paths.iter().filter(|path| !loaded.manifests.iter().any(|manifest| manifest.source.path.starts_with(path)))
-    {
-        unreadable.push(Unreadable { message: format!("found no GatePolicy in {}", path.display()), place: None });
+    for path in paths.iter().filter(|path| {
+        !loaded
+            .manifests
+            .iter()
+            .any(|manifest| manifest.source.file.path.starts_with(path) && !manifest.object.is_a(&TEST_SUITE.kind))
+    }) {
+        unreadable.push(Unreadable::nowhere(format!("found no GatePolicy in {}", path.display())));
     }
     if unreadable.is_empty() { Ok(policies) } else { Err(LoadError(unreadable)) }
 }

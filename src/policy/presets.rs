@@ -3,7 +3,7 @@
 use anyhow::{Context, anyhow};
 
 use super::Policy;
-use crate::manifest::{Loaded, Source};
+use crate::manifest::{File, LoadError, Loaded, Source};
 use crate::model::text::quoted;
 
 const PRESETS: [(&str, &str); 6] = [
@@ -35,10 +35,7 @@ pub fn has_guard(guard: &str) -> bool {
 
 pub fn load(name: &str) -> anyhow::Result<Policy> {
     let (_, text) = PRESETS.iter().find(|(known, _)| *known == name).with_context(|| unknown(name))?;
-    let mut loaded = Loaded::default();
-    loaded
-        .add(Source::new(name.into(), None, text.as_bytes()), None)
-        .map_err(|unreadable| anyhow!(unreadable.message))?;
+    let loaded = Loaded::read(Source::new(File::named(name), text), None).map_err(LoadError::from)?;
     let manifest = loaded.manifests.first().with_context(|| format!("the preset {name} is empty"))?;
     Policy::read(&manifest.object).map_err(|faults| anyhow!("the preset {name} is faulty: {faults:?}"))
 }

@@ -8,13 +8,16 @@ use super::{Entry, Report};
 use crate::model::Object;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let document = json!({
+    let mut document = json!({
         "allowed": report.is_allowed(),
         "checked": report.checked,
-        "judged": report.judged,
+        "judged": report.judged.len(),
         "passedOver": report.passed_over,
         "findings": report.entries.iter().map(finding).collect::<Vec<_>>(),
     });
+    if let Some((members, outlooks)) = document.as_object_mut().zip(report.outlooks) {
+        members.insert("upgrades".into(), outlooks.iter().map(super::outlook::json).collect());
+    }
     writeln!(out, "{document:#}")
 }
 

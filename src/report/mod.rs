@@ -1,23 +1,47 @@
 //! Renderings of what a check found.
 
-pub mod json;
+mod github;
+mod json;
+mod junit;
 pub mod objects;
+mod outlook;
 pub mod plan;
 pub mod route;
+mod sarif;
 pub mod text;
 
+use std::io::Write;
+
 use crate::engine::Verdict;
-use crate::manifest::{Loaded, Locator, Place};
+use crate::manifest::{File, Loaded, Locator, Place};
+use crate::model::text::{brief, count};
 use crate::model::{Finding, Object, Severity};
+use crate::offline::audit::{Audit, Outlook};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    /// For people, with source lines
+    #[default]
+    Text,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, with one test case for each judged object
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
 
 pub struct Report<'a> {
     pub entries: Vec<Entry<'a>>,
     /// Objects read.
     pub checked: usize,
-    /// Those of a kind that some guard watches.
-    pub judged: usize,
-    /// Documents in folders that are not Kubernetes objects.
+    /// Those that some guard watches, and their files.
+    pub judged: Vec<(&'a Object, Option<&'a File>)>,
+    /// Files and documents that are not Kubernetes objects.
     pub passed_over: usize,
+    /// Only for an audit.
+    pub outlooks: Option<&'a [Outlook]>,
 }
 
 /// A finding and where it points.
@@ -30,7 +54,8 @@ pub struct Entry<'a> {
 impl<'a> Report<'a> {
     /// Takes one verdict for each manifest.
     pub fn new(loaded: &'a Loaded, verdicts: Vec<Verdict>) -> Self {
-        let judged = verdicts.iter().filter(|verdict| verdict.is_guarded).count();
+        let guarded = loaded.manifests.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_guarded);
+        let judged = guarded.map(|(manifest, _)| (&*manifest.object, Some(&manifest.source.file))).collect();
         let remarks =
             loaded.remarks.iter().cloned().map(|(finding, place)| Entry { finding, object: None, place: Some(place) });
         let mut entries: Vec<_> = remarks.collect();
@@ -41,7 +66,61 @@ impl<'a> Report<'a> {
                 entries.push(Entry { finding, object: Some(&manifest.object), place });
             }
         }
-        Self { entries, checked: loaded.manifests.len(), judged, passed_over: loaded.passed_over }
+        Self { entries, checked: loaded.manifests.len(), judged, passed_over: loaded.passed_over, outlooks: None }
+    }
+
+    pub fn of_audit(audit: &'a Audit) -> Self {
+        let entries = audit.verdicts.iter().flat_map(|(object, verdict)| {
+            verdict.findings.iter().map(|finding| Entry { finding: finding.clone(), object: Some(object), place: None })
+        });
+        Self {
+            entries: entries.collect(),
+            checked: audit.read,
+            judged: audit.verdicts.iter().map(|(object, _)| (&**object, None)).collect(),
+            passed_over: 0,
+            outlooks: Some(&audit.outlooks),
+        }
+    }
+
+    /// Adds findings that are about no one object.
+    pub fn add(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.entries.extend(findings.into_iter().map(|finding| Entry { finding, object: None, place: None }));
+    }
+
+    /// An error that was let through stays a warning, or there would be no way through.
+    pub fn promote_warnings(&mut self) {
+        for Entry { finding, .. } in &mut self.entries {
+            if finding.severity == Severity::Warning && finding.waiver.is_none() {
+                finding.severity = Severity::Error;
+            }
+        }
+    }
+
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> anyhow::Result<()> {
+        match format {
+            Format::Text => text::write(self, out)?,
+            Format::Json => json::write(self, out)?,
+            Format::Sarif => sarif::write(self, out)?,
+            Format::Junit => junit::write(self, out)?,
+            Format::Github => github::write(self, out)?,
+        }
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let tally = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|severity| count(self.count(severity) as u64, severity.as_str()));
+        let passed_over = match self.passed_over {
+            0 => String::new(),
+            documents => format!(", {} passed over", count(documents as u64, "other document")),
+        };
+        format!(
+            "{}: {} read, {} judged by a guard{passed_over}; {}",
+            if self.is_allowed() { "allowed" } else { "denied" },
+            count(self.checked as u64, "object"),
+            self.judged.len(),
+            tally.join(", "),
+        )
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -51,4 +130,22 @@ impl<'a> Report<'a> {
     pub fn is_allowed(&self) -> bool {
         self.count(Severity::Error) == 0
     }
+}
+
+impl Entry<'_> {
+    /// The finding on one line, after the object that it is about.
+    fn line(&self) -> String {
+        self.object.map_or_else(|| self.finding.to_string(), |object| format!("{}: {}", label(object), self.finding))
+    }
+}
+
+/// `Kind name in namespace`
+fn label(object: &Object) -> String {
+    object.namespace().map_or_else(|| object.to_string(), |namespace| format!("{object} in {}", brief(namespace)))
+}
+
+/// Without `./`, which keeps code hosts from finding the file.
+fn tidy_path(place: &Place) -> String {
+    let path = &place.source.file.shown;
+    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }

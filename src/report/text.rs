@@ -7,11 +7,12 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::{Entry, Report};
 use crate::manifest::{Place, Unreadable};
 use crate::model::Severity;
-use crate::model::text::{brief, count, one_line};
+use crate::model::text::{brief, one_line};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_entries(report, out)?;
-    writeln!(out, "{}", summary(report))
+    super::outlook::write_text(report.outlooks.unwrap_or_default(), out)?;
+    writeln!(out, "{}", report.summary())
 }
 
 pub fn write_entries(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -23,32 +24,13 @@ pub fn write_unreadable(unreadable: &Unreadable, out: &mut dyn Write) -> io::Res
     writeln!(out, "{}\n", render(group, unreadable.place.as_ref(), None))
 }
 
-fn summary(report: &Report<'_>) -> String {
-    let tally = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| count(report.count(severity) as u64, severity.as_str()));
-    let passed_over = match report.passed_over {
-        0 => String::new(),
-        documents => format!(", {} passed over", count(documents as u64, "other document")),
-    };
-    format!(
-        "{}: {} read, {} judged by a guard{passed_over}; {}",
-        if report.is_allowed() { "allowed" } else { "denied" },
-        count(report.checked as u64, "object"),
-        report.judged,
-        tally.join(", "),
-    )
-}
-
 fn render_entry(Entry { finding, object, place }: &Entry<'_>) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let label = object.map(|object| match object.namespace() {
-        Some(namespace) => format!("{object} in {}", brief(namespace)),
-        None => object.to_string(),
-    });
+    let label = object.map(super::label);
     render(Group::with_title(level.primary_title(finding.to_string())), place.as_ref(), label)
 }
 
@@ -56,10 +38,12 @@ fn render<'a>(group: Group<'a>, place: Option<&'a Place>, label: Option<String>)
     let group = match place.map(|place| (place, brief(&place.file()), place.excerpt())) {
         Some((place, file, Some((line, span)))) => {
             let annotation = AnnotationKind::Primary.span(span).label(label);
+            // The renderer makes the other control characters visible. This keeps the length in bytes.
+            let line = line.replace(|c| ('\u{80}'..'\u{a0}').contains(&c), "¿");
             group.element(Snippet::source(line).line_start(place.line).path(file).annotation(annotation))
         }
         Some((place, file, None)) => group.element(Origin::path(file).line(place.line).char_column(place.column)),
-        None => group,
+        None => group.elements(label.map(Origin::path)),
     };
     // The writer strips the colours when it is no terminal.
     Renderer::styled().render(&[group])

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
 pub use self::values::{mistyped, with};
-use crate::manifest::{Loaded, Manifest, Source};
+use crate::manifest::{File, Loaded, Manifest, Source};
 use crate::model::{Finding, Object, Severity};
 
 /// The same cases on every run.
@@ -27,11 +27,8 @@ pub fn share_text() -> impl Strategy<Value = String> {
 }
 
 pub fn manifests_in(path: &str, text: &str) -> Vec<Manifest> {
-    let mut loaded = Loaded::default();
-    loaded
-        .add(Source::new(path.into(), None, text.as_bytes()), None)
-        .unwrap_or_else(|error| panic!("{}:\n{text}", error.message));
-    loaded.manifests
+    let loaded = Loaded::read(Source::new(File::named(path), text), None);
+    loaded.unwrap_or_else(|error| panic!("{error}:\n{text}")).manifests
 }
 
 pub fn objects(text: &str) -> Vec<Arc<Object>> {

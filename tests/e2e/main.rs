@@ -3,11 +3,17 @@
 
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "helpers of tests may panic too")]
 
+mod base;
 mod cases;
 mod cli;
 mod cluster;
+mod files;
+mod formats;
+mod integrations;
+mod overlays;
 mod path;
 mod policies;
 mod render;
 mod server;
+mod suites;
 mod support;

@@ -56,7 +56,7 @@ fn inspected<'a>(stored: Option<&'a Object>, image: &str) -> Node<'a> {
 }
 
 /// `current-image` moves when an upgrade starts, and the members show what is still behind.
-fn running(stored: &Object) -> Vec<Version> {
+pub fn running(stored: &Object) -> Vec<Version> {
     let members = stored.at("status.members");
     let images = MEMBER_GROUPS.iter().flat_map(|group| members.get(group).items()).map(|member| member.get("image"));
     images

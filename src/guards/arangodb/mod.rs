@@ -5,9 +5,11 @@
 mod image;
 mod members;
 
-use super::{Guard, Upgrades, Watch};
-use crate::model::{Change, Facts, Findings, Resource, Stop, Type, view};
+use super::version_change::tag_of;
+use super::{Guard, Position, Upgrades, Watch};
+use crate::model::{Change, Facts, Findings, Object, Resource, Stop, Type, view};
 use crate::rules::ladder::ArangoDbLadder;
+use crate::rules::version;
 
 const DEPLOYMENT: Resource = Resource::new("database.arangodb.com", "ArangoDeployment", "arangodeployments");
 const IMAGE: &str = "spec.image";
@@ -36,6 +38,11 @@ impl Guard for ArangoDb {
         }
         members::validate(change, findings);
         Ok(())
+    }
+
+    fn position(&self, object: &Object, _: &Facts) -> Result<Option<Position>, Stop> {
+        let oldest = version::oldest(&image::running(object)).cloned();
+        Ok(Position::of([oldest, object.at(IMAGE).str().and_then(|image| tag_of(&image))], None))
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

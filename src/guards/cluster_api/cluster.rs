@@ -1,12 +1,13 @@
 //! A Cluster's `spec.topology.version`, which the topology controller passes on to its parts.
 
 use super::{addons, incomplete, links, workers};
+use crate::guards::Position;
 use crate::guards::version_change::{VersionChange, version_in};
 use crate::model::policy::ClusterApiParameters;
 use crate::model::text::{quoted, some_of};
 use crate::model::{Change, Code, Facts, Finding, Findings, Object, Origin, Related, Severity, Stop, or_nothing};
 use crate::rules::ladder::{ANY_MINOR, EVERY_MINOR, Ladder};
-use crate::rules::version::Version;
+use crate::rules::version::{self, Version};
 
 pub const VERSION: &str = "spec.topology.version";
 
@@ -54,6 +55,13 @@ fn validate_version(
     // A chain moves its own workers along the way, so they are never held against its final version.
     findings.extend(workers::check_all(version, if class.is_chained() { &by_hand } else { &around.workers }));
     Ok(())
+}
+
+pub fn position(cluster: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
+    let running = links::control_plane_of(cluster, facts)?.map_or_else(|| reported_by(cluster), links::versions_of);
+    let kubelets = |worker: &Related| links::reported(worker).into_iter().chain(workers::version_of(&worker.object));
+    let workers = links::workers_of(cluster, facts)?.into_iter().flat_map(kubelets).map(|kubelet| kubelet.series).min();
+    Ok(Position::of([version::oldest(&running).cloned(), version_in(cluster.at(VERSION))], workers))
 }
 
 #[derive(Default)]

@@ -11,7 +11,7 @@ mod workers;
 
 use self::links::{CLUSTER, KUBEADM_CONTROL_PLANE, MACHINE, OTHER_CONTROL_PLANES, WORKERS};
 use super::version_change::VersionChange;
-use super::{Guard, Upgrades, Watch};
+use super::{Guard, Position, Upgrades, Watch};
 use crate::model::policy::{ClusterApiParameters, ResourceRef};
 use crate::model::{ALLOW_ANNOTATION, Change, Code, Facts, Finding, Findings, Object, Stop, Token};
 use crate::rules::ladder::EVERY_MINOR;
@@ -79,6 +79,10 @@ impl Guard for ClusterApi {
             self.defer_to(cluster, object, findings);
         }
         checked
+    }
+
+    fn position(&self, object: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
+        if object.is_a(&CLUSTER.kind) { cluster::position(object, facts) } else { Ok(None) }
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

@@ -6,8 +6,8 @@ mod stateful_set;
 mod version;
 
 use self::stateful_set::StatefulSet;
-use super::{Guard, Upgrades, Watch};
-use crate::model::{Change, Code, Facts, Finding, Findings, Resource, Stop, view};
+use super::{Guard, Position, Upgrades, Watch};
+use crate::model::{Change, Code, Facts, Finding, Findings, Object, Resource, Stop, view};
 use crate::rules::ladder::CockroachDbLadder;
 
 const CLUSTER: Resource = Resource::new("crdb.cockroachlabs.com", "CrdbCluster", "crdbclusters");
@@ -50,6 +50,11 @@ impl Guard for CockroachDb {
             findings.extend(StatefulSet::of(change.object, facts)?.and_then(|set| scale_down(&set, before, after)));
         }
         Ok(())
+    }
+
+    fn position(&self, object: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
+        let set = StatefulSet::of(object, facts)?;
+        Ok(Position::of([version::running(set.as_ref(), object), version::requested(object)], None))
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

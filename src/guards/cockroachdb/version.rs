@@ -23,8 +23,7 @@ pub fn validate(change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> 
     let Some(old) = change.old.filter(|_| !version.is_respelling(change)) else { return Ok(()) };
 
     let set = or_nothing(StatefulSet::of(change.object, facts), &version.field, findings)?;
-    let annotated = set.as_ref().and_then(StatefulSet::annotated_version).filter(|_| !is_set(old, VERSION));
-    version.running.extend(annotated.or_else(|| set.as_ref()?.image_version()).filter(is_calendar));
+    version.running.extend(running(set.as_ref(), old));
     if version.running.is_empty() {
         findings.push(version.not_checked(
             "found no StatefulSet that shows the running version, so the step was judged from the old spec",
@@ -34,6 +33,11 @@ pub fn validate(change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> 
     version.sees_newest = true;
     judge(&version, old, updating.as_ref(), findings);
     Ok(())
+}
+
+pub fn running(set: Option<&StatefulSet<'_>>, stored: &Object) -> Option<Version> {
+    let annotated = set?.annotated_version().filter(|_| !is_set(stored, VERSION));
+    annotated.or_else(|| set?.image_version()).filter(is_calendar)
 }
 
 fn is_set(cluster: &Object, path: &str) -> bool {
@@ -75,7 +79,7 @@ fn read(change: &Change<'_>, findings: &mut Findings) -> Option<VersionChange> {
 }
 
 /// What a stored spec asks for. The status names the version behind a digest.
-fn requested(cluster: &Object) -> Option<Version> {
+pub fn requested(cluster: &Object) -> Option<Version> {
     let image = cluster.at(IMAGE);
     let resolved =
         || version_in(cluster.at("status.version")).filter(|_| cluster.at("status.crdbcontainerimage") == image);

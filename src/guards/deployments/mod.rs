@@ -16,7 +16,7 @@ use json_patch::{Patch, PatchOperation};
 use serde_json::Value;
 
 use self::stamps::Stamps;
-pub use self::stamps::{SPEC_HASH, TEMPLATE_HASH};
+pub use self::stamps::{SPEC_HASH, TEMPLATE_HASH, check_hashes, has_hashes};
 use crate::model::policy::DeploymentParameters;
 use crate::model::{Change, Code, Finding, Object, Resource};
 

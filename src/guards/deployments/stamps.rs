@@ -11,8 +11,8 @@ use serde_json::{Map, Value};
 use super::Intent;
 use super::hash::Hashes;
 use super::lifecycle::Outcome;
-use crate::model::policy::Parsed;
-use crate::model::{Change, Object, Pattern, Type};
+use crate::model::policy::{DeploymentParameters, Parsed};
+use crate::model::{Change, Code, FieldPath, Finding, Object, Pattern, Type};
 
 pub const TEMPLATE_HASH: &str = "skewgate.dev/template-hash";
 pub const SPEC_HASH: &str = "skewgate.dev/spec-hash";
@@ -61,7 +61,16 @@ impl Stamps {
     }
 }
 
-fn has_hashes(deployment: &Object) -> bool {
+/// For a stored Deployment.
+pub fn check_hashes(deployment: &Object, policy: &DeploymentParameters) -> Option<Finding> {
+    let Hashes { template, spec } = Hashes::of(deployment.at("spec").to_value()?, &policy.volatile_paths)?;
+    let is_stale = |(key, hash): &(&str, String)| deployment.label(key).is_some_and(|label| label != *hash);
+    let (key, hash) = [(TEMPLATE_HASH, template), (SPEC_HASH, spec)].into_iter().find(is_stale)?;
+    let message = format!("does not fit the spec, which hashes to {hash}; any write through skewgate mends it");
+    Some(Finding::warning(Code::HashStale, FieldPath::from("metadata.labels").key(key), message).raised_by(super::NAME))
+}
+
+pub fn has_hashes(deployment: &Object) -> bool {
     [TEMPLATE_HASH, SPEC_HASH].iter().any(|key| deployment.label(key).is_some())
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kubermatic, MACHINE, RUNNING, VERSION, WORKERS};
+use super::{Kubermatic, MACHINE, OLDEST_NODE, RUNNING, VERSION, WORKERS};
 use crate::guards::version_change::{VersionChange, version_in};
 use crate::model::text::quoted;
 use crate::model::{Change, Code, Facts, Finding, Findings, KubeconfigSecret, Object, Query, Stop};
@@ -28,7 +28,7 @@ impl Kubermatic {
             version.running.clear();
         }
 
-        let oldest_node = version_in(stored.at("status.versions.oldestNodeVersion"));
+        let oldest_node = version_in(stored.at(OLDEST_NODE));
         let mut kubelets = Kubelets::new();
         kubelets.extend(oldest_node.clone().map(keyed));
         let listed = self.list_user_cluster(stored, facts, &mut kubelets, findings);

@@ -7,9 +7,10 @@ mod workers;
 
 use std::num::NonZeroU32;
 
-use super::{Guard, Upgrades, Watch};
+use super::version_change::version_in;
+use super::{Guard, Position, Upgrades, Watch};
 use crate::model::policy::KubermaticParameters;
-use crate::model::{Change, Facts, Findings, Resource, Stop};
+use crate::model::{Change, Facts, Findings, Object, Resource, Stop};
 use crate::rules::ladder::Minors;
 use crate::rules::skew::Skew;
 
@@ -19,6 +20,7 @@ const MACHINE: Resource = Resource::new("cluster.k8s.io", "Machine", "machines")
 
 const VERSION: &str = "spec.version";
 const RUNNING: &str = "status.versions.controlPlane";
+const OLDEST_NODE: &str = "status.versions.oldestNodeVersion";
 /// Each kind of worker, and where its kubelet version is.
 const WORKERS: [(Resource, &str); 2] =
     [(MACHINE_DEPLOYMENT, "spec.template.spec.versions.kubelet"), (MACHINE, "spec.versions.kubelet")];
@@ -61,6 +63,12 @@ impl Guard for Kubermatic {
             Some((_, kubelet)) => workers::validate(self.skew(), kubelet, change, facts, findings),
             None => self.validate_cluster(change, facts, findings),
         }
+    }
+
+    fn position(&self, object: &Object, _: &Facts) -> Result<Option<Position>, Stop> {
+        let workers = version_in(object.at(OLDEST_NODE)).map(|oldest| oldest.series);
+        Ok(Position::of([RUNNING, VERSION].map(|path| version_in(object.at(path))), workers)
+            .filter(|_| object.is_a(&CLUSTER.kind)))
     }
 
     fn upgrades(&self) -> Option<Upgrades<'_>> {

@@ -176,6 +176,7 @@ impl<'a> Pool<'a> {
             );
             Finding::warning(Code::ReplicasRoundToZero, self.field(index, "replicas"), message)
                 .about(self.subject(rule))
+                .given(self.total_field)
         })
     }
 
@@ -190,8 +191,7 @@ impl<'a> Pool<'a> {
                     overflow.total,
                     arithmetic(sized, overflow),
                 );
-                Finding::warning(Code::ReplicasFragile, self.rules_field, message).about(&self.component)
-            })),
+                Finding::warning(Code::ReplicasFragile, self.rules_field, message).about(&self.component).given(self.total_field) })),
             Err(overflow) => {
                 let message = format!(
                     "the rules ask for {}, but {} is {}; take {} off the rules, or leave replicas out of one so that it takes the remainder",
@@ -202,7 +202,7 @@ impl<'a> Pool<'a> {
                 );
                 let content = sized.iter().map(|sized| format!("{}={},", sized.rule.name(), sized.share));
                 let content = content.chain([self.total.to_string()]).collect::<String>();
-                let finding = Finding::error(Code::ReplicasExceedTotal, self.rules_field, message);
+                let finding = Finding::error(Code::ReplicasExceedTotal, self.rules_field, message).given(self.total_field);
                 findings.push(finding.about(&self.component).sized(overflow.excess()).pinned_to(content));
             }
         }

@@ -63,6 +63,6 @@ impl<'a> Selectors<'a> {
         if choice.selector.exists() {
             finding.excuse("the inline selector is used instead");
         }
-        Some(finding)
+        Some(finding.given(self.field))
     }
 }

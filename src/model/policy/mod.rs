@@ -20,6 +20,8 @@ pub use self::values::{Expiry, Name, ObjectSelector, Parsed};
 use super::{Code, Node, Resource, Severity};
 
 pub const GATE_POLICY: Resource = Resource::new("skewgate.dev", "GatePolicy", "gatepolicies");
+/// Only ever a file.
+pub const TEST_SUITE: Resource = Resource::new("skewgate.dev", "TestSuite", "testsuites");
 pub const API_VERSION: &str = "v1alpha1";
 
 pub type Severities = BTreeMap<Parsed<Code>, Severity>;

@@ -18,6 +18,10 @@ impl Ladder for ArangoDbLadder {
         }
     }
 
+    fn furthest(&self, from: Series) -> Option<Series> {
+        self.reach(from, Series::new(from.major.checked_add(1)?, 0))
+    }
+
     fn descent(&self, from: Series, to: Series) -> Descent {
         if from == to || (from.major == to.major && to.major >= 4) { Descent::Fine } else { Descent::Refused }
     }

@@ -46,6 +46,10 @@ impl Ladder for CockroachDbLadder {
         })
     }
 
+    fn furthest(&self, from: Series) -> Option<Series> {
+        self.reach(from, Series::new(from.major.checked_add(2)?, 1))
+    }
+
     /// An upgrade can be undone until it is finalized.
     fn descent(&self, from: Series, to: Series) -> Descent {
         match (from == to, self.allows(to, from)) {

@@ -67,6 +67,11 @@ impl Ladder for CustomLadder {
         named.chain(counted).chain([goal]).filter(|to| from < *to && *to <= goal && self.permits(from, *to)).max()
     }
 
+    fn furthest(&self, from: Series) -> Option<Series> {
+        let listed = self.series.last().copied().filter(|last| *last > from);
+        self.reach(from, listed.or(self.max_minors.map(|minors| from.plus(minors)))?)
+    }
+
     fn descent(&self, from: Series, to: Series) -> Descent {
         match self.downgrades {
             Downgrades::Allow => Descent::Fine,

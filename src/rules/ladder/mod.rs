@@ -30,6 +30,12 @@ pub trait Ladder: Send + Sync {
     /// higher. `None` if no upgrade leads towards it.
     fn reach(&self, from: Series, goal: Series) -> Option<Series>;
 
+    /// The furthest series that one upgrade reaches, with no goal. `None` if nothing limits or names it.
+    fn furthest(&self, from: Series) -> Option<Series> {
+        let horizon = from.plus(MAX_STEPS as u32);
+        self.reach(from, horizon).filter(|next| *next < horizon)
+    }
+
     /// Going down to `to`, or to an earlier patch if the two are the same.
     fn descent(&self, from: Series, to: Series) -> Descent {
         if from == to { Descent::Risky } else { Descent::Refused }

@@ -10,7 +10,7 @@ pub mod cockroachdb;
 pub mod kubermatic;
 mod kubernetes;
 pub mod polardbx;
-pub mod presets;
+
 pub mod topology;
 
 use serde_json::{Value, json};

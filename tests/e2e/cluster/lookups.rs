@@ -6,16 +6,12 @@ use serde_json::{Value, json};
 
 use crate::cases::cluster_api::{cluster as capi_cluster, kcp, md};
 use crate::cases::{allowing, cockroachdb, kubermatic, policy};
-use crate::support::{ControlPlane, Crds, Folder, Server, eventually, review, with};
+use crate::support::{ControlPlane, Crds, Folder, Server, eventually, named, review, with};
 
 const KCP: &str = "kubeadmcontrolplanes.controlplane.cluster.x-k8s.io cp";
 
 fn to(version: &str) -> Value {
     json!({"spec": {"version": version}})
-}
-
-fn named(object: Value, name: &str) -> Value {
-    with(object, json!({"metadata": {"name": name}}))
 }
 
 #[test]

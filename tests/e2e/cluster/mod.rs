@@ -1,7 +1,9 @@
 //! Against a real kube-apiserver and etcd, driven by real kubectl and Helm.
 
 mod admission;
+mod audit;
 mod deployments;
+mod kubectl;
 mod lookups;
 mod parity;
 mod policies;

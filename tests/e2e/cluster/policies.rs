@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::cases::polardbx::cn;
 use crate::cases::policy;
-use crate::cases::presets::helm_release;
+
 use crate::policies::{own_crd_policy, queue};
-use crate::support::{ControlPlane, Crds, Server, eventually, files_in, list, repo, review, with};
+use crate::support::{ControlPlane, Crds, Server, eventually, list, repo, review, with};
 
 fn mode(name: &str, mode: &str) -> Value {
     policy(name, json!({"guards": {"polardbx": {"mode": mode}}}))
@@ -81,12 +81,18 @@ fn a_bad_policy_is_refused_and_a_good_one_guards_its_resources() {
 
     let misspelt = policy("bad", json!({"guards": {"polardbx": {"mod": "Warn"}}}));
     cluster.send("apply", &[misspelt]).exits(1).says(&["[policy-invalid] spec.guards.polardbx.mod: unknown field"]);
-    for file in [files_in(&repo("presets")), files_in(&repo("examples/policies"))].concat() {
+    for file in [repo("presets"), repo("examples/policies")] {
         cluster.kubectl(&format!("apply --dry-run=server -f {}", file.display())).ok();
     }
 
     let tagged = |tag: &str| with(queue("2.1.0"), json!({"spec": {"in": {"my-tag": tag}}}));
-    let guarded = |version| with(helm_release("cilium", version), json!({"metadata": {"labels": {"guarded": "yes"}}}));
+    let guarded = |version| {
+        json!({
+            "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease",
+            "metadata": {"name": "a", "labels": {"guarded": "yes"}},
+            "spec": {"chart": {"spec": {"chart": "cilium", "version": version}}},
+        })
+    };
     cluster.send("apply", &[tagged("2.0"), guarded("1.16.0")]).ok();
     cluster.send("apply", &[queue("2.3.0")]).exits(1).says(&["[version-skip] spec.version", "via 2.2"]);
     cluster.send("apply", &[tagged("1.0")]).exits(1).says(&["[version-downgrade] spec.in.my-tag"]);

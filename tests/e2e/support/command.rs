@@ -26,7 +26,7 @@ pub fn run(command: &mut Command, stdin: &str) -> Run {
 
 pub fn skewgate(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_skewgate"));
-    command.current_dir(folder).env_clear();
+    command.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
     command
 }
 
@@ -59,6 +59,14 @@ impl Run {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}\n{}", self.stdout, self.stderr))
+    }
+
+    /// `file deny code, file warn code`, without the notes.
+    pub fn by_file(&self) -> String {
+        let report = self.json();
+        let (files, outline) = (report["findings"].as_array().unwrap().iter().map(|it| &it["file"]), self.outline());
+        let lines = files.zip(outline.split(", ")).filter(|(_, words)| !words.starts_with("note"));
+        lines.map(|(file, words)| format!("{} {words}", file.as_str().unwrap_or("-"))).collect::<Vec<_>>().join(", ")
     }
 
     /// `deny code, warn code, note code`: the JSON output of `check`, short enough for a table.

@@ -2,6 +2,7 @@
 
 mod command;
 mod control_plane;
+mod git;
 #[path = "../../../scripts/lib/https.rs"]
 mod https;
 mod server;
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 pub use self::command::{Folder, Run, run, skewgate};
 pub use self::control_plane::{ControlPlane, Crds};
+pub use self::git::Git;
 pub use self::server::{Server, review};
 pub use self::values::{mistyped, with};
 
@@ -44,6 +46,14 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 
 pub fn list(objects: &[Value]) -> String {
     json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
+}
+
+pub fn yaml(objects: &[Value]) -> String {
+    objects.iter().map(|object| serde_saphyr::to_string(object).unwrap()).collect::<Vec<_>>().join("---\n")
+}
+
+pub fn named(object: Value, name: &str) -> Value {
+    with(object, json!({"metadata": {"name": name}}))
 }
 
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

@@ -1,0 +1,9 @@
+# Whole folders are checked, since an unchanged file may hold a related object.
+- id: skewgate
+  name: skewgate
+  description: Judge Kubernetes manifests against the last commit
+  entry: skewgate check --base HEAD
+  args: [.]
+  language: rust
+  pass_filenames: false
+  files: \.(ya?ml|json)$

@@ -1,0 +1,44 @@
+name: skewgate
+description: Judge a pull request's Kubernetes manifests against its base, and annotate the lines at fault
+inputs:
+  paths:
+    description: Files and folders, one on each line
+    default: .
+  base:
+    description: The revision to compare with; the default is the base of the pull request, merge group or push
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+  render:
+    description: Commands whose output is judged in place of the paths, one on each line
+  policies:
+    description: Files and folders of GatePolicies, one on each line
+  presets:
+    description: Presets to switch on, with commas
+  warnings-as-errors:
+    description: Fail on a warning too
+    default: "false"
+  sarif-file:
+    description: Also write SARIF to this file
+runs:
+  using: composite
+  steps:
+    - id: source
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/github/install" key >>"$GITHUB_OUTPUT"'
+    - if: steps.source.outputs.key
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/skewgate
+        key: skewgate-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.key }}
+    - if: steps.source.outputs.key
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/github/install" build'
+    - shell: bash
+      run: '"$GITHUB_ACTION_PATH/integrations/github/check"'
+      env:
+        PATHS: ${{ inputs.paths }}
+        BASE: ${{ inputs.base }}
+        RENDER: ${{ inputs.render }}
+        POLICIES: ${{ inputs.policies }}
+        PRESETS: ${{ inputs.presets }}
+        WARNINGS_AS_ERRORS: ${{ inputs.warnings-as-errors }}
+        SARIF_FILE: ${{ inputs.sarif-file }}

@@ -1,0 +1,52 @@
+apiVersion: skewgate.dev/v1alpha1
+kind: TestSuite
+metadata:
+  name: percona-mongodb
+spec:
+  presets: [percona-mongodb]
+  cases:
+    - name: the next series
+      old: &perconaservermongodb
+        apiVersion: psmdb.percona.com/v1
+        kind: PerconaServerMongoDB
+        metadata: {name: a}
+        spec: {image: "percona/percona-server-mongodb:6.0.19-16"}
+      patch: {spec: {image: "percona/percona-server-mongodb:7.0.14-8-multi"}}
+      expect: {}
+    - name: a skipped series
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:6.0.19-16"}
+      patch: {spec: {image: "percona/percona-server-mongodb:8.0.19-7"}}
+      expect: {errors: [version-skip]}
+    - name: 8.3 follows 8.0
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:8.0.19-7"}
+      patch: {spec: {image: "percona/percona-server-mongodb:8.3.1-1"}}
+      expect: {}
+    - name: a series past the list
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:8.3.1-1"}
+      patch: {spec: {image: "percona/percona-server-mongodb:9.0.1-1"}}
+      expect: {warnings: [version-assumed]}
+    - name: one series back
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:8.0.19-7"}
+      patch: {spec: {image: "percona/percona-server-mongodb:7.0.14-8"}}
+      expect: {warnings: [version-rollback]}
+    - name: a second step mid-rollout
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:7.0.14-8"}
+        status: {mongoVersion: 6.0.19-16}
+      patch: {spec: {image: "percona/percona-server-mongodb:8.0.19-7"}}
+      expect: {errors: [upgrade-unfinished]}
+    - name: a crVersion that skips a minor
+      old:
+        <<: *perconaservermongodb
+        spec: {image: "percona/percona-server-mongodb:8.0.19-7", crVersion: 1.18.0}
+      patch: {spec: {crVersion: 1.20.0}}
+      expect: {warnings: [version-skip]}

@@ -1,0 +1,83 @@
+//! A cluster as one command sees it: read-only, and asked each question once.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use kube::Client;
+use tokio::runtime::Runtime;
+use tokio::time::Instant;
+
+use super::{Lookup, StoredPolicies};
+use crate::model::policy::{API_VERSION, GATE_POLICY};
+use crate::model::{Answer, Failure, Object, Query, Related, Resource, Select};
+use crate::policy::Policy;
+
+const QUERY_TIMEOUT: Duration = Duration::from_secs(60);
+/// For every page of one resource together.
+const SCAN_TIMEOUT: Duration = Duration::from_secs(600);
+
+type ByValue = HashMap<String, Vec<Related>>;
+
+pub struct Snapshot {
+    client: Client,
+    runtime: Runtime,
+    answers: RefCell<HashMap<Query, Answer>>,
+    /// Whole lists by the value of one field, so that many clusters in a namespace cost one list.
+    indexes: RefCell<HashMap<(Query, &'static str), ByValue>>,
+}
+
+impl Snapshot {
+    pub fn open(kubeconfig: &Path) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let client = runtime.block_on(super::connect(kubeconfig))?;
+        Ok(Self { client, runtime, answers: RefCell::default(), indexes: RefCell::default() })
+    }
+
+    /// That of the kubeconfig's context.
+    pub fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    fn lookup<'a>(&'a self, preferred_version: &'a str, timeout: Duration) -> Lookup<'a> {
+        Lookup { client: &self.client, preferred_version, deadline: Instant::now() + timeout }
+    }
+
+    pub fn scan(&self, query: &Query, version: &str, keep: &dyn Fn(&Object) -> bool) -> Result<Vec<Object>, Failure> {
+        self.runtime.block_on(self.lookup(version, SCAN_TIMEOUT).scan(query, keep))
+    }
+
+    pub fn policies(&self) -> Result<Vec<Policy>, Failure> {
+        let (mut stored, lookup) = (StoredPolicies::default(), self.lookup(API_VERSION, QUERY_TIMEOUT));
+        stored.replace(self.runtime.block_on(lookup.scan(&Query::all(GATE_POLICY), |_| true))?);
+        Ok(stored.in_force().cloned().collect())
+    }
+
+    /// What the cluster holds under the object's name.
+    pub fn stored(&self, object: &Object, resource: &Resource) -> Result<Option<Object>, Failure> {
+        let Some(name) = object.name() else { return Ok(None) };
+        let query = Query::beside(object, resource.clone(), Select::Name(name.to_owned()));
+        Ok(self.runtime.block_on(self.lookup(object.version(), QUERY_TIMEOUT).scan(&query, |_| true))?.pop())
+    }
+
+    pub fn answer(&self, query: &Query, version: &str) -> Answer {
+        let Select::Field { path, value } = &query.select else {
+            let ask = || self.runtime.block_on(self.lookup(version, QUERY_TIMEOUT).answer(query));
+            return self.answers.borrow_mut().entry(query.clone()).or_insert_with(ask).clone();
+        };
+        let key = (Query { select: Select::All, ..query.clone() }, *path);
+        if !self.indexes.borrow().contains_key(&key) {
+            let mut by_value = ByValue::new();
+            match self.answer(&key.0, version) {
+                Answer::Found(all) => all.into_iter().for_each(|related| {
+                    let value = related.object.at(path).str().unwrap_or_default().into_owned();
+                    by_value.entry(value).or_default().push(related);
+                }),
+                other => return other,
+            }
+            self.indexes.borrow_mut().insert(key.clone(), by_value);
+        }
+        Answer::Found(self.indexes.borrow().get(&key).and_then(|index| index.get(value)).cloned().unwrap_or_default())
+    }
+}

@@ -1,0 +1,155 @@
+//! Asks git about the past. Nothing here writes to the repository, its index or its working tree.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, bail, ensure};
+
+use crate::model::text::quoted;
+
+const UNSHALLOW: &str = "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'` \
+    (in GitHub Actions, check out with fetch-depth: 0; in GitLab, set GIT_DEPTH: 0)";
+
+pub struct Repository {
+    /// With no link in it.
+    pub root: PathBuf,
+}
+
+pub struct TreeEntry {
+    pub path: PathBuf,
+    pub is_link: bool,
+    pub is_submodule: bool,
+}
+
+/// A path that differs between a commit and the working tree. Both are the same unless it was renamed.
+pub struct Difference {
+    pub old: PathBuf,
+    pub new: PathBuf,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> anyhow::Result<Self> {
+        let top = run(git(folder).args(["rev-parse", "--show-toplevel"]), b"")
+            .with_context(|| format!("--base needs a git repository at {}", folder.display()))?;
+        Ok(Self { root: path(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()? })
+    }
+
+    fn word(&self, args: &[&str]) -> anyhow::Result<String> {
+        Ok(String::from_utf8_lossy(&run(git(&self.root).args(args), b"")?).trim().to_owned())
+    }
+
+    fn records(&self, args: &[&str]) -> anyhow::Result<Vec<Vec<u8>>> {
+        let output = run(git(&self.root).args(args), b"")?;
+        Ok(output.split(|byte| *byte == 0).filter(|record| !record.is_empty()).map(Vec::from).collect())
+    }
+
+    /// The commit from which HEAD and `revision` went apart.
+    pub fn merge_base(&self, revision: &str) -> anyhow::Result<String> {
+        let is_shallow = self.word(&["rev-parse", "--is-shallow-repository"])? == "true";
+        let commit =
+            self.word(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let base = commit.as_ref().ok().and_then(|commit| self.word(&["merge-base", commit, "HEAD"]).ok());
+        let name = quoted(revision);
+        match (commit, base) {
+            // With history missing, only a revision that is itself an ancestor is sure to be the base.
+            (Ok(commit), Some(base)) if !is_shallow || commit == base => Ok(base),
+            _ if is_shallow => {
+                bail!("this is a shallow clone, so the merge base with {name} is not known; {UNSHALLOW}")
+            }
+            (Ok(_), _) => bail!("{name} and HEAD have no commit in common; name the branch that this change goes into"),
+            (Err(_), _) => bail!("there is no revision {name}; check its name, or {}", fetch_advice(revision)),
+        }
+    }
+
+    pub fn tree(&self, commit: &str) -> anyhow::Result<Vec<TreeEntry>> {
+        let entry = |record: &Vec<u8>| {
+            let name = record.splitn(2, |byte| *byte == b'\t').nth(1)?;
+            Some(TreeEntry {
+                path: path(name),
+                is_link: record.starts_with(b"120000"),
+                is_submodule: record.starts_with(b"160000"),
+            })
+        };
+        Ok(self.records(&["ls-tree", "-r", "-z", commit])?.iter().filter_map(entry).collect())
+    }
+
+    /// It may list a file that was only touched, since looking closer would write to the index.
+    pub fn differences(&self, commit: &str) -> anyhow::Result<Vec<Difference>> {
+        let records = self.records(&["diff-index", "--find-renames", "--name-status", "-z", commit, "--"])?;
+        let (mut records, mut differences) = (records.iter(), Vec::new());
+        while let (Some(status), Some(old)) = (records.next(), records.next()) {
+            let new = if status.starts_with(b"R") { records.next().unwrap_or(old) } else { old };
+            differences.push(Difference { old: path(old), new: path(new) });
+        }
+        Ok(differences)
+    }
+
+    pub fn untracked(&self) -> anyhow::Result<Vec<PathBuf>> {
+        self.list_files(&["--others"])
+    }
+
+    pub fn tracked_though_ignored(&self) -> anyhow::Result<Vec<PathBuf>> {
+        self.list_files(&["--cached", "--ignored"])
+    }
+
+    fn list_files(&self, flags: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
+        let records = self.records(&[&["ls-files", "-z", "--exclude-standard"], flags].concat())?;
+        Ok(records.iter().map(|record| path(record)).collect())
+    }
+
+    /// Writes files of a commit into `folder` as a checkout would, through an index of its own.
+    /// `git archive` would leave out what is marked `export-ignore`.
+    pub fn export<'a>(&self, commit: &str, files: impl Iterator<Item = &'a Path>, folder: &Path) -> anyhow::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        let with_own_index = || {
+            let mut command = git(&self.root);
+            command.env("GIT_INDEX_FILE", folder.with_extension("index"));
+            for setting in ["core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false"] {
+                command.args(["-c", setting]);
+            }
+            command
+        };
+        run(with_own_index().args(["read-tree", commit]), b"")?;
+        let names: Vec<u8> = files.flat_map(|file| file.as_os_str().as_bytes().iter().chain(b"\0")).copied().collect();
+        run(with_own_index().args(["checkout-index", "-z", "--stdin", "--prefix"]).arg(folder.join("")), &names)
+            .map(drop)
+    }
+}
+
+/// The command is meant to be pasted, so only a plain name goes into it.
+fn fetch_advice(revision: &str) -> String {
+    let is_plain =
+        |name: &str| !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || "._/-".contains(c));
+    match revision.strip_prefix("origin/") {
+        Some(branch) if is_plain(branch) => format!("run `git fetch origin {branch}:refs/remotes/{revision}`"),
+        _ if !is_plain(revision) => "run `git fetch origin`".to_owned(),
+        _ if revision.len() >= 40 => format!("run `git fetch origin {revision}`"),
+        _ => format!("run `git fetch origin {revision}:{revision}`"),
+    }
+}
+
+fn path(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(folder).env("GIT_OPTIONAL_LOCKS", "0");
+    command
+}
+
+fn run(command: &mut Command, input: &[u8]) -> anyhow::Result<Vec<u8>> {
+    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = spawned.context("cannot run git")?;
+    let stdin = child.stdin.take();
+    let output = std::thread::scope(|scope| {
+        // If git stops reading, its status says why.
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+        child.wait_with_output()
+    })?;
+    ensure!(output.status.success(), "git says: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(output.stdout)
+}

@@ -1,0 +1,79 @@
+//! Which documents are Kubernetes objects, and the objects in them.
+
+use super::Fault;
+use super::tree::Tree;
+use crate::model::Object;
+
+const MARKS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// Each with its place in `items`, if the document is a list.
+pub type Items = Vec<(Option<usize>, Object)>;
+
+/// Values files, workflows and `Chart.yaml` lie beside manifests, and have at most one of the marks.
+pub fn looks_like_one(tree: &Tree<'_>) -> bool {
+    MARKS.iter().filter(|key| tree.get(key).is_some()).count() >= 2
+}
+
+/// The same question, of text that cannot be parsed. In doubt it says yes.
+pub fn text_looks_like_one(text: &str) -> bool {
+    let has = |key: &str| text.contains(&format!("{key}:")) || text.contains(&format!("\"{key}\""));
+    MARKS.into_iter().filter(|key| has(key)).count() >= 2
+}
+
+/// SOPS leaves the keys readable, but the values are ciphertext.
+pub fn is_encrypted(tree: &Tree<'_>) -> bool {
+    tree.get("sops").is_some_and(|sops| ["mac", "version"].iter().any(|key| sops.get(key).is_some()))
+}
+
+/// The document's object, or the items of a list. kubectl takes any object with `items` for a list.
+pub fn in_document(tree: &Tree<'_>) -> Result<Items, Fault> {
+    let Some(items) = items_of(tree) else {
+        let is_empty_list = tree.text("kind") == Some("List");
+        return Ok(if is_empty_list && tree.get("items").is_none() {
+            Vec::new()
+        } else {
+            vec![(None, object_from(tree, None)?)]
+        });
+    };
+    let item_type = tree.text("apiVersion").zip(tree.text("kind").and_then(|kind| kind.strip_suffix("List")));
+    let read = |(index, item): (usize, &Tree<'_>)| match items_of(item) {
+        Some(_) => Err(Fault::new(
+            item.span.clone(),
+            "kubectl cannot read a list inside a list; move its items to the outer one",
+        )),
+        None => Ok((Some(index), object_from(item, item_type)?)),
+    };
+    items.iter().enumerate().map(read).collect()
+}
+
+fn items_of<'t, 'a>(tree: &'t Tree<'a>) -> Option<&'t [Tree<'a>]> {
+    tree.get("items")?.items()
+}
+
+fn object_from(tree: &Tree<'_>, item_type: Option<(&str, &str)>) -> Result<Object, Fault> {
+    let fault = |at: &Tree<'_>, message: &str| Fault::new(at.span.clone(), message);
+    if !tree.is_mapping() {
+        return Err(fault(tree, "this is not a Kubernetes object; write a mapping with apiVersion and kind"));
+    }
+    let metadata = tree.get("metadata");
+    if let Some(metadata) = metadata.filter(|metadata| !metadata.is_mapping()) {
+        return Err(fault(metadata, "metadata is not a mapping"));
+    }
+    let names = [(Some(tree), "apiVersion"), (Some(tree), "kind"), (metadata, "name"), (metadata, "namespace")];
+    for (parent, key) in names {
+        if let Some(value) = parent.and_then(|parent| parent.get(key)).filter(|value| value.as_text().is_none()) {
+            return Err(fault(value, &format!("{key} is not a string; put it in quotes")));
+        }
+    }
+
+    let json = serde_json::to_string(tree).map_err(|error| fault(tree, &error.to_string()))?;
+    let mut object: Object = serde_json::from_str(&json).map_err(|error| fault(tree, &error.to_string()))?;
+    if let Some((api_version, kind)) = item_type {
+        object.assume_type(api_version, kind);
+    }
+    match (object.api_version(), object.kind()) {
+        (_, "") => Err(fault(tree, "this object has no kind")),
+        ("", _) => Err(fault(tree, "this object has no apiVersion")),
+        _ => Ok(object),
+    }
+}

@@ -1,0 +1,40 @@
+//! Objects that the user's own commands print, such as `kustomize build` and `helm template`.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+
+use super::files::read_limited;
+use super::{File, LoadError, Loaded, Source};
+use crate::model::text::quoted;
+
+/// Runs each command in `folder`. Its output counts as one file, so each is an environment of its own.
+pub fn load(commands: &[String], folder: &Path, namespace: Option<&str>) -> anyhow::Result<Loaded> {
+    let mut loaded = Loaded::default();
+    for command in commands {
+        let output = run(command, folder).with_context(|| format!("cannot render with {}", quoted(command)))?;
+        let file = File { key: command.into(), ..File::named(format!("<{command}>")) };
+        loaded.append(Loaded::read(Source::new(file, output), namespace).map_err(LoadError::from)?);
+    }
+    Ok(loaded)
+}
+
+fn run(command: &str, folder: &Path) -> anyhow::Result<Vec<u8>> {
+    // Without pipefail, `helm template ... | sed ...` would hide a failure and print half a release.
+    let script = format!("(set -o pipefail) 2>/dev/null && set -o pipefail\n{command}");
+    let start = |shell| {
+        Command::new(shell)
+            .args(["-c", &script])
+            .current_dir(folder)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .spawn()
+    };
+    let mut child = start("bash").or_else(|_| start("sh")).context("cannot run a shell")?;
+    let output = read_limited(child.stdout.take().context("the shell has no output")?, 0);
+    let status = child.wait()?;
+    let output = output.context("cannot read its output")?;
+    ensure!(status.success(), "it ended with {status}");
+    Ok(output)
+}

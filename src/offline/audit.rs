@@ -1,0 +1,108 @@
+//! Judges what a cluster already stores, and says how far each of its clusters and databases can go.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::cluster::Snapshot;
+use crate::engine::{Engine, Verdict};
+use crate::guards::deployments::{self, DEPLOYMENT};
+use crate::guards::kubernetes::NODE;
+use crate::guards::{Position, Trigger};
+use crate::model::{Answer, Change, Facts, Failure, Object, Origin, Query, Resource, Stop};
+use crate::rules::version::{Series, Version};
+
+#[derive(Default)]
+pub struct Audit {
+    pub read: usize,
+    /// The objects that a guard looked at.
+    pub verdicts: Vec<(Arc<Object>, Verdict)>,
+    pub outlooks: Vec<Outlook>,
+    /// The resources that could not be listed.
+    pub failures: Vec<Failure>,
+}
+
+pub struct Outlook {
+    pub object: Arc<Object>,
+    pub guard: String,
+    pub version: Version,
+    /// The oldest workers.
+    pub workers: Option<Series>,
+    /// How many minors the control plane may gain before they have to move. Below 0, it is too late.
+    pub margin: Option<i64>,
+    /// The furthest series that one upgrade reaches now.
+    pub next: Option<Series>,
+}
+
+/// `progress` hears of each resource, and how many of its objects have been read.
+pub fn run(engine: &Engine, cluster: &Snapshot, namespace: Option<&str>, progress: &dyn Fn(&Resource, usize)) -> Audit {
+    let mut audit = Audit::default();
+    for (resource, version) in resources(engine) {
+        let read = std::cell::Cell::new(0);
+        let keep = |object: &Object| {
+            read.set(read.get() + 1);
+            progress(&resource, read.get());
+            engine.posts_for(object).next().is_some() || (resource == DEPLOYMENT && deployments::has_hashes(object))
+        };
+        progress(&resource, 0);
+        let query = Query { namespace: namespace.map(str::to_owned), ..Query::all(resource.clone()) };
+        match cluster.scan(&query, version, &keep) {
+            Ok(objects) => objects.into_iter().for_each(|object| audit.add(engine, cluster, object.into())),
+            Err(failure) => audit.failures.push(failure),
+        }
+        audit.read += read.get();
+    }
+    // One Node stands for them all: the one that holds the control plane back.
+    let nodes = audit.outlooks.extract_if(.., |outlook| outlook.object.is_a(&NODE.kind));
+    let oldest = nodes.min_by_key(|outlook| outlook.workers);
+    audit.outlooks.extend(oldest);
+    audit
+}
+
+/// Each with the newest API version that its guard knows.
+fn resources(engine: &Engine) -> IndexMap<Resource, &'static str> {
+    let watches = engine.posts().map(|post| &post.watch).filter(|watch| watch.trigger == Trigger::Write);
+    let watched = watches.map(|watch| (watch.resource.clone(), watch.api_versions.last().copied().unwrap_or_default()));
+    let mut resources: IndexMap<_, _> = watched.chain([(DEPLOYMENT, "v1")]).collect();
+    resources.sort_by_cached_key(|resource, _| resource.qualified_name());
+    resources
+}
+
+impl Audit {
+    fn add(&mut self, engine: &Engine, cluster: &Snapshot, object: Arc<Object>) {
+        let answer = |query: &Query| cluster.answer(query, object.version());
+        let standing = Change { object: &object, old: Some(&object), origin: Origin::File };
+        let mut verdict = Facts::gather(|facts| engine.validate(&standing, facts), answer);
+        if object.is_a(&DEPLOYMENT.kind) {
+            verdict.findings.extend(deployments::check_hashes(&object, &engine.settings().parameters().deployments));
+        }
+        self.outlooks.extend(outlooks(engine, &object, &answer));
+        self.verdicts.push((object, verdict));
+    }
+}
+
+fn outlooks(engine: &Engine, object: &Arc<Object>, answer: &dyn Fn(&Query) -> Answer) -> Vec<Outlook> {
+    let mut outlooks = Vec::new();
+    for guard in engine.posts_for(object).map(|post| &post.guard) {
+        let position = |facts: &Facts| match guard.position(object, facts) {
+            Err(Stop::Needs(query)) => Err(query),
+            // The verdict has said why.
+            other => Ok(other.ok().flatten()),
+        };
+        let Some((Position { version, workers }, upgrades)) = Facts::gather(position, answer).zip(guard.upgrades())
+        else {
+            continue;
+        };
+        let limit = workers.zip(upgrades.skew).map(|(workers, skew)| skew.newest_server(workers));
+        let next = upgrades.ladder.furthest(version.series).map(|next| limit.map_or(next, |limit| next.min(limit)));
+        outlooks.push(Outlook {
+            object: object.clone(),
+            guard: guard.name().to_owned(),
+            workers,
+            margin: limit.map(|limit| i64::from(limit.minor) - i64::from(version.series.minor)),
+            next: next.filter(|next| *next > version.series),
+            version,
+        });
+    }
+    outlooks
+}

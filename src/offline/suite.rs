@@ -1,0 +1,171 @@
+//! Test suites for policies: changes, and the codes that each should get.
+//!
+//! Users store these documents: add optional fields, and never change or remove one.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use serde::Deserialize;
+
+use super::Surroundings;
+use crate::engine::Engine;
+use crate::manifest::{self, File, LoadError, Loaded, Locator, Manifest, Place, Source, Unreadable};
+use crate::model::policy::{API_VERSION, Parsed, TEST_SUITE};
+use crate::model::text::{brief, quoted};
+use crate::model::{Code, FieldPath, Finding, Node, Severity, Type, view};
+use crate::policy::Settings;
+use crate::policy::files::PolicyFiles;
+use crate::rules::version::Version;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a mapping with cases", bound(deserialize = "'de: 'a"))]
+struct Spec<'a> {
+    #[serde(default)]
+    policies: Vec<PathBuf>,
+    #[serde(default)]
+    presets: Vec<String>,
+    cases: Vec<Case<'a>>,
+}
+
+/// Each node is an object, a list of them, or a path.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Case<'a> {
+    name: String,
+    #[serde(default)]
+    old: Node<'a>,
+    #[serde(default)]
+    new: Node<'a>,
+    /// In place of `new`: a JSON merge patch on `old`.
+    #[serde(default)]
+    patch: Node<'a>,
+    #[serde(default)]
+    context: Node<'a>,
+    control_plane: Option<String>,
+    expect: Expected,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Expected {
+    errors: BTreeSet<Parsed<Code>>,
+    warnings: BTreeSet<Parsed<Code>>,
+    /// Texts, each of which some finding has to hold.
+    says: Vec<String>,
+    /// The case is about an object that no guard should look at.
+    unguarded: bool,
+}
+
+pub struct Outcome {
+    pub name: String,
+    pub place: Option<Place>,
+    /// Empty if it passed.
+    pub mismatches: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+/// Runs a suite under its own policies, on top of those on the command line.
+pub fn run(suite: &Manifest, given: &PolicyFiles) -> anyhow::Result<Vec<Outcome>> {
+    let mut locator = Locator::default();
+    let spec = read(suite).map_err(|(field, cause)| {
+        LoadError::from(Unreadable { message: format!("{field}: {cause}"), place: locator.locate(suite, Some(&field)) })
+    })?;
+    let beside = |path: &PathBuf| suite.source.file.path.with_file_name(path);
+    let own =
+        PolicyFiles::load(spec.policies.iter().map(beside).collect(), [&given.presets[..], &spec.presets].concat())?;
+    let engine = Engine::new(Settings::merge(given.policies.iter().chain(&own.policies), &own.presets)?);
+    let outcome = |(index, case): (usize, &Case<'_>)| {
+        let place = locator.locate(suite, Some(&FieldPath::from("spec.cases").index(index).key("name")));
+        let at =
+            || format!("{}: case {}", place.as_ref().map(Place::to_string).unwrap_or_default(), quoted(&case.name));
+        let (findings, is_guarded) = case.judge(&engine, &beside).with_context(at)?;
+        Ok(Outcome {
+            name: case.name.clone(),
+            place,
+            mismatches: case.expect.mismatches(&findings, is_guarded),
+            findings,
+        })
+    };
+    spec.cases.iter().enumerate().map(outcome).collect()
+}
+
+fn read(suite: &Manifest) -> Result<Spec<'_>, (FieldPath, String)> {
+    let object = &suite.object;
+    if !object.is_a(&TEST_SUITE.kind) || object.version() != API_VERSION {
+        return Err(("kind".into(), format!("write apiVersion: skewgate.dev/{API_VERSION} and kind: TestSuite")));
+    }
+    if let Some(key) = object.body_keys().find(|key| *key != "spec") {
+        return Err((FieldPath::default().key(key), "unknown field, expected `spec`".to_owned()));
+    }
+    match view::parse::<Spec<'_>>(object.at("spec")) {
+        Ok(spec) if spec.cases.is_empty() => Err(("spec.cases".into(), "a suite needs at least one case".to_owned())),
+        other => other.map_err(|(path, cause)| (FieldPath::from("spec").join(&path), brief(&cause))),
+    }
+}
+
+impl Case<'_> {
+    fn judge(&self, engine: &Engine, beside: &dyn Fn(&PathBuf) -> PathBuf) -> anyhow::Result<(Vec<Finding>, bool)> {
+        let objects = |node: Node<'_>| -> anyhow::Result<_> {
+            Ok(match (node.kind(), node.read()) {
+                (Type::Absent, _) => Vec::new(),
+                (_, Some(path)) => manifest::load(&[beside(&path)], None)?.manifests,
+                (Type::List, _) => inline(&format!(r#"{{"kind": "List", "items": {}}}"#, node.json()))?,
+                _ => inline(node.json())?,
+            })
+        };
+        let (old, context) = (objects(self.old)?, objects(self.context)?);
+        let new = match (self.new.exists(), self.patch.exists(), old.as_slice()) {
+            (true, false, _) => objects(self.new)?,
+            (false, true, [old]) => {
+                let (mut value, patch) =
+                    old.object.to_value().zip(self.patch.to_value()).context("it is nested too deeply")?;
+                json_patch::merge(&mut value, &patch);
+                inline(&value.to_string())?
+            }
+            _ => bail!("write either new, or a patch on one old object"),
+        };
+        ensure!(!new.is_empty(), "new holds no object");
+        let parse = |text: &String| Version::parse(text).context("controlPlane is not a version");
+        let api_servers = self.control_plane.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        let pasts = super::pair(&new, &old);
+        ensure!(
+            old.is_empty() || pasts.iter().any(|past| past.object().is_some()),
+            "no old object has the group, kind, namespace and name of a new one"
+        );
+        let surroundings = Surroundings { context: &context, api_servers: &api_servers, ..Surroundings::default() };
+        let verdicts = super::judge(engine, &new, &pasts, surroundings);
+        let is_guarded = verdicts.iter().any(|verdict| verdict.is_guarded);
+        Ok((verdicts.into_iter().flat_map(|verdict| verdict.findings).collect(), is_guarded))
+    }
+}
+
+fn inline(json: &str) -> anyhow::Result<Vec<Manifest>> {
+    let loaded = Loaded::read(Source::new(File::named("inline"), json), None);
+    Ok(loaded.map_err(|unreadable| anyhow::anyhow!(unreadable.message))?.manifests)
+}
+
+impl Expected {
+    fn mismatches(&self, findings: &[Finding], is_guarded: bool) -> Vec<String> {
+        let mut mismatches = Vec::new();
+        match (is_guarded, self.unguarded) {
+            (false, false) => {
+                mismatches.push("no guard looked at it; if that is meant, expect unguarded: true".to_owned())
+            }
+            (true, true) => mismatches.push("a guard looked at it".to_owned()),
+            _ => {}
+        }
+        for (severity, expected) in [(Severity::Error, &self.errors), (Severity::Warning, &self.warnings)] {
+            let found: BTreeSet<_> =
+                findings.iter().filter(|it| it.severity == severity).map(|it| Parsed(it.code)).collect();
+            mismatches
+                .extend(expected.difference(&found).map(|code| format!("missing {} {}", severity.as_str(), code.0)));
+            mismatches
+                .extend(found.difference(expected).map(|code| format!("unexpected {} {}", severity.as_str(), code.0)));
+        }
+        let unsaid =
+            self.says.iter().filter(|text| !findings.iter().any(|finding| finding.to_string().contains(*text)));
+        mismatches.extend(unsaid.map(|text| format!("no finding says {}", quoted(text))));
+        mismatches
+    }
+}

@@ -1,0 +1,36 @@
+//! Workflow commands, which GitHub Actions shows on the lines of a pull request.
+
+use std::io::{self, Write};
+
+use super::{Report, tidy_path};
+use crate::model::Severity;
+use crate::model::text::one_line;
+
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    for entry in &report.entries {
+        let command = match entry.finding.severity {
+            Severity::Note => "notice",
+            other => other.as_str(),
+        };
+        let place = entry.place.as_ref().map(|place| {
+            let (line, column) = (place.line, place.column);
+            format!("file={},line={line},col={column},endColumn={},", property(&tidy_path(place)), place.end_column())
+        });
+        writeln!(
+            out,
+            "::{command} {}title={}::{}",
+            place.unwrap_or_default(),
+            entry.finding.code,
+            data(&entry.line())
+        )?;
+    }
+    writeln!(out, "{}", report.summary())
+}
+
+fn data(text: &str) -> String {
+    one_line(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,80 @@
+//! `check --kubeconfig` and `audit`, as an account that may only read.
+
+use serde_json::{Value, json};
+
+use crate::cases::cluster_api::{cluster as capi_cluster, kcp, kcp_at, md};
+use crate::cases::polardbx::cn;
+use crate::cases::{cockroachdb, policy};
+use crate::support::{ControlPlane, Crds, eventually, list, named, objects_in, repo, with};
+
+/// Writes the kubeconfig `reader`.
+fn with_reader(resources: &str) -> ControlPlane {
+    let cluster = ControlPlane::start();
+    cluster.install_crds(Crds::Best, &["cluster-api", "polardbx", "cockroachdb"], None);
+    cluster.kubectl(&format!("create clusterrole reader --verb=get,list --resource={resources}")).ok();
+    cluster.kubectl("create clusterrolebinding reader --clusterrole=reader --user=reader").ok();
+    cluster.folder.write("reader", cluster.portable_kubeconfig(Some("reader")).to_string());
+    eventually("the grant is in force", || cluster.kubectl("get polardbxclusters --as reader").code == 0);
+    cluster
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn check_takes_old_and_related_objects_and_policies_from_the_cluster() {
+    let cluster = with_reader("*.*");
+    cluster.store(&[capi_cluster(), kcp_at("v1.33.0", "v1.33.0"), md("v1.30.0")]);
+    let check = |objects: &[Value]| cluster.folder.pipe("check - --kubeconfig reader -o json", &list(objects));
+    assert_eq!(check(&[kcp("v1.33.5")]).ok().outline(), "");
+    assert_eq!(check(&[kcp("v1.34.0")]).exits(1).outline(), "deny worker-too-old");
+    assert_eq!(check(&[kcp("v1.34.0"), md("v1.31.0")]).ok().outline(), "warn apply-order");
+    assert_eq!(check(&[named(md("v1.34.0"), "new")]).exits(1).outline(), "deny worker-too-new");
+    check(&[kcp("v1.35.0")]).exits(1).says(&["version-skip"]);
+
+    cluster.store(&[policy("a", json!({"guards": {"cluster-api": {"mode": "Warn"}}}))]);
+    assert_eq!(check(&[kcp("v1.34.0")]).ok().outline(), "warn worker-too-old");
+    cluster.kubectl("delete clusterrolebinding reader").ok();
+    eventually("a refusal is no pass", || check(&[kcp("v1.34.0")]).code == 2);
+    check(&[kcp("v1.34.0")]).says(&["may not get kubeadmcontrolplanes"]);
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn audit_finds_standing_faults_margins_and_stale_hashes() {
+    let cluster = with_reader("*.*");
+    let web = objects_in(&repo("examples/deployments")).remove(0);
+    let stamped = cluster.folder.pipe("mutate - -o json", &web.to_string()).json()["items"][0].take();
+    let edited = with(named(stamped.clone(), "edited"), json!({"spec": {"minReadySeconds": 9}}));
+    cluster.store(&[capi_cluster(), kcp("v1.33.0"), md("v1.31.0"), cockroachdb::crdb("v24.1.5"), stamped, edited]);
+    // The faulty one is on the second page.
+    let layouts = (0..600).map(|index| named(cn(if index == 599 { 1 } else { 2 }, "a=2"), &format!("db-{index:03}")));
+    cluster.send("create --validate=false", &layouts.collect::<Vec<_>>()).ok();
+
+    let audit = cluster.folder.skewgate("audit --kubeconfig reader -o json").exits(1);
+    assert_eq!(
+        (audit.outline().as_str(), audit.stderr.as_str()),
+        ("note not-checked, warn hash-stale, deny replicas-exceed-total", "")
+    );
+    let report = audit.json();
+    assert_eq!([1, 2].map(|index| &report["findings"][index]["object"]["name"]), ["edited", "db-599"]);
+    assert_eq!(report["checked"], 606);
+    let upgrades =
+        report["upgrades"].as_array().unwrap().iter().map(|it| json!([it["guard"], it["margin"], it["next"]]));
+    assert_eq!(Value::from_iter(upgrades), json!([["cockroachdb", null, "24.3"], ["cluster-api", 1, "1.34"]]));
+    cluster
+        .folder
+        .skewgate("audit --kubeconfig reader")
+        .says(&["workers at 1.31 with 1 minor to spare; it can go to 1.34 next"]);
+    cluster.folder.skewgate("audit --kubeconfig reader -n kube-system").ok();
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn an_audit_that_may_not_see_everything_is_no_pass() {
+    let cluster = with_reader("polardbxclusters");
+    cluster.store(&[cn(1, "a=2")]);
+    cluster.folder.skewgate("audit --kubeconfig reader").exits(2).says(&[
+        "[replicas-exceed-total]",
+        "the audit is incomplete",
+        "may not list",
+    ]);
+}
