@@ -72,7 +72,7 @@ fn measure(command: &mut Command, folder: &Path, count: fn(&Value) -> usize, err
     command.arg(folder);
     for _ in 0..ROUNDS {
         let started = Instant::now();
-        let mut child =
+        let child =
             command.stdout(File::create(&report)?).spawn().with_context(|| format!("cannot run {command:?}"))?;
         let usage = child.wait4()?.rusage;
         runs.push(Cost {

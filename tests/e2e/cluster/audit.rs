@@ -59,7 +59,7 @@ fn audit_finds_standing_faults_margins_and_stale_hashes() {
     assert_eq!(report["checked"], 606);
     let upgrades =
         report["upgrades"].as_array().unwrap().iter().map(|it| json!([it["guard"], it["margin"], it["next"]]));
-    assert_eq!(Value::from_iter(upgrades), json!([["cockroachdb", null, "24.3"], ["cluster-api", 1, "1.34"]]));
+    assert_eq!(Value::from_iter(upgrades), json!([["cluster-api", 1, "1.34"], ["cockroachdb", null, "24.3"]]));
     cluster
         .folder
         .skewgate("audit --kubeconfig reader")
