@@ -10,6 +10,7 @@ use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::guards::kubernetes;
 use crate::manifest::{self, Base, History, Loaded, Manifest, rendered};
+use crate::model::Object;
 use crate::offline::{self, Past, Surroundings};
 use crate::report::Report;
 use crate::rules::version::Version;
@@ -45,16 +46,21 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
     let (mut new, history) = if args.render.is_empty() { read(args, namespace) } else { render(args, namespace) }?;
     let (old, context) =
         (manifest::load(old, namespace)?.manifests, manifest::load(&args.context, namespace)?.manifests);
-    let stored = cluster.map(|cluster| stored(&new.manifests, engine, cluster)).transpose()?.unwrap_or_default();
+    let stored = new
+        .manifests
+        .iter()
+        .map(|manifest| stored(&manifest.object, engine, cluster))
+        .collect::<anyhow::Result<Vec<_>>>()?;
 
-    let mut pasts = offline::pair(&new.manifests, &old);
-    if args.base.is_some() {
-        let in_base = offline::pair_in_history(&new.manifests, &history);
-        pasts = pasts.into_iter().zip(in_base).map(|(given, in_base)| given.or(in_base)).collect();
-    }
-    for (past, stored) in pasts.iter_mut().zip(&stored) {
-        *past = std::mem::replace(past, Past::New).or(stored.as_ref().map_or(Past::New, Past::Was));
-    }
+    let (given, in_base) = (offline::pair(&new.manifests, &old), offline::pair_in_history(&new.manifests, &history));
+    let in_cluster = stored.iter().map(|stored| stored.as_ref().map_or(Past::New, Past::Was));
+    let pasts: Vec<_> = given
+        .into_iter()
+        .zip(in_base)
+        .zip(in_cluster)
+        .map(|((given, in_base), in_cluster)| given.or(in_base).or(in_cluster))
+        .collect();
+
     let surroundings = Surroundings {
         context: &context,
         opaque_patches: &new.opaque_patches,
@@ -97,12 +103,10 @@ fn render(args: &Args, namespace: Option<&str>) -> anyhow::Result<(Loaded, Histo
     Ok((new, History { old: old.manifests, ..History::default() }))
 }
 
-/// What the cluster holds for each guarded object.
-fn stored(new: &[Manifest], engine: &Engine, cluster: &Snapshot) -> anyhow::Result<Vec<Option<Manifest>>> {
-    let fetch = |Manifest { object, .. }: &Manifest| {
-        let Some(post) = engine.posts_for(object).next() else { return Ok(None) };
-        let stored = cluster.stored(object, &post.watch.resource)?;
-        Ok(stored.map(|stored| Manifest::detached(stored.into(), "the cluster")))
-    };
-    new.iter().map(fetch).collect()
+/// What the cluster holds for a guarded object.
+fn stored(object: &Object, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Option<Manifest>> {
+    let Some(cluster) = cluster else { return Ok(None) };
+    let Some(post) = engine.posts_for(object).next() else { return Ok(None) };
+    let stored = cluster.stored(object, &post.watch.resource)?;
+    Ok(stored.map(|stored| Manifest::detached(stored.into(), "the cluster")))
 }

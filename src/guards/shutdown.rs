@@ -164,11 +164,10 @@ impl<'a> Member<'a> {
 
     fn is_running(&self) -> bool {
         let phase = self.pod.at("status.phase");
-        let server =
-            self.pod.at("status.containerStatuses").items().into_iter().find(|status| status.get("name").is("server"));
+        let server = self.pod.at("status.containerStatuses").find_item("name", "server");
         self.pod.at("spec.nodeName").str().is_some_and(|node| !node.is_empty())
             && !(phase.is("Succeeded") || phase.is("Failed"))
-            && server.map_or_else(|| self.is_ready(), |server| server.at("state.running").exists())
+            && server.map_or_else(|| self.is_ready(), |(_, server)| server.at("state.running").exists())
     }
 
     /// On a lost node this turns false, while the containers' status goes stale.

@@ -96,10 +96,12 @@ impl Base {
         let (mut listing, mut real_paths, root) = (Listing::of(paths), RealPaths::default(), &self.repository.root);
         // `.gitignore` does not keep a tracked file from being deployed.
         let ignored = self.repository.tracked_though_ignored()?;
-        for (folder, real) in paths.iter().filter_map(|path| Some((path, path.canonicalize().ok()?))) {
-            let ignored = existing(root, ignored.iter().filter(|path| has_manifest_ending(path)));
-            let below = ignored.filter_map(|file| Some(File::below(folder, file.path.strip_prefix(&real).ok()?)));
-            listing.files.extend(below.filter(|_| real.is_dir()));
+        let ignored = Vec::from_iter(existing(root, ignored.iter().filter(|path| has_manifest_ending(path))));
+        for (folder, real) in
+            paths.iter().filter(|path| path.is_dir()).filter_map(|path| Some((path, path.canonicalize().ok()?)))
+        {
+            let below = ignored.iter().filter_map(|file| file.path.strip_prefix(&real).ok());
+            listing.files.extend(below.map(|key| File::below(folder, key)));
         }
         for file in &mut listing.files {
             // One that does not exist is reported when it is read.

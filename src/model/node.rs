@@ -100,6 +100,11 @@ impl<'a> Node<'a> {
         self.read().unwrap_or_default()
     }
 
+    /// The first item of a list whose `key` is `value`, and its index.
+    pub fn find_item(self, key: &str, value: &str) -> Option<(usize, Self)> {
+        self.items().into_iter().enumerate().find(|(_, item)| item.get(key).is(value))
+    }
+
     /// Empty unless this is a mapping.
     pub fn keys(self) -> Vec<String> {
         self.read::<indexmap::IndexMap<String, IgnoredAny>>().into_iter().flatten().map(|(key, _)| key).collect()

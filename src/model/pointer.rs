@@ -42,20 +42,15 @@ impl Pointer {
     /// The value, and its place as far as it exists.
     pub fn find<'a>(&self, object: &'a Object) -> (FieldPath, Node<'a>) {
         self.rest.iter().fold((self.head().into(), object.at(&self.head)), |(path, node), step| {
-            let item = |index: Option<usize>, items: Vec<Node<'a>>| match index
-                .and_then(|index| Some((index, *items.get(index)?)))
-            {
-                Some((index, item)) => (path.clone().index(index), item),
-                None => (path.clone(), Node::default()),
+            let item = match step {
+                Step::Key(key) => return (path.key(key), node.get(key)),
+                Step::Index(index) => node.items().get(*index).map(|item| (*index, *item)),
+                Step::Item { key, value } => node.find_item(key, value),
+                Step::Each => None,
             };
-            match step {
-                Step::Key(key) => (path.clone().key(key), node.get(key)),
-                Step::Index(index) => item(Some(*index), node.items()),
-                Step::Each => item(None, Vec::new()),
-                Step::Item { key, value } => {
-                    let items = node.items();
-                    item(items.iter().position(|item| item.get(key).is(value)), items)
-                }
+            match item {
+                Some((index, item)) => (path.index(index), item),
+                None => (path, Node::default()),
             }
         })
     }

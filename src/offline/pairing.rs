@@ -72,6 +72,9 @@ pub fn pair<'a>(new: &[Manifest], old: &'a [Manifest]) -> Vec<Past<'a>> {
 /// For `--base`: the same file, else the file that git says it was, else an identity that is left over
 /// once on each side.
 pub fn pair_in_history<'a>(new: &'a [Manifest], history: &'a History) -> Vec<Past<'a>> {
+    if history.old.is_empty() {
+        return new.iter().map(|_| Past::New).collect();
+    }
     let by_file = group(history.old.iter(), in_file);
     let origin = |new: &'a Manifest| {
         let (identity, file) = in_file(new)?;
@@ -85,8 +88,9 @@ pub fn pair_in_history<'a>(new: &'a [Manifest], history: &'a History) -> Vec<Pas
         history.old.iter().filter(|old| in_file(old).is_some_and(|key| !keys.contains(&key))).collect()
     };
     let moved = group(not_in(&stayed).into_iter(), as_whole);
-    let unclaimed = group(not_in(&claims).into_iter(), as_whole);
-    let unplaced = group(not_in(&claims).into_iter(), in_file_anywhere);
+    let left_over = not_in(&claims);
+    let unclaimed = group(left_over.iter().copied(), as_whole);
+    let unplaced = group(left_over.into_iter(), in_file_anywhere);
     let orphans = group(all_new().filter(|new| origin(new).is_none()), as_whole);
 
     let past = |new: &'a Manifest| {

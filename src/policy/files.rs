@@ -39,7 +39,9 @@ fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
     let mut unreadable: Vec<_> = dropped.collect();
     let (mut policies, mut names, mut locator) = (Vec::new(), HashSet::new(), Locator::default());
     // Suites lie beside the policies that they test.
-    for manifest in loaded.manifests.iter().filter(|manifest| !manifest.object.is_a(&TEST_SUITE.kind)) {
+    let manifests: Vec<_> =
+        loaded.manifests.iter().filter(|manifest| !manifest.object.is_a(&TEST_SUITE.kind)).collect();
+    for manifest in &manifests {
         match read(manifest, &mut names) {
             Ok(policy) => policies.push(policy),
             Err(faults) => unreadable.extend(faults.iter().map(|fault| Unreadable {
@@ -48,12 +50,9 @@ fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
             })),
         }
     }
-    for path in paths.iter().filter(|path| {
-        !loaded
-            .manifests
-            .iter()
-            .any(|manifest| manifest.source.file.path.starts_with(path) && !manifest.object.is_a(&TEST_SUITE.kind))
-    }) {
+    for path in
+        paths.iter().filter(|path| !manifests.iter().any(|manifest| manifest.source.file.path.starts_with(path)))
+    {
         unreadable.push(Unreadable::nowhere(format!("found no GatePolicy in {}", path.display())));
     }
     if unreadable.is_empty() { Ok(policies) } else { Err(LoadError(unreadable)) }

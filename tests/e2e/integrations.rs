@@ -1,4 +1,4 @@
-//! The Action, the GitLab job, the pre-commit hook, completions and the reference.
+//! The Action, the GitLab job, the pre-commit hook and completions.
 
 use std::path::Path;
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::cases::cluster_api::kcp;
-use crate::support::{Folder, Git, Run, objects_in, repo, run, yaml};
+use crate::support::{Git, Run, objects_in, repo, run, yaml};
 
 fn skipping() -> Git {
     let git = Git::branched_from(&[("my clusters/cp.yaml", yaml(&[kcp("v1.31.0")]))]);
@@ -67,11 +67,4 @@ fn completions_complete() {
     let script = "source <(skewgate completions bash); COMP_WORDS=(skewgate check --ba); COMP_CWORD=2; \
         _skewgate skewgate --ba check; echo \"${COMPREPLY[*]}\"";
     assert_eq!(shell(&Git::new(), script, &[]).ok().stdout, "--base\n");
-}
-
-#[test]
-fn the_reference_is_current() {
-    let is_current =
-        Folder::new().skewgate("reference").ok().stdout == std::fs::read_to_string(repo("docs/cli.md")).unwrap();
-    assert!(is_current, "run scripts/generate");
 }

@@ -49,8 +49,7 @@ pub fn validate_variables(
 
 fn variable<'a>(cluster: &'a Object, name: &str) -> Option<(FieldPath, Node<'a>)> {
     VARIABLE_LISTS.iter().find_map(|list| {
-        let (index, variable) =
-            cluster.at(list).items().into_iter().enumerate().find(|(_, variable)| variable.get("name").is(name))?;
+        let (index, variable) = cluster.at(list).find_item("name", name)?;
         Some((FieldPath::from(*list).index(index).key("value"), variable.get("value")))
     })
 }

@@ -34,8 +34,8 @@ impl<'a> StatefulSet<'a> {
     }
 
     pub fn image_version(&self) -> Option<Version> {
-        let containers = self.0.at("spec.template.spec.containers").items();
-        tag_of(&containers.iter().find(|container| container.get("name").is("db"))?.get("image").str()?)
+        let (_, container) = self.0.at("spec.template.spec.containers").find_item("name", "db")?;
+        tag_of(&container.get("image").str()?)
     }
 
     /// The version before the latest rollout, from entries of the form `TIME=VERSION`.

@@ -56,7 +56,7 @@ impl<'a> Place<'a> {
     pub fn read_text<'t>(&self, spec: Node<'t>) -> Node<'t> {
         self.0.iter().fold(spec, |node, step| match *step {
             Step::Key(key) => node.get(key),
-            Step::Named(name) => node.items().into_iter().find(|item| item.get("name").is(name)).unwrap_or_default(),
+            Step::Named(name) => node.find_item("name", name).map(|(_, item)| item).unwrap_or_default(),
         })
     }
 
