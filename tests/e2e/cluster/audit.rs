@@ -60,10 +60,10 @@ fn audit_finds_standing_faults_margins_and_stale_hashes() {
     let upgrades =
         report["upgrades"].as_array().unwrap().iter().map(|it| json!([it["guard"], it["margin"], it["next"]]));
     assert_eq!(Value::from_iter(upgrades), json!([["cluster-api", 1, "1.34"], ["cockroachdb", null, "24.3"]]));
-    cluster
-        .folder
-        .skewgate("audit --kubeconfig reader")
-        .says(&["workers at 1.31 with 1 minor to spare; it can go to 1.34 next"]);
+    cluster.folder.skewgate("audit --kubeconfig reader").says(&[
+        "Cluster east in default (cluster-api): v1.33.0, workers at 1.31 with 1 minor to spare; it can go to 1.34 next",
+        "CrdbCluster db in default (cockroachdb): v24.1.5; it can go to 24.3 next",
+    ]);
     cluster.folder.skewgate("audit --kubeconfig reader -n kube-system").ok();
 }
 
