@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the map. The crate is a binary only, so it has no Rust API to keep.
 
+mod certs;
 mod cli;
 mod cluster;
 mod engine;
@@ -17,6 +18,6 @@ mod testing;
 mod webhook;
 
 fn main() -> std::process::ExitCode {
-    webhook::tls::install_crypto();
+    certs::install_crypto();
     cli::run()
 }

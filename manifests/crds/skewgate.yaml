@@ -34,6 +34,14 @@ spec:
                 items:
                   type: string
                 description: Presets to switch on, by name.
+              mode:
+                type: string
+                enum:
+                - Enforce
+                - Warn
+                - Audit
+                - "Off"
+                description: The mode of every guard that has none of its own. By default Enforce.
               guards:
                 type: object
                 description: "Settings by guard: a built-in one, a preset, or a rule of this policy."

@@ -2,13 +2,19 @@
 
 use std::time::Duration;
 
-use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 
-/// Trusts only this CA, takes no proxy from the environment, and treats any status as an answer.
+/// Trusts only these CAs, takes no proxy from the environment, and treats any status as an answer.
 pub fn agent(ca_pem: &[u8]) -> Result<ureq::Agent, ureq::Error> {
     #[expect(deprecated, reason = "the server uses ring too")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&[Certificate::from_pem(ca_pem)?])).build();
+    let mut authorities = Vec::new();
+    for item in parse_pem(ca_pem) {
+        if let PemItem::Certificate(authority) = item? {
+            authorities.push(authority);
+        }
+    }
+    let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&authorities)).build();
     let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
     Ok(config.timeout_global(Some(Duration::from_secs(120))).build().into())
 }

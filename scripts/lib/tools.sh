@@ -5,7 +5,7 @@
 package_of() {
   case $1 in
     kube-apiserver | kube-controller-manager) echo "kubernetes-server=${KUBERNETES_VERSION:-1.34.3}" ;;
-    kubectl) echo kubernetes-client=1.34.3 ;;
+    kubectl) echo "kubernetes-client=${KUBERNETES_VERSION:-1.34.3}" ;;
     etcd) echo etcd=3.4.16 ;;
     helm) echo kubernetes-helm=4.2.0 ;;
     kustomize) echo kustomize=5.8.1 ;;
@@ -21,21 +21,49 @@ package_of() {
 target_dir=${CARGO_TARGET_DIR:-$PWD/target}
 [[ $target_dir == /* ]] || target_dir=$PWD/$target_dir
 
-# Puts the programs on PATH, installing under target/ those that are missing.
+# conda-forge has no promtool, so it is unpacked from the system's own package, which needs no root.
+unpack_promtool() {
+  local prefix=$target_dir/tools/promtool
+  local apt=(apt-get -qq -o "Dir::State::lists=$prefix/lists" -o "Dir::Cache=$prefix/cache")
+  tool_folder=$prefix/usr/bin
+  if [[ ! -x $tool_folder/promtool ]] && command -v apt-get >/dev/null; then
+    echo "unpacking promtool under $target_dir/tools" >&2
+    mkdir -p "$prefix/lists/partial" "$prefix/cache"
+    (
+      cd "$prefix" && "${apt[@]}" update
+      # Older releases have it in the server's package.
+      { "${apt[@]}" download promtool 2>/dev/null || "${apt[@]}" download prometheus; } && dpkg --extract ./*.deb .
+    ) >&2 || true
+  fi
+  [[ -x $tool_folder/promtool ]]
+}
+
+# Installs a program's package under target/ unless it is there, and sets $tool_folder.
+install_tool() {
+  local package prefix
+  if [[ $1 == promtool ]]; then
+    unpack_promtool
+    return
+  fi
+  package=$(package_of "$1") || return 1
+  prefix=$target_dir/tools/${package/=/-}
+  tool_folder=$prefix/bin
+  if [[ ! -x $tool_folder/$1 ]] && command -v micromamba >/dev/null; then
+    echo "installing $package under $target_dir/tools" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package" >&2 || true
+  fi
+  [[ -x $tool_folder/$1 ]]
+}
+
+# Puts the programs on PATH, installing those that are missing.
 # Fails, with their names in $missing_tools, if some cannot be had.
 ensure_tools() {
-  local tool package prefix
+  local tool
   missing_tools=
   for tool in "$@"; do
     command -v "$tool" >/dev/null && continue
-    package=$(package_of "$tool") || package=
-    prefix=$target_dir/tools/${package/=/-}
-    if [[ -n $package && ! -x $prefix/bin/$tool ]] && command -v micromamba >/dev/null; then
-      echo "installing $package under $target_dir/tools" >&2
-      micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package" >&2 || true
-    fi
-    if [[ -x $prefix/bin/$tool ]]; then
-      PATH=$PATH:$prefix/bin
+    if install_tool "$tool"; then
+      PATH=$PATH:$tool_folder
     else
       missing_tools="${missing_tools:+$missing_tools }$tool"
     fi

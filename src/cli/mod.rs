@@ -2,12 +2,14 @@
 
 mod audit;
 mod check;
+mod doctor;
 mod explain;
 mod help;
 mod inputs;
 mod mutate;
 mod path;
 mod plan;
+mod rbac;
 mod schemas;
 mod serve;
 mod test;
@@ -70,6 +72,10 @@ enum Command {
     Serve(serve::Args),
     /// Print the webhook configurations, ready for `kubectl apply -f -`
     Webhooks(webhooks::Args),
+    /// Print a ClusterRole for the lookups that the active guards make
+    Rbac,
+    /// Check an installation from outside, and say what to mend
+    Doctor(doctor::Args),
     /// Print skewgate's CustomResourceDefinitions
     Crds,
     /// Print the JSON Schema of GatePolicy, for editors
@@ -162,6 +168,8 @@ fn execute(Cli { command, policy, mut preset }: Cli) -> anyhow::Result<Output> {
         Command::Explain(args) => explain::run(&args),
         Command::Serve(args) => serve::run(args, engine, files),
         Command::Webhooks(args) => webhooks::run(&args, &engine),
+        Command::Rbac => rbac::run(&engine),
+        Command::Doctor(args) => doctor::run(&args, &files),
         Command::Crds => schemas::crds(),
         Command::Schema => schemas::json_schema(),
     }

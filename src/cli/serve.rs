@@ -2,14 +2,19 @@
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use anyhow::{Context, ensure};
 use tracing_subscriber::EnvFilter;
 
 use super::Output;
-use crate::cluster;
+use crate::certs::development;
+use crate::cluster::registration::Service;
+use crate::cluster::{self, CertificateSecret, Registrar};
 use crate::engine::Engine;
+use crate::model::text::is_dns_name;
 use crate::policy::files::PolicyFiles;
-use crate::webhook::{self, Settings, dev_certs, tls};
+use crate::webhook::{CertificateFiles, Certificates, PolicySources, Server, Source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +34,26 @@ pub struct Args {
     #[arg(long, requires = "tls_cert", value_name = "FILE")]
     tls_key: Option<PathBuf>,
 
+    /// The CA that signed it, as PEM, to register and to watch for expiry
+    #[arg(long, requires = "tls_cert", value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+
+    /// Make and renew the certificates, and share them in this Secret in the Service's namespace
+    #[arg(long, requires = "register", conflicts_with = "tls_cert", value_parser = object_name, value_name = "NAME")]
+    tls_secret: Option<String>,
+
+    /// Answer only callers whose certificate this CA signed
+    #[arg(long, value_name = "FILE")]
+    client_ca: Option<PathBuf>,
+
+    /// Fill the two webhook configurations named skewgate for this Service, and keep them in step
+    #[arg(long, value_name = "NAMESPACE/SERVICE:PORT")]
+    register: Option<Service>,
+
+    /// How long to go on serving after SIGTERM, while unready
+    #[arg(long, default_value_t = 5, value_name = "SECONDS")]
+    shutdown_delay: u16,
+
     /// The cluster in which to look up related objects [default: the pod's own, else none]
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
@@ -42,19 +67,59 @@ pub struct Args {
     log: String,
 }
 
-pub fn run(args: Args, engine: Engine, policy_files: PolicyFiles) -> anyhow::Result<Output> {
-    let Args { listen, admin_listen, report_status: reports_status, .. } = args;
+pub fn run(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Result<Output> {
+    ensure!(
+        args.register.is_none() || args.tls_secret.is_some() || args.ca_file.is_some(),
+        "--register needs a CA to register: add --tls-secret, or --ca-file with --tls-cert and --tls-key"
+    );
     let filter = EnvFilter::try_new(&args.log)?;
     tracing_subscriber::fmt().json().flatten_event(true).with_env_filter(filter).with_writer(std::io::stderr).init();
+    // A panic's message may quote an object.
+    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panicked")));
 
-    let (cert, key) = match args.tls_cert.zip(args.tls_key) {
-        Some(given) => given,
-        None => dev_certs::ensure(Path::new("certs"))?,
-    };
-    let tls = tls::server_config(&cert, &key)?;
-    tokio::runtime::Runtime::new()?.block_on(async {
-        let cluster = cluster::connect_if_any(args.kubeconfig.as_deref()).await?;
-        webhook::serve(Settings { listen, admin_listen, tls, engine, policy_files, cluster, reports_status }).await
-    })?;
+    tokio::runtime::Runtime::new()?.block_on(async { server(args, engine, files).await?.run().await })?;
     Ok(Output::default())
+}
+
+async fn server(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Result<Server> {
+    let connect = || cluster::connect_if_any(args.kubeconfig.as_deref());
+    let cluster = connect().await?;
+    let registering = match &args.register {
+        Some(service) => {
+            Some((cluster.as_ref().context("--register needs --kubeconfig, or a pod to run in")?, service))
+        }
+        None => None,
+    };
+    let source = match args.tls_secret.zip(registering) {
+        Some((name, (client, service))) => Source::Secret(Box::new(CertificateSecret::follow(client, service, name))),
+        None => {
+            let given = args.tls_cert.zip(args.tls_key);
+            let (cert, key) = given.map_or_else(|| development::ensure(Path::new("certs")), Ok)?;
+            Source::Files(CertificateFiles {
+                cert,
+                key,
+                ca: args.ca_file,
+                host: args.register.as_ref().map(Service::host),
+            })
+        }
+    };
+    Ok(Server {
+        listen: args.listen,
+        admin_listen: args.admin_listen,
+        engine,
+        policies: PolicySources {
+            files,
+            cluster: connect().await?,
+            reports_status: args.report_status,
+            needs_list: registering.is_some(),
+        },
+        certificates: Certificates::new(source, args.client_ca),
+        registrar: registering.map(|(client, service)| Registrar::start(client, service.clone())),
+        cluster,
+        shutdown_delay: Duration::from_secs(args.shutdown_delay.into()),
+    })
+}
+
+fn object_name(text: &str) -> Result<String, &'static str> {
+    is_dns_name(text).then(|| text.to_owned()).ok_or("write a name of lower-case letters, digits, - and .")
 }

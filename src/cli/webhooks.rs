@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::Output;
-use crate::cluster::registration::{self, Endpoint};
+use crate::certs::Certificate;
+use crate::cluster::registration::{Address, Endpoint, Kind};
 use crate::engine::Engine;
 use crate::report::objects;
-use crate::webhook::tls;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,15 +25,10 @@ pub struct Args {
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     // Encoded afresh, so that a private key in the same file is not published with them.
-    let certificates = tls::read_certificates(&args.ca_file)?;
-    let blocks: Vec<_> = certificates.iter().map(|der| pem::Pem::new("CERTIFICATE", der.as_ref())).collect();
-    let ca_bundle = pem::encode_many_config(&blocks, pem::EncodeConfig::new().set_line_ending(pem::LineEnding::LF));
-    let endpoint = Endpoint { url: args.url.clone(), ca_bundle: ca_bundle.into_bytes() };
-
-    let configurations = vec![
-        serde_json::to_value(registration::validating(engine, &endpoint))?,
-        serde_json::to_value(registration::mutating(engine, &endpoint))?,
-    ];
+    let ca_bundle = Certificate::to_pem(&Certificate::read(&args.ca_file)?);
+    let endpoint = Endpoint { address: Address::Url(args.url.clone()), ca_bundle };
+    let configurations =
+        Kind::BOTH.iter().map(|kind| kind.configuration(engine, &endpoint)).collect::<Result<_, _>>()?;
     let mut output = Output::default();
     objects::write(configurations, args.output, &mut output.text)?;
     Ok(output)

@@ -2,6 +2,7 @@
 //!
 //! A condition that fails to evaluate fails the request. `.?` on a list is such a failure, and a
 //! CRD without a schema lets a list stand anywhere, so each step of a path is tested first.
+//! A step that is no mapping sends the write, since a guard may refuse it for that.
 
 use std::collections::BTreeSet;
 
@@ -54,13 +55,15 @@ fn alters_watched_field(watch: &Watch) -> String {
     let any = |terms: Vec<String>| terms.join(" || ");
 
     let top_differs = any(prefixes(|_| 1..2).iter().map(differs).collect());
-    let is_list = prefixes(|length| 1..length)
-        .iter()
-        .map(|parent| format!("type(o{parent}.orValue(0)) == list"))
-        .collect::<Vec<_>>();
-    let meets_list = (!is_list.is_empty()).then(|| format!("[object, oldObject].exists(o, {})", any(is_list)));
-    let field_differs =
-        any(meets_list.into_iter().chain(prefixes(|length| length..length + 1).iter().map(differs)).collect());
+    let is_mistyped: Vec<_> =
+        prefixes(|length| 1..length).iter().map(|parent| format!("type(o{parent}.orValue({{}})) != map")).collect();
+    let meets_mistyped =
+        (!is_mistyped.is_empty()).then(|| format!("[object, oldObject].exists(o, {})", any(is_mistyped)));
+    let comes_or_goes = |section: &&str| differs(&format!(".?{}.hasValue()", section.replace('.', ".?")));
+    let mut terms = Vec::from_iter(meets_mistyped);
+    terms.extend(prefixes(|length| length..length + 1).iter().map(differs));
+    terms.extend(watch.sections.iter().map(comes_or_goes));
+    let field_differs = any(terms);
     format!("request.operation != 'UPDATE' || (({top_differs}) && ({field_differs}))")
 }
 

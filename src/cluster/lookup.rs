@@ -53,7 +53,7 @@ impl Lookup<'_> {
         timeout_at(self.deadline, request).await.unwrap_or_else(|_| Err(Error::timed_out())).map_err(
             |error| match error {
                 Error::Forbidden => Failure::Forbidden { permission: attempt },
-                Error::Other(cause) => Failure::Unavailable { attempt, cause: brief(&cause) },
+                other => Failure::Unavailable { attempt, cause: brief(&other.to_string()) },
             },
         )
     }
@@ -101,7 +101,7 @@ impl Lookup<'_> {
         };
         Ok(match name {
             Some(name) => Vec::from_iter(api::get(client, &format!("{collection}/{name}")).await?.and_then(pick)),
-            None => api::list(client, &collection, pick).await?.objects,
+            None => api::list(client, &collection, Default::default(), pick).await?.objects,
         })
     }
 

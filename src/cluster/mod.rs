@@ -1,12 +1,18 @@
-//! Everything that faces the API server: lookups, policies, and the webhook configurations.
+//! Everything that faces the API server: lookups, policies, certificates and the webhook configurations.
 
 mod api;
+mod certificate_secret;
 mod conditions;
+pub mod doctor;
+mod follow;
+mod lease;
 mod lookup;
-pub mod policy_watch;
+pub mod permissions;
+mod registrar;
 pub mod registration;
 mod snapshot;
-mod stored_policies;
+pub mod stored_policies;
+mod trouble;
 mod user_cluster;
 
 use std::path::Path;
@@ -15,23 +21,29 @@ use anyhow::Context;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 
+pub use self::certificate_secret::CertificateSecret;
+pub use self::follow::{Seen, follow};
 pub use self::lookup::Lookup;
+pub use self::registrar::Registrar;
 pub use self::snapshot::Snapshot;
 pub use self::stored_policies::StoredPolicies;
+pub use self::trouble::Trouble;
 
-pub async fn connect(kubeconfig: &Path) -> anyhow::Result<Client> {
+/// With no path, the kubeconfig is the one that kubectl would use.
+pub async fn connect(kubeconfig: Option<&Path>) -> anyhow::Result<Client> {
     let load = async {
-        client(Config::from_custom_kubeconfig(Kubeconfig::read_from(kubeconfig)?, &KubeConfigOptions::default()).await?)
-            .map_err(anyhow::Error::new)
+        let kubeconfig = kubeconfig.map_or_else(Kubeconfig::read, Kubeconfig::read_from)?;
+        anyhow::Ok(client(Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?)?)
     };
-    load.await.with_context(|| format!("cannot use the kubeconfig {}", kubeconfig.display()))
+    let named = kubeconfig.map(|path| format!(" {}", path.display())).unwrap_or_default();
+    load.await.with_context(|| format!("cannot use the kubeconfig{named}"))
 }
 
 /// A client for the given kubeconfig, or for the pod's own cluster. `None` anywhere else:
 /// `$KUBECONFIG` and `~/.kube/config` are never used unasked.
 pub async fn connect_if_any(kubeconfig: Option<&Path>) -> anyhow::Result<Option<Client>> {
     match kubeconfig {
-        Some(path) => connect(path).await.map(Some),
+        Some(_) => connect(kubeconfig).await.map(Some),
         None if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() => {
             Ok(Some(client(Config::incluster().context("cannot use the pod's service account")?)?))
         }

@@ -1,12 +1,14 @@
 //! The two webhook configurations, derived from what the guards declare.
 
 use std::collections::HashSet;
+use std::str::FromStr;
 
 use k8s_openapi::api::admissionregistration::v1::{
-    MatchCondition, MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ValidatingWebhook,
-    ValidatingWebhookConfiguration, WebhookClientConfig,
+    MatchCondition, MutatingWebhook, MutatingWebhookConfiguration, RuleWithOperations, ServiceReference,
+    ValidatingWebhook, ValidatingWebhookConfiguration, WebhookClientConfig,
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement, ObjectMeta};
+use serde_json::Value;
 
 use super::conditions;
 use crate::engine::{Engine, Post};
@@ -14,38 +16,132 @@ use crate::guards::deployments::{self, DEPLOYMENT, OPT_IN};
 use crate::guards::{Label, Registration, Trigger};
 use crate::model::Resource;
 use crate::model::policy::{Mode, Scope};
+use crate::model::text::is_dns_name;
 
-const NAME: &str = "skewgate";
-const DOMAIN: &str = "skewgate.dev";
+pub const NAME: &str = "skewgate";
+pub(super) const DOMAIN: &str = "skewgate.dev";
+const NAMESPACE_NAME: &str = "kubernetes.io/metadata.name";
 /// Long enough for lookups.
 const VALIDATE_TIMEOUT_SECONDS: i32 = 10;
-/// For Pods and Deployments, which need one lookup at most and wait this long when skewgate hangs.
+/// For what a cluster runs on, which waits this long when skewgate hangs.
 const SHORT_TIMEOUT_SECONDS: i32 = 3;
 
 const WRITES: &[&str] = &["CREATE", "UPDATE"];
 
 /// Where the API server finds skewgate.
 pub struct Endpoint {
-    /// With no slash at the end.
-    pub url: String,
+    pub address: Address,
     pub ca_bundle: Vec<u8>,
+}
+
+pub enum Address {
+    /// With no slash at the end.
+    Url(String),
+    Service(Service),
+}
+
+#[derive(Clone, Debug)]
+pub struct Service {
+    pub namespace: String,
+    pub name: String,
+    pub port: u16,
+}
+
+impl Service {
+    /// The one name that the API server accepts in a certificate.
+    pub fn host(&self) -> String {
+        format!("{}.{}.svc", self.name, self.namespace)
+    }
+}
+
+impl FromStr for Service {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (namespace, rest) = text.split_once('/')?;
+            let (name, port) = rest.split_once(':')?;
+            let port = port.parse().ok().filter(|port| *port > 0)?;
+            (is_dns_name(namespace) && is_dns_name(name)).then(|| Self {
+                namespace: namespace.into(),
+                name: name.into(),
+                port,
+            })
+        };
+        parse().ok_or("write NAMESPACE/SERVICE:PORT, such as skewgate/skewgate:8443")
+    }
 }
 
 impl Endpoint {
     fn client_config(&self, route: &str) -> WebhookClientConfig {
-        WebhookClientConfig {
-            url: Some(format!("{}{route}", self.url)),
-            ca_bundle: Some(k8s_openapi::ByteString(self.ca_bundle.clone())),
-            service: None,
+        let ca_bundle = Some(k8s_openapi::ByteString(self.ca_bundle.clone()));
+        match &self.address {
+            Address::Url(url) => WebhookClientConfig { url: Some(format!("{url}{route}")), service: None, ca_bundle },
+            Address::Service(Service { namespace, name, port }) => {
+                let (namespace, name, path) = (namespace.clone(), name.clone(), Some(route.to_owned()));
+                let service = Some(ServiceReference { namespace, name, path, port: Some((*port).into()) });
+                WebhookClientConfig { url: None, service, ca_bundle }
+            }
+        }
+    }
+
+    /// Those that a cluster, or skewgate itself, needs in order to come back.
+    fn vital_namespaces(&self) -> Vec<String> {
+        let mut namespaces = vec!["kube-system".to_owned()];
+        if let Address::Service(service) = &self.address {
+            namespaces.push(service.namespace.clone());
+        }
+        namespaces.dedup();
+        namespaces
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Validating,
+    Mutating,
+}
+
+impl Kind {
+    pub const BOTH: [Self; 2] = [Self::Validating, Self::Mutating];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Validating => "ValidatingWebhookConfiguration",
+            Self::Mutating => "MutatingWebhookConfiguration",
+        }
+    }
+
+    pub(super) fn plural(self) -> String {
+        format!("{}s", self.name().to_lowercase())
+    }
+
+    pub(super) fn collection(self) -> String {
+        format!("/apis/admissionregistration.k8s.io/v1/{}", self.plural())
+    }
+
+    pub fn configuration(self, engine: &Engine, endpoint: &Endpoint) -> serde_json::Result<Value> {
+        match self {
+            Self::Validating => serde_json::to_value(validating(engine, endpoint)),
+            Self::Mutating => serde_json::to_value(mutating(engine, endpoint)),
         }
     }
 }
 
-pub fn validating(engine: &Engine, endpoint: &Endpoint) -> ValidatingWebhookConfiguration {
+fn validating(engine: &Engine, endpoint: &Endpoint) -> ValidatingWebhookConfiguration {
     let mut posts: Vec<_> =
         engine.posts().filter(|post| post.watch.registration != Registration::OfflineOnly).collect();
     posts.sort_by_cached_key(|post| (post.guard.name(), post.watch.resource.qualified_name()));
-    let mut webhooks: Vec<_> = posts.into_iter().map(|post| validating_webhook(post, endpoint)).collect();
+    let mut webhooks = Vec::new();
+    for post in posts {
+        let webhook = validating_webhook(post, endpoint);
+        // A guard that would deny nothing must not deny by being away.
+        if post.watch.registration == Registration::FailClosed && post.settings.mode() == Mode::Enforce {
+            webhooks.extend(closed_outside(endpoint.vital_namespaces(), webhook));
+        } else {
+            webhooks.push(webhook);
+        }
+    }
     // One guard may watch the same plural in two groups.
     let mut names = HashSet::new();
     for (index, webhook) in webhooks.iter_mut().enumerate() {
@@ -56,9 +152,22 @@ pub fn validating(engine: &Engine, endpoint: &Endpoint) -> ValidatingWebhookConf
     ValidatingWebhookConfiguration { metadata: metadata(), webhooks: Some(webhooks) }
 }
 
+/// Splits an entry in two. The vital namespaces are still guarded, but never depend on skewgate.
+fn closed_outside(vital: Vec<String>, open: ValidatingWebhook) -> [ValidatingWebhook; 2] {
+    let narrowed = |operator| {
+        let scope = open.namespace_selector.iter().flat_map(|scope| scope.match_expressions.iter().flatten().cloned());
+        let namespace_selector = selector(scope.chain([requirement(NAMESPACE_NAME, operator, vital.clone())]));
+        ValidatingWebhook { namespace_selector, ..open.clone() }
+    };
+    let mut inside = ValidatingWebhook { name: format!("vital.{}", open.name), ..narrowed("In") };
+    // A cluster-scoped object matches every namespace selector, and would be sent twice.
+    inside.rules.iter_mut().flatten().for_each(|rule| rule.scope = Some("Namespaced".into()));
+    [ValidatingWebhook { failure_policy: Some("Fail".into()), ..narrowed("NotIn") }, inside]
+}
+
+/// Fails open.
 fn validating_webhook(Post { guard, watch, settings }: &Post, endpoint: &Endpoint) -> ValidatingWebhook {
-    // A guard that would deny nothing must not deny by being away.
-    let fails_closed = watch.registration == Registration::FailClosed && settings.mode == Mode::Enforce;
+    let is_quick = watch.label.is_some() || (watch.registration == Registration::FailOpen && guard.reads().is_empty());
     let (prefix, operations, subresources): (_, &[_], &[_]) = match watch.trigger {
         Trigger::Write => ("", WRITES, &[""]),
         Trigger::Release => ("release.", &["UPDATE"], &["", "/status"]),
@@ -86,16 +195,16 @@ fn validating_webhook(Post { guard, watch, settings }: &Post, endpoint: &Endpoin
         match_conditions: Some(
             conditions::of(watch).into_iter().map(|(name, expression)| condition(name, expression)).collect(),
         ),
-        failure_policy: Some(if fails_closed { "Fail" } else { "Ignore" }.into()),
+        failure_policy: Some("Ignore".into()),
         side_effects: "None".into(),
-        timeout_seconds: Some(if watch.label.is_some() { SHORT_TIMEOUT_SECONDS } else { VALIDATE_TIMEOUT_SECONDS }),
+        timeout_seconds: Some(if is_quick { SHORT_TIMEOUT_SECONDS } else { VALIDATE_TIMEOUT_SECONDS }),
         admission_review_versions: vec!["v1".into()],
         ..ValidatingWebhook::default()
     }
 }
 
 /// Two entries that split the namespaces between them, so that no Deployment is sent twice.
-pub fn mutating(engine: &Engine, endpoint: &Endpoint) -> MutatingWebhookConfiguration {
+fn mutating(engine: &Engine, endpoint: &Endpoint) -> MutatingWebhookConfiguration {
     let webhook = |name: &str, namespaces: &str, match_conditions| MutatingWebhook {
         name: format!("{name}.deployments.{DOMAIN}"),
         client_config: endpoint.client_config("/mutate"),
@@ -114,7 +223,7 @@ pub fn mutating(engine: &Engine, endpoint: &Endpoint) -> MutatingWebhookConfigur
         webhook("by-label", "NotIn", Some(vec![condition("opted-in-or-hashed", conditions::opted_in_or_hashed())])),
         webhook("by-namespace", "In", None),
     ];
-    if engine.settings().of_guard(deployments::NAME).mode == Mode::Off {
+    if engine.settings().of_guard(deployments::NAME).mode() == Mode::Off {
         webhooks.clear();
     }
     MutatingWebhookConfiguration { metadata: metadata(), webhooks: Some(webhooks) }
@@ -145,7 +254,7 @@ fn namespaces_in(scope: &Scope) -> Option<LabelSelector> {
         .into_iter()
         .filter(|(_, names)| !names.is_empty());
     selector(lists.map(|(operator, names)| {
-        requirement("kubernetes.io/metadata.name", operator, names.iter().map(|name| name.to_string()).collect())
+        requirement(NAMESPACE_NAME, operator, names.iter().map(|name| name.to_string()).collect())
     }))
 }
 

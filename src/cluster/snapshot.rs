@@ -31,7 +31,7 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn open(kubeconfig: &Path) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let client = runtime.block_on(super::connect(kubeconfig))?;
+        let client = runtime.block_on(super::connect(Some(kubeconfig)))?;
         Ok(Self { client, runtime, answers: RefCell::default(), indexes: RefCell::default() })
     }
 

@@ -1,20 +1,19 @@
 //! The policies in the cluster: which version of each is in force, and what its status should say.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use k8s_openapi::jiff::Timestamp;
 use kube::Client;
-use serde::de::IgnoredAny;
+
 use serde_json::{Value, json};
 
 use super::api::{self, Error};
-use super::policy_watch::COLLECTION;
+
 use crate::model::text::some_of;
 use crate::model::{Finding, Object};
 use crate::policy::{Conflict, Policy};
 
-const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
+pub const COLLECTION: &str = "/apis/skewgate.dev/v1alpha1/gatepolicies";
 
 #[derive(Default)]
 pub struct StoredPolicies(BTreeMap<String, Stored>);
@@ -35,12 +34,21 @@ impl StoredPolicies {
             let name = object.name().unwrap_or_default().to_owned();
             let earlier =
                 before.remove(&name).filter(|earlier| earlier.object.at("metadata.uid") == object.at("metadata.uid"));
-            self.0.insert(name, Stored::new(object, earlier));
+            let version = object.at("metadata.resourceVersion");
+            let stored = match earlier {
+                Some(same) if same.object.at("metadata.resourceVersion") == version => same,
+                earlier => Stored::new(object, earlier),
+            };
+            self.0.insert(name, stored);
         }
     }
 
     pub fn in_force(&self) -> impl Iterator<Item = &Policy> {
         self.0.values().filter_map(|stored| stored.in_force.as_ref())
+    }
+
+    pub fn count_invalid(&self) -> usize {
+        self.0.values().filter(|stored| !stored.faults.is_empty()).count()
     }
 
     /// Writes the statuses that are out of date. It stops at a failure, which the next list retries.
@@ -125,11 +133,7 @@ impl Stored {
             return Ok(());
         }
         let patch = json!([{"op": "add", "path": "/status", "value": status}]);
-        let request = http::Request::patch(format!("{COLLECTION}/{}/status", self.object.name().unwrap_or_default()))
-            .header(http::header::CONTENT_TYPE, "application/json-patch+json")
-            .body(patch.to_string().into_bytes())
-            .map_err(Error::other)?;
-        let written = tokio::time::timeout(WRITE_TIMEOUT, api::send::<IgnoredAny>(client, request)).await;
-        written.unwrap_or_else(|_| Err(Error::timed_out())).map(drop)
+        let path = format!("{COLLECTION}/{}/status", self.object.name().unwrap_or_default());
+        api::patch(client, &path, "json-patch+json", &patch).await.map(drop)
     }
 }

@@ -50,12 +50,15 @@ impl Engine {
         let mut guards = guards::built_in(settings.parameters());
         guards.push(Arc::new(PolicyGuard));
         guards.extend(settings.rules.iter().map(|(name, rules)| Arc::new(Custom::new(name, rules)) as Arc<dyn Guard>));
+        Self::with_guards(guards, settings)
+    }
 
+    pub fn with_guards(guards: Vec<Arc<dyn Guard>>, settings: Settings) -> Self {
         let mut posts: HashMap<String, Vec<Post>> = HashMap::new();
         let mut spellings: HashMap<String, Vec<GroupKind>> = HashMap::new();
         for guard in &guards {
             let own = Arc::new(settings.of_guard(guard.name()));
-            for watch in guard.watches().into_iter().filter(|_| own.mode != Mode::Off) {
+            for watch in guard.watches().into_iter().filter(|_| own.mode() != Mode::Off) {
                 let kind = watch.resource.kind.kind.to_string();
                 spellings.entry(kind.to_lowercase()).or_default().push(watch.resource.kind.clone());
                 posts.entry(kind).or_default().push(Post { guard: guard.clone(), watch, settings: own.clone() });
@@ -110,18 +113,18 @@ impl Engine {
 
     pub fn mutate(&self, change: &Change<'_>, stamping: Stamping) -> Mutation {
         let settings = &self.deployments;
-        if !change.object.is_a(&DEPLOYMENT.kind) || change.action() != Action::Write || settings.mode == Mode::Off {
+        if !change.object.is_a(&DEPLOYMENT.kind) || change.action() != Action::Write || settings.mode() == Mode::Off {
             return Mutation::default();
         }
         // Dropping a Deployment's defaults on its next `replace` would roll it, so they are always kept.
-        let intent = match settings.mode {
+        let intent = match settings.mode() {
             _ if !scope::includes(&settings.scope, change) => Intent::Maintain,
             Mode::Enforce => Intent::Apply,
             _ => Intent::Advise,
         };
         let Mutation { patch, mut findings } =
             deployments::mutate(change, &self.settings.parameters().deployments, intent, stamping);
-        post::apply_mode(&mut findings, settings.mode);
+        post::apply_mode(&mut findings, settings.mode());
         Mutation { patch, findings: findings.into_iter().map(|finding| finding.raised_by(deployments::NAME)).collect() }
     }
 }

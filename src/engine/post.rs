@@ -78,7 +78,7 @@ impl Post {
             }
             Err(stop) => {
                 let mut findings = vec![self.stopped(eviction, stop)?];
-                apply_mode(&mut findings, self.settings.mode);
+                apply_mode(&mut findings, self.settings.mode());
                 Ok(findings)
             }
         }
@@ -100,7 +100,7 @@ impl Post {
                 overrides::apply(&mut found, change.object);
             }
         }
-        apply_mode(&mut found.list, self.settings.mode);
+        apply_mode(&mut found.list, self.settings.mode());
         Ok(found.list)
     }
 

@@ -9,6 +9,7 @@ mod kubermatic;
 pub mod kubernetes;
 pub mod layout;
 pub mod polardbx;
+mod read;
 mod shutdown;
 pub mod topology;
 pub mod version_change;
@@ -16,6 +17,7 @@ mod watch;
 
 use std::sync::Arc;
 
+pub use self::read::Read;
 pub use self::watch::{Label, Registration, SHORT_GRACE_SECONDS, Trigger, Watch};
 use crate::model::policy::Parameters;
 use crate::model::{Change, Facts, Findings, Object, Stop};
@@ -28,6 +30,11 @@ pub trait Guard: Send + Sync {
 
     /// The early exit, the webhook rules and their conditions all derive from this.
     fn watches(&self) -> Vec<Watch>;
+
+    /// What it looks up in a live cluster. The shipped RBAC derives from this.
+    fn reads(&self) -> Vec<Read> {
+        Vec::new()
+    }
 
     /// Whether the write touches anything guarded. If not, it passes in silence and with no lookup.
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {

@@ -5,7 +5,7 @@
 
 use k8s_openapi::jiff::Timestamp;
 
-use super::{Guard, Label, Registration, Trigger, Watch};
+use super::{Guard, Label, Read, Registration, Trigger, Watch};
 use crate::model::policy::ShutdownParameters;
 use crate::model::text::{brief, count};
 use crate::model::{Action, Change, Code, Deletion, Facts, Finding, Findings, Object, Resource, Stop, Token};
@@ -61,6 +61,10 @@ impl Guard for Shutdown {
             watch(Trigger::HastyDelete, GRACE),
             watch(Trigger::HastyEviction, GRACE),
         ]
+    }
+
+    fn reads(&self) -> Vec<Read> {
+        vec![Read::get(&POD)]
     }
 
     fn concerns(&self, change: &Change<'_>, _: &Watch) -> bool {

@@ -14,6 +14,8 @@ pub struct Watch {
     pub version_fields: Vec<String>,
     /// Dotted paths of the other guarded fields.
     pub other_fields: Vec<String>,
+    /// Parents of guarded fields that mean something even when empty, so that adding or removing one counts.
+    pub sections: &'static [&'static str],
     /// Objects with an owner are a controller's to write, and are not looked at.
     pub is_ownerless_only: bool,
     pub registration: Registration,
@@ -63,6 +65,7 @@ impl Watch {
             api_versions,
             version_fields: Vec::new(),
             other_fields: Vec::new(),
+            sections: &[],
             is_ownerless_only: false,
             registration: Registration::FailClosed,
             trigger: Trigger::Write,

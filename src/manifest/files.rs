@@ -1,5 +1,6 @@
 //! Turns the paths on a command line into files, and files into bytes.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -79,6 +80,13 @@ impl Listing {
             }
         }
         listing
+    }
+
+    /// Changes whenever a file's name or content does.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.files.iter().for_each(|file| (&file.path, file.read().ok()).hash(&mut hasher));
+        hasher.finish()
     }
 
     /// Every level, in name order, less what `.gitignore` names.

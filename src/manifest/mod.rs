@@ -153,7 +153,7 @@ impl Listing {
             Role::Template => Ok(Loaded::nothing_but(1)),
             _ => file.read().and_then(|bytes| Loaded::read(Source::new(file, bytes).in_role(role), namespace)),
         };
-        // The server reads its policy files every second, and should not keep a pool of threads for a few.
+        // The server should not keep a pool of threads for a few policy files.
         let results: Vec<_> = match files.len() {
             ..64 => files.into_iter().zip(roles).map(read).collect(),
             _ => files.into_par_iter().zip(roles).map(read).collect(),

@@ -39,6 +39,8 @@ codes! {
     LookupFailed = "lookup-failed",
     /// The request is not an AdmissionReview that skewgate can read. An API server does not send these.
     ReviewUnreadable = "review-unreadable",
+    /// A bug in skewgate ended the review, so the write was let through unchecked. Please report it.
+    InternalError = "internal-error",
     /// The cluster accepts this change only if its objects are applied in the order that the message gives.
     ApplyOrder = "apply-order",
     /// Several files hold the same object, and none is a better match than the others.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::{Policy, invalid};
-use crate::manifest::{self, LoadError, Locator, Manifest, Unreadable};
+use crate::manifest::{self, Listing, LoadError, Locator, Manifest, Unreadable};
 use crate::model::Finding;
 use crate::model::policy::{GATE_POLICY, TEST_SUITE};
 
@@ -13,19 +13,27 @@ pub struct PolicyFiles {
     paths: Vec<PathBuf>,
     pub presets: Vec<String>,
     pub policies: Vec<Policy>,
+    /// Of the bytes that the policies were last reloaded from.
+    fingerprint: Option<u64>,
 }
 
 impl PolicyFiles {
     pub fn load(paths: Vec<PathBuf>, presets: Vec<String>) -> Result<Self, LoadError> {
-        Ok(Self { policies: load(&paths)?, paths, presets })
+        Ok(Self { policies: load(&paths)?, paths, presets, fingerprint: None })
     }
 
-    /// Standard input cannot be read again, so then nothing is.
-    pub fn reload(&mut self) -> Result<(), LoadError> {
-        if self.paths.iter().all(|path| path.as_os_str() != "-") {
-            self.policies = load(&self.paths)?;
+    /// Whether the policies changed. Standard input cannot be read again, so then nothing is.
+    pub fn reload(&mut self) -> Result<bool, LoadError> {
+        if self.paths.iter().any(|path| path.as_os_str() == "-") {
+            return Ok(false);
         }
-        Ok(())
+        let fingerprint = Some(Listing::of(&self.paths).fingerprint());
+        if fingerprint == self.fingerprint {
+            return Ok(false);
+        }
+        let before = std::mem::replace(&mut self.policies, load(&self.paths)?);
+        self.fingerprint = fingerprint;
+        Ok(before != self.policies)
     }
 }
 

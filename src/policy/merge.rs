@@ -5,13 +5,13 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::{Policy, presets};
+use super::{Policy, admission, presets};
 use crate::model::policy::{Exception, GuardSettings, Parameters, PolicySpec, Rule};
 use crate::model::text::quoted;
 use crate::model::{FieldPath, Segment};
 
 /// The keys under which settings are merged key by key. The others are lists, which add up.
-const MERGED_KEYS: [&str; 4] = ["guards", "parameters", "severities", "forbidOverrides"];
+const MERGED_KEYS: [&str; 5] = ["mode", "guards", "parameters", "severities", "forbidOverrides"];
 
 /// What the engine runs with.
 #[derive(Debug, Default)]
@@ -95,6 +95,8 @@ impl Settings {
     pub fn of_guard(&self, name: &str) -> GuardSettings {
         let own = self.merged.guards.get(name).cloned().unwrap_or_default();
         GuardSettings {
+            // A policy that is invalid has no effect, so letting one through would only hide that.
+            mode: own.mode.or(self.merged.mode.filter(|_| name != admission::NAME)),
             severities: self.merged.severities.clone().into_iter().chain(own.severities).collect(),
             forbid_overrides: own.forbid_overrides.or(self.merged.forbid_overrides),
             ..own

@@ -74,7 +74,7 @@ fn the_last_policy_by_name_wins_key_by_key() {
     let settings = Settings::merge(&policies, &[]).unwrap();
 
     let polardbx = settings.of_guard("polardbx");
-    assert_eq!((polardbx.mode, polardbx.forbid_overrides), (Mode::Warn, Some(true)));
+    assert_eq!((polardbx.mode(), polardbx.forbid_overrides), (Mode::Warn, Some(true)));
     assert!(polardbx.scope.selector.unwrap().matches(&[("b".into(), "x".into())].into()));
     assert_eq!(
         [&polardbx.severities, &settings.of_guard("arangodb").severities].map(|all| all[&Parsed(Code::RuleIgnored)]),
@@ -93,7 +93,7 @@ fn a_policy_changes_a_preset_without_a_conflict() {
         read("a", json!({"presets": ["percona-mongodb"], "guards": {"percona-mongodb-operator": {"mode": "Enforce"}}}))
             .unwrap();
     let settings = Settings::merge([&policy], &[]).unwrap();
-    assert_eq!((settings.of_guard("percona-mongodb-operator").mode, settings.conflicts), (Mode::Enforce, vec![]));
+    assert_eq!((settings.of_guard("percona-mongodb-operator").mode(), settings.conflicts), (Mode::Enforce, vec![]));
 }
 
 #[test]

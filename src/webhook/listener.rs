@@ -1,67 +1,126 @@
-//! Accepts TLS connections and speaks HTTP/1.1 or HTTP/2 on them.
+//! Accepts connections and speaks HTTP/1.1 or HTTP/2 on them.
 
+use std::convert::Infallible;
+use std::error::Error;
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use anyhow::Context;
+use http::header::CONNECTION;
+use http::{HeaderValue, Request, Version};
+use hyper::body::Incoming;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto::Builder;
-use hyper_util::server::graceful::GracefulShutdown;
-use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
+use hyper_util::server::graceful::{GracefulShutdown, Watcher};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Longer than the API server's 90 seconds. If this side closed first, a review could be sent
-/// down a closing connection and fail.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
-/// As long as a review may take.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
-const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+use super::connections::{Connection, Connections};
+use super::limits::{
+    ADMIN_CONNECTIONS, BUFFER_BYTES, DRAIN_TIMEOUT, HANDSHAKE_TIMEOUT, LARGE_REVIEWS_IN_FLIGHT, REVIEW_CONNECTIONS,
+};
+use super::response::Reply;
+use super::{Gate, admin, admission};
 
-pub async fn serve_tls(
-    listener: TcpListener,
-    tls: rustls::ServerConfig,
-    router: Router,
-    stop: impl Future<Output = ()>,
-) {
-    let acceptor = TlsAcceptor::from(Arc::new(tls));
-    let mut http = Builder::new(TokioExecutor::new());
-    http.http1().timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT);
-    let connections = GracefulShutdown::new();
-    let mut stop = pin!(stop);
+const ACCEPT_RETRY: Duration = Duration::from_millis(10);
 
+#[derive(Clone, Copy)]
+pub enum Port {
+    /// Over TLS.
+    Reviews,
+    Admin,
+}
+
+/// `[::]` means every address, on a node without IPv6 too.
+pub async fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let bound = match TcpListener::bind(address).await {
+        Err(error) if address.ip() == Ipv6Addr::UNSPECIFIED && error.kind() != ErrorKind::AddrInUse => {
+            TcpListener::bind((Ipv4Addr::UNSPECIFIED, address.port())).await
+        }
+        bound => bound,
+    };
+    bound.with_context(|| format!("cannot listen on {address}"))
+}
+
+pub async fn serve(listener: TcpListener, port: Port, gate: Arc<Gate>, stop: impl Future<Output = ()>) {
+    let limit = match port {
+        Port::Reviews => REVIEW_CONNECTIONS,
+        Port::Admin => ADMIN_CONNECTIONS,
+    };
+    let (mut connections, shutdown, mut stop) = (Connections::default(), GracefulShutdown::new(), pin!(stop));
     loop {
         let accepted = tokio::select! {
             accepted = listener.accept() => accepted,
             () = &mut stop => break,
         };
-        let (stream, peer) = match accepted {
-            Ok(accepted) => accepted,
-            Err(error) => {
-                tracing::warn!(%error, "cannot accept a connection");
-                sleep(ACCEPT_RETRY).await;
-                continue;
-            }
+        // Accepting fails when the process has run out of files, which is a limit too.
+        if accepted.is_err() || connections.count() >= limit {
+            gate.metrics.count_refusal("connections");
+            connections.evict_quietest();
+        }
+        let Ok((stream, peer)) = accepted else {
+            sleep(ACCEPT_RETRY).await;
+            continue;
         };
-        let (acceptor, http, watcher) = (acceptor.clone(), http.clone(), connections.watcher());
-        let service = TowerToHyperService::new(router.clone());
+        let (gate, connection, watcher) = (gate.clone(), connections.open(), shutdown.watcher());
         tokio::spawn(async move {
-            let serve = async {
-                stream.set_nodelay(true)?;
-                let stream = timeout(HANDSHAKE_TIMEOUT, acceptor.accept(stream)).await??;
-                watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await
-            };
-            if let Err(error) = serve.await {
-                tracing::debug!(%peer, %error, "connection ended");
+            tokio::select! {
+                talked = talk(stream, port, gate, connection.clone(), watcher) => if let Err(error) = talked {
+                    tracing::debug!(%peer, %error, "connection ended");
+                },
+                () = connection.expired() => {}
             }
         });
     }
 
     drop(listener);
-    if timeout(DRAIN_TIMEOUT, connections.shutdown()).await.is_err() {
+    if timeout(DRAIN_TIMEOUT, shutdown.shutdown()).await.is_err() {
         tracing::warn!("stopped with connections still open");
     }
+}
+
+async fn talk(
+    stream: TcpStream,
+    port: Port,
+    gate: Arc<Gate>,
+    connection: Arc<Connection>,
+    watcher: Watcher,
+) -> Result<(), Box<dyn Error + Send + Sync>> {
+    stream.set_nodelay(true)?;
+    let service = service_fn(|request| {
+        connection.touch();
+        answer(port, gate.clone(), request)
+    });
+    let mut http = Builder::new(TokioExecutor::new());
+    http.http1().max_buf_size(BUFFER_BYTES as usize);
+    // Room for every large review that waits its turn, so that they hold up no other stream.
+    let window = BUFFER_BYTES * (2 * LARGE_REVIEWS_IN_FLIGHT as u32);
+    http.http2().initial_stream_window_size(BUFFER_BYTES).initial_connection_window_size(window);
+    match port {
+        Port::Admin => watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await,
+        Port::Reviews => {
+            let tls = TlsAcceptor::from(gate.tls.load_full().ok_or("there is no certificate yet")?);
+            let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await;
+            let stream = handshake.inspect_err(|_| gate.metrics.count_refusal("handshake-time"))??;
+            watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await
+        }
+    }
+}
+
+async fn answer(port: Port, gate: Arc<Gate>, request: Request<Incoming>) -> Result<Reply, Infallible> {
+    let is_http_1 = request.version() < Version::HTTP_2;
+    let mut reply = match port {
+        Port::Reviews => admission::answer(&gate, request).await,
+        Port::Admin => admin::answer(&gate, &request),
+    };
+    // The caller moves to another replica now, and so sends nothing down a connection as it closes.
+    if is_http_1 && *gate.is_stopping.borrow() {
+        reply.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    Ok(reply)
 }

@@ -1,69 +1,101 @@
 //! Prometheus metrics. No label takes its value from a request, so their number is bounded.
 
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
-use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
-use prometheus_client::registry::Registry;
+use prometheus::core::Collector;
+use prometheus::{
+    Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
+    exponential_buckets,
+};
 
 use crate::model::Finding;
 
-type Labels<const N: usize, V = &'static str> = [(&'static str, V); N];
+const LIMITS: [&str; 5] = ["body-size", "body-time", "bytes-in-flight", "connections", "handshake-time"];
 
 pub struct Metrics {
     registry: Registry,
-    reviews: Family<Labels<2>, Counter>,
-    durations: Family<Labels<1>, Histogram>,
-    findings: Family<Labels<3, String>, Counter>,
-    lookups: Counter,
+    reviews: IntCounterVec,
+    durations: HistogramVec,
+    findings: IntCounterVec,
+    refusals: IntCounterVec,
+    policy_age: Gauge,
+    policies_read: Mutex<Instant>,
+    pub lookups: IntCounter,
+    pub lookup_failures: IntCounter,
+    pub panics: IntCounter,
+    pub invalid_policies: IntGauge,
+    pub certificate_expiry: IntGauge,
+    pub certificate_failing: IntGauge,
+    pub registration_failing: IntGauge,
+    pub leader: IntGauge,
 }
 
 impl Metrics {
-    pub fn new() -> Self {
-        let mut metrics = Self {
-            registry: Registry::with_prefix("skewgate"),
-            reviews: Family::default(),
-            durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_1, 4.0, 10))),
-            findings: Family::default(),
-            lookups: Counter::default(),
+    pub fn new() -> prometheus::Result<Self> {
+        fn add<M: Collector + Clone + 'static>(to: &Registry, metric: prometheus::Result<M>) -> prometheus::Result<M> {
+            metric.and_then(|metric| to.register(Box::new(metric.clone())).map(|()| metric))
+        }
+        let registry = Registry::new_custom(Some("skewgate".into()), None)?;
+        let counters = |name, help, labels| add(&registry, IntCounterVec::new(Opts::new(name, help), labels));
+        let counter = |name, help| add(&registry, IntCounter::new(name, help));
+        let gauge = |name, help| add(&registry, IntGauge::new(name, help));
+        let durations = HistogramOpts::new("review_duration_seconds", "Time from a review's body to its answer.")
+            .buckets(exponential_buckets(0.000_1, 4.0, 10)?);
+
+        let metrics = Self {
+            reviews: counters("reviews_total", "Admission reviews answered.", &["route", "outcome"])?,
+            durations: add(&registry, HistogramVec::new(durations, &["route"]))?,
+            findings: counters("findings_total", "Findings of reviews.", &["guard", "code", "severity"])?,
+            refusals: counters("refusals_total", "Requests and connections that went past a limit.", &["limit"])?,
+            policy_age: add(&registry, Gauge::new("policy_age_seconds", "Time since the policies were last read."))?,
+            policies_read: Mutex::new(Instant::now()),
+            lookups: counter("lookups_total", "Queries for related objects.")?,
+            lookup_failures: counter("lookup_failures_total", "Queries for related objects that failed.")?,
+            panics: counter("panics_total", "Reviews that a bug ended, and that were let through.")?,
+            invalid_policies: gauge("invalid_policies", "Policies whose latest version is not in force.")?,
+            certificate_expiry: gauge(
+                "certificate_expiry_timestamp_seconds",
+                "The earliest expiry of the served certificate and its CA, or 0 before there is one.",
+            )?,
+            certificate_failing: gauge("certificate_failing", "1 while the certificate cannot be read or renewed.")?,
+            registration_failing: gauge(
+                "registration_failing",
+                "1 while a webhook configuration is missing, is empty or cannot be written.",
+            )?,
+            leader: gauge("leader", "1 on the replica that writes the webhook configurations.")?,
+            registry,
         };
-        metrics.registry.register("reviews", "Admission reviews answered", metrics.reviews.clone());
-        metrics.registry.register(
-            "review_duration_seconds",
-            "Time from a review's body to its answer",
-            metrics.durations.clone(),
-        );
-        metrics.registry.register("findings", "Findings of reviews", metrics.findings.clone());
-        metrics.registry.register("lookups", "Queries for related objects", metrics.lookups.clone());
-        metrics
+        // A series that starts at 1 shows no increase, and would raise no alert.
+        LIMITS.iter().for_each(|limit| metrics.refusals.with_label_values(&[limit]).reset());
+        Ok(metrics)
     }
 
-    pub fn count_lookup(&self) {
-        self.lookups.inc();
+    pub fn count_refusal(&self, limit: &'static str) {
+        self.refusals.with_label_values(&[limit]).inc();
     }
 
     pub fn count_review(&self, route: &'static str, outcome: &'static str, took: Duration) {
-        self.reviews.get_or_create(&[("route", route), ("outcome", outcome)]).inc();
-        self.durations.get_or_create(&[("route", route)]).observe(took.as_secs_f64());
+        self.reviews.with_label_values(&[route, outcome]).inc();
+        self.durations.with_label_values(&[route]).observe(took.as_secs_f64());
     }
 
     pub fn count_findings(&self, findings: &[Finding]) {
         for Finding { guard, code, severity, .. } in findings {
-            let labels = [
-                ("guard", guard.as_deref().unwrap_or_default()),
-                ("code", code.as_str()),
-                ("severity", severity.as_str()),
-            ];
-            self.findings.get_or_create(&labels.map(|(name, value)| (name, value.to_owned()))).inc();
+            self.findings
+                .with_label_values(&[guard.as_deref().unwrap_or_default(), code.as_str(), severity.as_str()])
+                .inc();
+        }
+    }
+
+    pub fn note_policies_read(&self) {
+        if let Ok(mut read) = self.policies_read.lock() {
+            *read = Instant::now();
         }
     }
 
     pub fn render(&self) -> String {
-        let mut text = String::new();
-        // Writing to a string cannot fail.
-        let _ = encode(&mut text, &self.registry);
-        text
+        self.policy_age.set(self.policies_read.lock().map_or(f64::NAN, |read| read.elapsed().as_secs_f64()));
+        TextEncoder::new().encode_to_string(&self.registry.gather()).unwrap_or_default()
     }
 }

@@ -2,75 +2,121 @@
 
 mod admin;
 mod admission;
-pub mod dev_certs;
+mod audit;
+mod body;
+mod certificates;
+mod connections;
+mod limits;
 mod listener;
 mod metrics;
 mod reload;
 mod request;
 mod response;
-pub mod tls;
+mod review;
+mod upkeep;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use anyhow::Context;
-use arc_swap::ArcSwap;
-use tokio::net::TcpListener;
+use arc_swap::{ArcSwap, ArcSwapOption};
+use kube::Client;
+
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
 
+use self::body::Budget;
+pub use self::certificates::{CertificateFiles, Certificates, Source};
+use self::listener::Port;
 use self::metrics::Metrics;
+pub use self::reload::PolicySources;
+use crate::cluster::Registrar;
 use crate::engine::Engine;
-use crate::policy::files::PolicyFiles;
 
-pub struct Settings {
+pub struct Server {
     pub listen: SocketAddr,
     pub admin_listen: SocketAddr,
-    pub tls: rustls::ServerConfig,
     pub engine: Engine,
-    pub policy_files: PolicyFiles,
-    pub cluster: Option<kube::Client>,
-    pub reports_status: bool,
+    pub policies: PolicySources,
+    pub certificates: Certificates,
+    pub registrar: Option<Registrar>,
+    /// For lookups.
+    pub cluster: Option<Client>,
+    /// How long after SIGTERM callers may still be sent here.
+    pub shutdown_delay: Duration,
 }
 
 /// What every request shares.
 struct Gate {
     engine: ArcSwap<Engine>,
+    /// `None` until there is a certificate that the API server trusts.
+    tls: ArcSwapOption<rustls::ServerConfig>,
     /// False until the cluster's policies have been listed once.
     has_policies: AtomicBool,
-    cluster: Option<kube::Client>,
+    is_stopping: watch::Sender<bool>,
+    cluster: Option<Client>,
+    budget: Budget,
     metrics: Metrics,
 }
 
-/// Serves until SIGTERM or SIGINT, then finishes the reviews in flight.
-pub async fn serve(settings: Settings) -> anyhow::Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let bind = |address| async move {
-        TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))
-    };
-    let (reviews, admin) = (bind(settings.listen).await?, bind(settings.admin_listen).await?);
-    tracing::info!(
-        listen = %reviews.local_addr()?,
-        admin_listen = %admin.local_addr()?,
-        cluster = settings.cluster.is_some(),
-        "serving",
-    );
+impl Gate {
+    fn new(engine: Engine, cluster: Option<Client>) -> anyhow::Result<Self> {
+        Ok(Self {
+            engine: ArcSwap::from_pointee(engine),
+            tls: ArcSwapOption::empty(),
+            has_policies: cluster.is_none().into(),
+            is_stopping: watch::Sender::new(false),
+            cluster,
+            budget: Budget::new(),
+            metrics: Metrics::new()?,
+        })
+    }
 
-    reload::log_conflicts(settings.engine.settings());
-    let gate = Arc::new(Gate {
-        engine: ArcSwap::from_pointee(settings.engine),
-        has_policies: settings.cluster.is_none().into(),
-        cluster: settings.cluster,
-        metrics: Metrics::new(),
-    });
-    tokio::spawn(reload::run(gate.clone(), settings.policy_files, settings.reports_status));
-    tokio::spawn(axum::serve(admin, admin::router(gate.clone())).into_future());
-    let stop = async {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    };
-    listener::serve_tls(reviews, settings.tls, admission::router(gate), stop).await;
-    Ok(())
+    /// Why no review should be sent here, if so.
+    fn unready(&self) -> Option<&'static str> {
+        let reasons = [
+            (*self.is_stopping.borrow(), "shutting down"),
+            (self.tls.load().is_none(), "no certificate that the API server trusts is loaded yet"),
+            (!self.has_policies.load(Ordering::Relaxed), "the cluster's policies are not loaded yet"),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    }
+}
+
+impl Server {
+    /// Serves until SIGTERM or SIGINT, then finishes the reviews in flight.
+    pub async fn run(mut self) -> anyhow::Result<()> {
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        reload::log_conflicts(self.engine.settings());
+        let gate = Arc::new(Gate::new(self.engine, self.cluster)?);
+        self.certificates.refresh().await?;
+        self.certificates.promote(&gate, self.registrar.as_ref())?;
+
+        let (reviews, admin) = (listener::bind(self.listen).await?, listener::bind(self.admin_listen).await?);
+        tracing::info!(
+            listen = %reviews.local_addr()?,
+            admin_listen = %admin.local_addr()?,
+            cluster = gate.cluster.is_some(),
+            "serving",
+        );
+        tokio::spawn(reload::run(gate.clone(), self.policies));
+        tokio::spawn(listener::serve(admin, Port::Admin, gate.clone(), std::future::pending()));
+        let upkeep = tokio::spawn(upkeep::run(gate.clone(), self.certificates, self.registrar));
+
+        let stop = async {
+            let delay = tokio::select! {
+                _ = terminate.recv() => self.shutdown_delay,
+                _ = interrupt.recv() => Duration::ZERO,
+            };
+            gate.is_stopping.send_replace(true);
+            tracing::info!(delay_seconds = delay.as_secs(), "stopping");
+            tokio::select! {
+                () = tokio::time::sleep(delay) => {}
+                _ = interrupt.recv() => {}
+            }
+        };
+        listener::serve(reviews, Port::Reviews, gate.clone(), stop).await;
+        Ok(upkeep.await?)
+    }
 }

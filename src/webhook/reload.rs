@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
+use kube::Client;
+use tokio::sync::watch;
 
 use super::Gate;
-use crate::cluster::{StoredPolicies, policy_watch};
+use crate::cluster::stored_policies::COLLECTION;
+use crate::cluster::{Seen, StoredPolicies, Trouble, follow};
 use crate::engine::Engine;
 use crate::policy::files::PolicyFiles;
 use crate::policy::{Policy, Settings};
@@ -15,41 +17,54 @@ use crate::policy::{Policy, Settings};
 /// Files are read again and compared, which also sees a ConfigMap's symlink swap.
 const FILE_POLL: Duration = Duration::from_secs(1);
 
-pub async fn run(gate: Arc<Gate>, mut files: PolicyFiles, reports_status: bool) {
-    let (sender, mut lists) = mpsc::channel(1);
-    if let Some(client) = &gate.cluster {
-        tokio::spawn(policy_watch::run(client.clone(), sender));
-    }
+pub struct PolicySources {
+    pub files: PolicyFiles,
+    /// A client of its own, so that no connection that others left stalled can delay a list.
+    pub cluster: Option<Client>,
+    pub reports_status: bool,
+    /// Whether to stay unready while the account may not list policies.
+    pub needs_list: bool,
+}
+
+pub async fn run(gate: Arc<Gate>, PolicySources { mut files, cluster, reports_status, needs_list }: PolicySources) {
+    let mut lists = match &cluster {
+        Some(client) => follow(client.clone(), COLLECTION.to_owned(), None),
+        None => watch::channel(Seen::Nothing).1,
+    };
     let mut poll = tokio::time::interval(FILE_POLL);
     let (mut stored, mut in_force) = (StoredPolicies::default(), files.policies.clone());
-    let mut last_problem = None;
+    let mut file_trouble = Trouble::default();
 
     loop {
-        let has_listed = tokio::select! {
-            Some(objects) = lists.recv() => {
-                stored.replace(objects);
-                true
-            }
-            _ = poll.tick() => {
-                let problem = tokio::task::block_in_place(|| files.reload()).err().map(|error| error.summary());
-                if problem.is_some() && problem != last_problem {
-                    tracing::error!(problem, "the policy files are invalid, so the last good ones stay in force");
+        let (has_listed, may_differ) = tokio::select! {
+            Ok(()) = lists.changed() => match lists.borrow_and_update().clone() {
+                Seen::Objects(objects) => {
+                    stored.replace(objects);
+                    gate.metrics.note_policies_read();
+                    (true, true)
                 }
-                last_problem = problem;
-                false
+                // An account that was never meant to read policies should not keep the server unready.
+                Seen::Forbidden | Seen::Nothing => (!needs_list, false),
+            },
+            _ = poll.tick() => {
+                let reloaded = tokio::task::block_in_place(|| files.reload()).map_err(|error| error.summary());
+                let changed = file_trouble.report("the policy files are invalid, so the last good ones stay in force", reloaded);
+                if cluster.is_none() && changed.is_some() {
+                    gate.metrics.note_policies_read();
+                }
+                (false, changed == Some(true))
             }
         };
         // The files come last, so that one replaces a cluster policy of the same name.
         let current = || stored.in_force().chain(&files.policies);
-        let has_changed = !current().eq(&in_force);
-        if has_changed {
+        if may_differ && !current().eq(&in_force) {
             in_force = current().cloned().collect();
-            install(&gate, &in_force, &files.presets);
+            tokio::task::block_in_place(|| install(&gate, &in_force, &files.presets));
         }
-        if has_listed {
-            gate.has_policies.store(true, Ordering::Relaxed);
-        }
-        if let Some(client) = gate.cluster.as_ref().filter(|_| reports_status && (has_listed || has_changed)) {
+        gate.has_policies.fetch_or(has_listed, Ordering::Relaxed);
+        let invalid = stored.count_invalid() + usize::from(file_trouble.is_present());
+        gate.metrics.invalid_policies.set(invalid.try_into().unwrap_or(i64::MAX));
+        if let Some(client) = cluster.as_ref().filter(|_| reports_status && may_differ) {
             stored.report(client, &files.policies, &gate.engine.load_full().settings().conflicts).await;
         }
     }

@@ -114,17 +114,13 @@ impl Request {
             ("CREATE", "eviction") => (object?, None, Action::Evict(deletion)),
             _ => return None,
         };
-        let sender =
-            Sender { user: self.username(), field_manager: field_manager.as_deref(), is_dry_run: self.dry_run.0 };
+        let user = self.user_info.username.as_deref().unwrap_or_default();
+        let sender = Sender { user, field_manager: field_manager.as_deref(), is_dry_run: self.dry_run.0 };
         Some(Change { object, old, origin: Origin::Review(sender, action) })
-    }
-
-    pub fn username(&self) -> &str {
-        self.user_info.username.as_deref().unwrap_or_default()
     }
 }
 
-fn find_uid(body: &[u8]) -> Option<String> {
+pub fn find_uid(body: &[u8]) -> Option<String> {
     let mut uid = None;
     // Whatever is wrong after the uid does not matter here.
     let _ = Seek { keys: &["request", "uid"], found: &mut uid }

@@ -1,13 +1,19 @@
-//! The AdmissionReview as it goes back.
+//! The AdmissionReview as it goes back, and the other replies.
 
-use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderValue, StatusCode};
-use axum::response::IntoResponse;
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
+use http::header::CONTENT_TYPE;
+use http::{HeaderValue, StatusCode};
+use http_body_util::Full;
+use hyper::body::Bytes;
 use json_patch::Patch;
 use serde::Serialize;
 
+use super::audit;
 use crate::model::{Finding, Severity};
+
+pub type Reply = http::Response<Full<Bytes>>;
 
 /// More lines than this help nobody, and a large object could make megabytes of them.
 const MAX_LINES: usize = 100;
@@ -33,6 +39,8 @@ pub struct Response {
     patch: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    audit_annotations: BTreeMap<&'static str, String>,
 }
 
 #[derive(Serialize)]
@@ -49,7 +57,15 @@ impl Response {
         let status =
             (!errors.is_empty()).then(|| Status { code: 403, reason: "Forbidden", message: errors.join("\n") });
         let warnings = lines(findings, Severity::Warning);
-        Self { uid: uid.to_owned(), allowed: status.is_none(), status, patch_type: None, patch: None, warnings }
+        Self {
+            uid: uid.to_owned(),
+            allowed: status.is_none(),
+            status,
+            patch_type: None,
+            patch: None,
+            warnings,
+            audit_annotations: audit::annotations(findings),
+        }
     }
 
     pub fn with_patch(self, patch: &Patch) -> Self {
@@ -68,6 +84,18 @@ impl Response {
             (true, None) => "allowed",
         }
     }
+
+    /// Always HTTP 200: the API server shows users nothing of any other reply.
+    pub fn to_reply(&self) -> Reply {
+        match serde_json::to_vec(&Review {
+            api_version: "admission.k8s.io/v1",
+            kind: "AdmissionReview",
+            response: self,
+        }) {
+            Ok(json) => reply(StatusCode::OK, "application/json", json),
+            Err(_) => plain(StatusCode::INTERNAL_SERVER_ERROR, "the answer cannot be written"),
+        }
+    }
 }
 
 fn lines(findings: &[Finding], severity: Severity) -> Vec<String> {
@@ -79,16 +107,13 @@ fn lines(findings: &[Finding], severity: Severity) -> Vec<String> {
     lines
 }
 
-/// Always HTTP 200: the API server shows users nothing of any other reply.
-impl IntoResponse for Response {
-    fn into_response(self) -> axum::response::Response {
-        match serde_json::to_vec(&Review {
-            api_version: "admission.k8s.io/v1",
-            kind: "AdmissionReview",
-            response: &self,
-        }) {
-            Ok(json) => ([(CONTENT_TYPE, HeaderValue::from_static("application/json"))], json).into_response(),
-            Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-        }
-    }
+pub fn reply(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Reply {
+    let mut reply = Reply::new(body.into());
+    *reply.status_mut() = status;
+    reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    reply
+}
+
+pub fn plain(status: StatusCode, line: &str) -> Reply {
+    reply(status, "text/plain; charset=utf-8", format!("{line}\n").into_bytes())
 }

@@ -5,11 +5,14 @@
 
 mod base;
 mod cases;
+mod certificates;
+mod chart;
 mod cli;
 mod cluster;
 mod files;
 mod formats;
 mod integrations;
+mod limits;
 mod overlays;
 mod path;
 mod policies;

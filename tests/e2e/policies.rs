@@ -200,9 +200,13 @@ fn webhooks_follow_the_policy() {
 
 #[test]
 fn generated_files_are_current() {
-    for (command, file) in
-        [("crds", "manifests/crds/skewgate.yaml"), ("schema", "schemas/gatepolicy.json"), ("reference", "docs/cli.md")]
-    {
+    for (command, file) in [
+        ("crds", "manifests/crds/skewgate.yaml"),
+        ("schema", "schemas/gatepolicy.json"),
+        ("reference", "docs/cli.md"),
+        ("crds", "manifests/chart/files/crds.yaml"),
+        ("rbac", "manifests/chart/files/lookups.yaml"),
+    ] {
         let committed = std::fs::read_to_string(repo(file)).unwrap();
         assert!(Folder::new().skewgate(command).ok().stdout == committed, "{file} is stale; run scripts/generate");
     }

@@ -164,13 +164,13 @@ fn denials_and_overrides_are_logged_and_counted_without_the_object() {
     assert_eq!(summary, [["denied", "version-skip", "tester"], ["overridden", "version-skip", "tester"]]);
     assert!(!log.contains("hunter2"));
 
-    assert!(server.admin("/metrics").contains("skewgate_reviews_total{route=\"validate\",outcome=\"denied\"} 1\n"));
+    assert!(server.admin("/metrics").contains("skewgate_reviews_total{outcome=\"denied\",route=\"validate\"} 1\n"));
     assert_eq!([server.admin("/healthz"), server.admin("/readyz")], ["ok\n", "ok\n"]);
 }
 
 #[test]
 fn makes_a_private_key_once_and_stops_cleanly() {
-    let mut server = Server::start(&[]);
+    let mut server = Server::start(&["--shutdown-delay=0"]);
     let key = server.folder.path().join("certs/tls.key");
     let made = std::fs::read(&key).unwrap();
     assert_eq!(key.metadata().unwrap().permissions().mode() & 0o777, 0o600);
@@ -199,7 +199,9 @@ fn only_validation_of_custom_resources_fails_closed() {
     assert!(webhooks.len() > 4);
     for webhook in webhooks {
         let resource = webhook["rules"][0]["resources"][0].as_str().unwrap();
-        let fails_open = ["deployments", "machines", "pods", "pods/eviction", "gatepolicies"].contains(&resource);
+        let fails_open = ["deployments", "machines", "pods", "pods/eviction", "gatepolicies"].contains(&resource)
+            || webhook["namespaceSelector"]["matchExpressions"][0]
+                == json!({"key": "kubernetes.io/metadata.name", "operator": "In", "values": ["kube-system"]});
         assert_eq!(webhook["failurePolicy"], if fails_open { "Ignore" } else { "Fail" }, "{resource}");
         assert_eq!(webhook["clientConfig"]["caBundle"], BASE64_STANDARD.encode(read("ca.crt")));
     }

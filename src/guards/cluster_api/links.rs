@@ -1,11 +1,13 @@
 //! How Cluster API objects find each other, and what their status says is running.
 
+use crate::guards::Read;
 use crate::guards::version_change::version_in;
 use crate::model::{Facts, GroupKind, Node, Object, Query, Related, Resource, Select, Stop};
 use crate::rules::version::Version;
 
 const GROUP: &str = "cluster.x-k8s.io";
 const CONTROL_PLANE_GROUP: &str = "controlplane.cluster.x-k8s.io";
+const INFRASTRUCTURE_GROUP: &str = "infrastructure.cluster.x-k8s.io";
 
 pub const CLUSTER: Resource = Resource::new(GROUP, "Cluster", "clusters");
 pub const CLUSTER_CLASS: Resource = Resource::new(GROUP, "ClusterClass", "clusterclasses");
@@ -27,6 +29,26 @@ pub const OTHER_CONTROL_PLANES: [Resource; 7] = [
 ];
 
 pub const CLUSTER_NAME: &str = "spec.clusterName";
+
+pub fn reads() -> Vec<Read> {
+    // The infrastructure group also holds cloud identities, so only its known control planes are named.
+    let managed = [
+        "azureasomanagedcontrolplanes",
+        "azuremanagedcontrolplanes",
+        "gcpmanagedcontrolplanes",
+        "ocimanagedcontrolplanes",
+        "vclusters",
+    ];
+    let mut reads = vec![
+        Read::get(&CLUSTER),
+        Read::list(&CLUSTER),
+        Read::get(&CLUSTER_CLASS),
+        Read::new("get", CONTROL_PLANE_GROUP, "*"),
+    ];
+    reads.extend(WORKERS.iter().map(Read::list));
+    reads.extend(managed.map(|plural| Read::new("get", INFRASTRUCTURE_GROUP, plural)));
+    reads
+}
 
 pub fn version_path(worker_kind: &str) -> &'static str {
     if worker_kind == MACHINE.kind.kind { "spec.version" } else { "spec.template.spec.version" }
@@ -68,8 +90,7 @@ pub fn cluster_of_control_plane<'f>(control_plane: &Object, facts: &'f Facts) ->
 /// Of any provider. A reference outside Cluster API's groups is not followed, since whoever writes
 /// a Cluster could otherwise have skewgate read objects of their choosing.
 pub fn control_plane_of<'f>(cluster: &Object, facts: &'f Facts) -> Result<Option<&'f Related>, Stop> {
-    let is_provider =
-        |kind: &GroupKind| [CONTROL_PLANE_GROUP, "infrastructure.cluster.x-k8s.io"].contains(&&*kind.group);
+    let is_provider = |kind: &GroupKind| [CONTROL_PLANE_GROUP, INFRASTRUCTURE_GROUP].contains(&&*kind.group);
     let Some((kind, name)) = control_plane_ref(cluster).filter(|(kind, _)| is_provider(kind)) else { return Ok(None) };
     let plural = format!("{}s", kind.kind.to_lowercase()).into();
     facts.one(Query::beside(cluster, Resource { kind, plural }, Select::Name(name)))

@@ -11,7 +11,7 @@ mod workers;
 
 use self::links::{CLUSTER, KUBEADM_CONTROL_PLANE, MACHINE, OTHER_CONTROL_PLANES, WORKERS};
 use super::version_change::VersionChange;
-use super::{Guard, Position, Upgrades, Watch};
+use super::{Guard, Position, Read, Upgrades, Watch};
 use crate::model::policy::{ClusterApiParameters, ResourceRef};
 use crate::model::{ALLOW_ANNOTATION, Change, Code, Facts, Finding, Findings, Object, Stop, Token};
 use crate::rules::ladder::EVERY_MINOR;
@@ -53,6 +53,10 @@ impl Guard for ClusterApi {
             }
         }
         watches
+    }
+
+    fn reads(&self) -> Vec<Read> {
+        links::reads()
     }
 
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {

@@ -6,7 +6,7 @@ mod stateful_set;
 mod version;
 
 use self::stateful_set::StatefulSet;
-use super::{Guard, Position, Upgrades, Watch};
+use super::{Guard, Position, Read, Upgrades, Watch};
 use crate::model::{Change, Code, Facts, Finding, Findings, Object, Resource, Stop, view};
 use crate::rules::ladder::CockroachDbLadder;
 
@@ -26,6 +26,10 @@ impl Guard for CockroachDb {
     /// The vendor's newer operator uses the same kind, in other API versions and with other fields.
     fn watches(&self) -> Vec<Watch> {
         vec![Watch::new(CLUSTER, &["v1alpha1"]).versions_at(&[IMAGE, VERSION]).fields_at(&[NODES])]
+    }
+
+    fn reads(&self) -> Vec<Read> {
+        vec![Read::get(&stateful_set::STATEFUL_SET)]
     }
 
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {

@@ -8,7 +8,7 @@ mod workers;
 use std::num::NonZeroU32;
 
 use super::version_change::version_in;
-use super::{Guard, Position, Upgrades, Watch};
+use super::{Guard, Position, Read, Upgrades, Watch};
 use crate::model::policy::KubermaticParameters;
 use crate::model::{Change, Facts, Findings, Object, Resource, Stop};
 use crate::rules::ladder::Minors;
@@ -56,6 +56,10 @@ impl Guard for Kubermatic {
         let [deployments, machines] =
             WORKERS.map(|(resource, kubelet)| Watch::new(resource, &["v1alpha1"]).versions_at(&[kubelet]));
         vec![Watch::new(CLUSTER, &["v1"]).versions_at(&[VERSION]), deployments, machines.of_machines()]
+    }
+
+    fn reads(&self) -> Vec<Read> {
+        self.kubeconfig_secret.iter().map(|name| Read::new("get", "", "secrets").named(name)).collect()
     }
 
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {

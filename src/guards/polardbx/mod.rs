@@ -35,7 +35,7 @@ impl Guard for PolarDbX {
         let watch = Watch::new(CLUSTER, &["v1"])
             .fields_at(&["spec.topology.rules", CN_TOTAL, CN_HOST_NETWORK, COLUMNAR_TOTAL])
             .fields_at(&[cdc::TOTAL, cdc::X_TOTAL, cdc::GROUPS, "spec.readonly", "spec.shareGMS"]);
-        vec![watch]
+        vec![Watch { sections: &["spec.topology.nodes.cdc", "spec.topology.nodes.columnar"], ..watch }]
     }
 
     /// Compares specs with the CRD's defaults filled in: in a file, `cdc: {}` asks for two replicas.

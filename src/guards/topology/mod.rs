@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use self::split::members;
 use super::deployments::DEPLOYMENT;
 use super::layout::{NamedSelector, Plan, Pool, Rule, Selectors, UNNAMED_GROUP, checked_total, unusable_name};
-use super::{Guard, Label, Registration, Watch};
+use super::{Guard, Label, Read, Registration, Watch};
 use crate::model::policy::API_VERSION;
 use crate::model::text::{count, quoted};
 use crate::model::view::{self, List, Mapping};
@@ -50,6 +50,10 @@ impl Guard for TopologyGuard {
             Watch::new(TOPOLOGY, &[API_VERSION]).fields_at(&["spec"]),
             Watch { label: Some(Label { key: TOPOLOGY_LABEL, value: None }), ..members },
         ]
+    }
+
+    fn reads(&self) -> Vec<Read> {
+        vec![Read::get(&TOPOLOGY)]
     }
 
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {

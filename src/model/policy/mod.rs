@@ -32,6 +32,10 @@ pub type Severities = BTreeMap<Parsed<Code>, Severity>;
 pub struct PolicySpec {
     /// Presets to switch on, by name.
     pub presets: Vec<String>,
+    /// The mode of every guard that has none of its own. By default Enforce.
+    #[serde(deserialize_with = "mode")]
+    #[schemars(with = "Mode")]
+    pub mode: Option<Mode>,
     /// Settings by guard: a built-in one, a preset, or a rule of this policy.
     pub guards: BTreeMap<String, GuardSettings>,
     /// Parameters of the built-in guards.
@@ -51,13 +55,20 @@ pub struct PolicySpec {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct GuardSettings {
     #[serde(deserialize_with = "mode")]
-    pub mode: Mode,
+    #[schemars(with = "Mode")]
+    pub mode: Option<Mode>,
     pub scope: Scope,
     /// The severity of a finding code, for this guard.
     #[schemars(with = "BTreeMap<String, Severity>")]
     pub severities: Severities,
     /// Makes this guard ignore the skewgate.dev/allow annotation.
     pub forbid_overrides: Option<bool>,
+}
+
+impl GuardSettings {
+    pub fn mode(&self) -> Mode {
+        self.mode.unwrap_or_default()
+    }
 }
 
 /// Enforce denies. Warn turns errors into warnings. Audit only logs and counts. Off does nothing.
@@ -71,9 +82,9 @@ pub enum Mode {
     Off,
 }
 
-fn mode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mode, D::Error> {
+fn mode<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Mode>, D::Error> {
     match Node::deserialize(deserializer)?.str() {
-        Some(word) => Mode::deserialize(word.as_ref().into_deserializer()),
+        Some(word) => Mode::deserialize(word.as_ref().into_deserializer()).map(Some),
         None => Err(de::Error::custom(
             "write Enforce, Warn, Audit or \"Off\" in quotes, since YAML reads a bare Off as false",
         )),

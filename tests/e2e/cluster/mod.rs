@@ -2,10 +2,15 @@
 
 mod admission;
 mod audit;
+mod conditions;
 mod deployments;
+mod doctor;
+mod install;
 mod kubectl;
 mod lookups;
+mod outages;
 mod parity;
 mod policies;
+mod rotation;
 mod shutdown;
 mod topology;

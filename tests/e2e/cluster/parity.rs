@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::cases::{Case, arangodb, cluster_api, cockroachdb, kubermatic, polardbx, topology};
-use crate::support::{ControlPlane, Crds, Run, with};
+use crate::support::{ControlPlane, Crds, Installation, Run, with};
 
 #[derive(Debug, Default, PartialEq)]
 struct Lines {
@@ -54,14 +54,16 @@ fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
     let stored = cases.iter().flat_map(|case| case.context.iter().chain(&case.old).cloned());
     cluster.store(&namespaces.chain(stored).collect::<Vec<_>>());
 
-    let _server = cluster.guard();
+    // With the chart's account, so that a lookup that no guard declares fails here.
+    let installation = Installation::by_helm(cluster, "");
+    let _replicas = installation.start::<1>();
     for case in &cases {
         let verb = if case.old.is_some() { "replace --validate=false" } else { "create --validate=false" };
         assert_eq!(from_kubectl(&cluster.send(verb, std::slice::from_ref(&case.new))), offline(case), "{}", case.name);
     }
 }
 
-fn all_cases() -> impl Iterator<Item = Case> {
+pub fn all_cases() -> impl Iterator<Item = Case> {
     [
         polardbx::cases(),
         cluster_api::cases(),
@@ -74,7 +76,8 @@ fn all_cases() -> impl Iterator<Item = Case> {
     .flatten()
 }
 
-const SYSTEMS: &[&str] = &["polardbx", "cluster-api", "cockroachdb", "arangodb", "kubermatic", "machine-controller"];
+pub const SYSTEMS: &[&str] =
+    &["polardbx", "cluster-api", "cockroachdb", "arangodb", "kubermatic", "machine-controller"];
 
 #[test]
 #[ignore = "needs a control plane: run scripts/test"]

@@ -1,4 +1,5 @@
 use std::io::Write;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -96,6 +97,20 @@ impl Folder {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
         path
+    }
+
+    /// Puts files in a subfolder as a kubelet does: all at once, by swapping the symlink `..data`.
+    pub fn mount(&self, volume: &str, files: &[(&str, &str)]) {
+        let volume = self.path().join(volume);
+        std::fs::create_dir_all(&volume).unwrap();
+        let version = tempfile::Builder::new().prefix("..").tempdir_in(&volume).unwrap().keep();
+        for (name, content) in files {
+            std::fs::write(version.join(name), content).unwrap();
+            // It is there already after the first time.
+            let _ = symlink(Path::new("..data").join(name), volume.join(name));
+        }
+        symlink(version, volume.join("..data_tmp")).unwrap();
+        std::fs::rename(volume.join("..data_tmp"), volume.join("..data")).unwrap();
     }
 
     /// Runs skewgate here. The arguments are split at spaces.

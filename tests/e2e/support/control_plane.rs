@@ -27,7 +27,8 @@ impl ControlPlane {
         Self::start_with(&["--controllers"])
     }
 
-    fn start_with(flags: &[&str]) -> Self {
+    /// Flags of `scripts/control-plane up`.
+    pub fn start_with(flags: &[&str]) -> Self {
         let cluster = Self { folder: Folder::new() };
         run(cluster.script("up").args(flags), "").ok();
         cluster
@@ -37,6 +38,18 @@ impl ControlPlane {
         let mut command = Command::new(repo("scripts/control-plane"));
         command.arg(action).arg(self.folder.path());
         command
+    }
+
+    /// Runs `during` with the API server dead.
+    pub fn outage(&self, during: impl FnOnce()) {
+        run(&mut self.script("stop-api"), "").ok();
+        during();
+        run(&mut self.script("start-api"), "").ok();
+    }
+
+    /// The arguments are split at spaces.
+    pub fn helm(&self, args: &str) -> Run {
+        run(self.command("helm").args(args.split_whitespace()), "")
     }
 
     pub fn kubeconfig(&self) -> PathBuf {

@@ -1,22 +1,31 @@
 //! Runs skewgate, kubectl and a control plane for the tests.
 
+mod api;
 mod command;
 mod control_plane;
 mod git;
 #[path = "../../../scripts/lib/https.rs"]
 mod https;
+mod installation;
+mod pki;
+mod proxy;
 mod server;
 #[path = "../../../src/testing/values.rs"]
 mod values;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+pub use self::api::Api;
 pub use self::command::{Folder, Run, run, skewgate};
 pub use self::control_plane::{ControlPlane, Crds};
 pub use self::git::Git;
+pub use self::installation::Installation;
+pub use self::pki::{Authority, Pair, connect};
+pub use self::proxy::Proxy;
 pub use self::server::{Server, review};
 pub use self::values::{mistyped, with};
 
@@ -54,6 +63,24 @@ pub fn yaml(objects: &[Value]) -> String {
 
 pub fn named(object: Value, name: &str) -> Value {
     with(object, json!({"metadata": {"name": name}}))
+}
+
+/// Runs `work` while `step` is called over and over on `threads` other threads. Returns how often it was.
+pub fn while_repeating(threads: usize, step: impl Fn(usize) + Sync, work: impl FnOnce()) -> usize {
+    let (is_done, steps) = (AtomicBool::new(false), AtomicUsize::new(0));
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    step(steps.fetch_add(1, Ordering::Relaxed));
+                }
+            });
+        }
+        let worked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+        is_done.store(true, Ordering::Relaxed);
+        worked.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    });
+    steps.into_inner()
 }
 
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

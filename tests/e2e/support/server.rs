@@ -1,22 +1,27 @@
 use std::fs::{self, File};
+use std::net::SocketAddr;
 use std::process::{Child, Command, ExitStatus};
 
 use serde_json::{Value, json};
 
 use super::{Folder, eventually, https, skewgate};
 
-/// `skewgate serve` on free ports, with the development certificate that it makes itself.
+/// `skewgate serve` on free ports. It is trusted by `certs/ca.crt`, which it makes itself unless told otherwise.
 pub struct Server {
     process: Child,
     pub folder: Folder,
+    pub address: SocketAddr,
     pub url: String,
-    admin_url: String,
+    pub admin_url: String,
     agent: ureq::Agent,
 }
 
 impl Server {
     pub fn start(args: &[&str]) -> Self {
-        let folder = Folder::new();
+        Self::start_in(Folder::new(), args)
+    }
+
+    pub fn start_in(folder: Folder, args: &[&str]) -> Self {
         let log = folder.path().join("log");
         let mut command = skewgate(folder.path());
         command.args(["serve", "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0"]).args(args);
@@ -33,10 +38,11 @@ impl Server {
             serving.is_some()
         });
         let address = |key: &str| serving.as_ref().unwrap()[key].as_str().unwrap().to_owned();
-        let agent = https::agent(&fs::read(folder.path().join("certs/ca.crt")).unwrap()).unwrap();
+        let agent = https::agent(&fs::read(folder.path().join("certs/ca.crt")).unwrap_or_default()).unwrap();
         Self {
             process,
             folder,
+            address: address("listen").parse().unwrap(),
             url: format!("https://{}", address("listen")),
             admin_url: format!("http://{}", address("admin_listen")),
             agent,
@@ -76,7 +82,7 @@ impl Server {
         let metrics = self.admin("/metrics");
         metrics
             .lines()
-            .find_map(|line| line.strip_prefix(series)?.trim().parse().ok())
+            .find_map(|line| line.strip_prefix(series)?.trim().parse().ok().map(|value: f64| value as u64))
             .unwrap_or_else(|| panic!("no {series} in {metrics}"))
     }
 
@@ -84,10 +90,22 @@ impl Server {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
-    pub fn terminate(&mut self) -> ExitStatus {
-        let kill = format!("kill -TERM {}", self.process.id());
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn send_sigterm(&self) {
+        let kill = format!("kill -TERM {}", self.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
         self.process.wait().unwrap()
+    }
+
+    pub fn terminate(&mut self) -> ExitStatus {
+        self.send_sigterm();
+        self.wait()
     }
 }
 

@@ -1,0 +1,543 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: gatepolicies.skewgate.dev
+spec:
+  group: skewgate.dev
+  names:
+    kind: GatePolicy
+    plural: gatepolicies
+  scope: Cluster
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Conflict
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Conflict")].status
+    schema:
+      openAPIV3Schema:
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          spec:
+            type: object
+            properties:
+              presets:
+                type: array
+                items:
+                  type: string
+                description: Presets to switch on, by name.
+              mode:
+                type: string
+                enum:
+                - Enforce
+                - Warn
+                - Audit
+                - "Off"
+                description: The mode of every guard that has none of its own. By default Enforce.
+              guards:
+                type: object
+                description: "Settings by guard: a built-in one, a preset, or a rule of this policy."
+                additionalProperties:
+                  type: object
+                  properties:
+                    mode:
+                      type: string
+                      enum:
+                      - Enforce
+                      - Warn
+                      - Audit
+                      - "Off"
+                      description: |-
+                        Enforce denies. Warn turns errors into warnings. Audit only logs and counts. Off does nothing.
+                        Write "Off" in quotes, since YAML reads the bare word as false.
+                    scope:
+                      type: object
+                      properties:
+                        namespaces:
+                          type: array
+                          items:
+                            type: string
+                          description: Only these namespaces.
+                        excludeNamespaces:
+                          type: array
+                          items:
+                            type: string
+                          description: Not these namespaces.
+                        selector:
+                          type: object
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                                required:
+                                - key
+                                - operator
+                                x-kubernetes-preserve-unknown-fields: true
+                          description: Only objects with these labels, before or after the write.
+                          nullable: true
+                          x-kubernetes-preserve-unknown-fields: true
+                      description: The objects that the guard looks at. By default, all.
+                      x-kubernetes-preserve-unknown-fields: true
+                    severities:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        enum:
+                        - note
+                        - warning
+                        - error
+                        description: >-
+                          An error denies the write, a warning is shown, and a note is shown only by the
+                          CLI.
+                      description: The severity of a finding code, for this guard.
+                    forbidOverrides:
+                      type: boolean
+                      description: Makes this guard ignore the skewgate.dev/allow annotation.
+                      nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
+              parameters:
+                type: object
+                description: Parameters of the built-in guards.
+                properties:
+                  cluster-api:
+                    type: object
+                    properties:
+                      etcdVariable:
+                        type: string
+                        description: The Cluster variable that holds etcd's image tag. By default etcdImageTag.
+                        nullable: true
+                      coreDnsVariable:
+                        type: string
+                        description: The Cluster variable that holds CoreDNS's image tag. By default coreDNSImageTag.
+                        nullable: true
+                      honourUnsafeAnnotation:
+                        type: boolean
+                        description: >-
+                          Only warn about a Cluster that has Cluster API's disable-update-version-check
+                          annotation.
+                      controlPlanes:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            group:
+                              description: Leave it out for the core group.
+                              type: string
+                              nullable: true
+                            kind:
+                              type: string
+                            plural:
+                              description: As kubectl api-resources lists it.
+                              type: string
+                          required:
+                          - kind
+                          - plural
+                          x-kubernetes-preserve-unknown-fields: true
+                        description: More control-plane kinds to guard by their spec.version.
+                    x-kubernetes-preserve-unknown-fields: true
+                  kubermatic:
+                    type: object
+                    properties:
+                      maxLag:
+                        type: integer
+                        minimum: 1
+                        description: How many minors a kubelet may lag. By default 2.
+                        nullable: true
+                      maxMinors:
+                        type: integer
+                        minimum: 1
+                        description: >-
+                          How many minors one edit may move, if the installation has such update rules.
+                          By default 1.
+                        nullable: true
+                      listUserCluster:
+                        type: boolean
+                        description: >-
+                          Also list the user cluster's MachineDeployments and ownerless Machines, through
+                          its kubeconfig Secret.
+                      kubeconfigSecret:
+                        type: string
+                        description: The name of that Secret. By default internal-admin-kubeconfig.
+                        nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                  deployments:
+                    type: object
+                    properties:
+                      rollingUpdate:
+                        type: boolean
+                        description: A rolling update with maxSurge and maxUnavailable of 50%. By default true.
+                        nullable: true
+                      antiAffinity:
+                        type: boolean
+                        description: Preferred anti-affinity between the Deployment's pods. By default true.
+                        nullable: true
+                      disableServiceLinks:
+                        type: boolean
+                        description: "enableServiceLinks: false. By default true."
+                        nullable: true
+                      hostNetworkDns:
+                        type: boolean
+                        description: "dnsPolicy: ClusterFirstWithHostNet under hostNetwork. By default true."
+                        nullable: true
+                      recreate:
+                        type: boolean
+                        description: The Recreate strategy, in place of the rolling update.
+                      terminationGracePeriodSeconds:
+                        type: integer
+                        minimum: 0
+                        description: The pod's terminationGracePeriodSeconds.
+                        nullable: true
+                      shareProcessNamespace:
+                        type: boolean
+                        description: "shareProcessNamespace: true."
+                      sidecarLimits:
+                        type: object
+                        description: >-
+                          Limits for containers that have no resources, in a pod whose main container is
+                          Guaranteed.
+                        properties:
+                          cpu:
+                            type: string
+                          memory:
+                            type: string
+                        required:
+                        - cpu
+                        - memory
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      images:
+                        type: object
+                        description: By container name, the image for a container that has none.
+                        additionalProperties:
+                          type: object
+                          properties:
+                            repository:
+                              type: string
+                              description: The image without a tag.
+                            version:
+                              type: string
+                              description: The tag, for a pod template that has no label app.kubernetes.io/version.
+                              nullable: true
+                          required:
+                          - repository
+                          x-kubernetes-preserve-unknown-fields: true
+                      portLock:
+                        type: boolean
+                        description: Under hostNetwork, keep pods with the same first port on different nodes.
+                      volatilePaths:
+                        type: array
+                        items:
+                          type: string
+                        description: Paths that the hashes leave out, such as spec.template.spec.containers[*].ports.
+                    x-kubernetes-preserve-unknown-fields: true
+                  shutdown:
+                    type: object
+                    properties:
+                      trustedUsers:
+                        type: array
+                        items:
+                          type: string
+                        description: |-
+                          The users that may force a shutdown, such as the operator's account; a * at the end matches any rest.
+                          By default system:*. Kubelets and the control plane always may.
+                        nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
+                x-kubernetes-preserve-unknown-fields: true
+              severities:
+                type: object
+                description: The severity of a finding code, for every guard.
+                additionalProperties:
+                  type: string
+                  enum:
+                  - note
+                  - warning
+                  - error
+                  description: >-
+                    An error denies the write, a warning is shown, and a note is shown only by the
+                    CLI.
+              forbidOverrides:
+                type: boolean
+                description: Makes every guard ignore the skewgate.dev/allow annotation.
+                nullable: true
+              exceptions:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    codes:
+                      description: The finding codes to let through.
+                      type: array
+                      items:
+                        type: string
+                    kind:
+                      description: Only objects of this kind.
+                      type: string
+                      nullable: true
+                    namespace:
+                      description: Only objects in this namespace.
+                      type: string
+                      nullable: true
+                    name:
+                      description: Only objects of this name.
+                      type: string
+                      nullable: true
+                    reason:
+                      description: Shown and logged with each use.
+                      type: string
+                    expires:
+                      description: The last day, in UTC (2027-01-31), or an RFC 3339 time.
+                      type: string
+                  required:
+                  - codes
+                  - reason
+                  - expires
+                  x-kubernetes-preserve-unknown-fields: true
+                description: Errors to let through for a time.
+              rules:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      description: The guard's name. Rules of one policy that share a name are one guard.
+                      type: string
+                    resource:
+                      type: object
+                      properties:
+                        group:
+                          description: Leave it out for the core group.
+                          type: string
+                          nullable: true
+                        kind:
+                          type: string
+                        plural:
+                          description: As kubectl api-resources lists it.
+                          type: string
+                      required:
+                      - kind
+                      - plural
+                      x-kubernetes-preserve-unknown-fields: true
+                    when:
+                      description: The rule applies only where all of these hold.
+                      type: array
+                      items:
+                        description: Holds if the string at the path matches any of the values given.
+                        type: object
+                        properties:
+                          path:
+                            type: string
+                          equals:
+                            type: array
+                            items:
+                              type: string
+                          startsWith:
+                            type: array
+                            items:
+                              type: string
+                          endsWith:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                        - path
+                        x-kubernetes-preserve-unknown-fields: true
+                    version:
+                      description: The path of the version, such as spec.version.
+                      type: string
+                      nullable: true
+                    image:
+                      description: >-
+                        Or the path of an image whose tag is the version, such as
+                        spec.template.spec.containers[name=db].image.
+                      type: string
+                      nullable: true
+                    running:
+                      description: >-
+                        The path of the version that runs, such as status.version. Without it, steps
+                        start from the old spec.
+                      type: string
+                      nullable: true
+                    runningImage:
+                      description: Or the path of the image that runs.
+                      type: string
+                      nullable: true
+                    ladder:
+                      description: Which upgrades are allowed. A step has to satisfy every limit that is set.
+                      type: object
+                      properties:
+                        maxMinors:
+                          description: How many minors one step may go. The next major's .0 counts as one.
+                          type: integer
+                          minimum: 1
+                          nullable: true
+                        maxMajors:
+                          description: How many majors one step may go. By default 1 with maxMinors, and otherwise any.
+                          type: integer
+                          minimum: 0
+                          nullable: true
+                        series:
+                          description: The series that exist, oldest first, in quotes.
+                          type: array
+                          items:
+                            type: string
+                        stops:
+                          description: Series that cannot be skipped. By default, all under series.
+                          type: array
+                          items:
+                            type: string
+                          nullable: true
+                        floors:
+                          description: Lowest starting points.
+                          type: array
+                          items:
+                            description: An upgrade to `to` or later has to start from `from` or later.
+                            type: object
+                            properties:
+                              from:
+                                type: string
+                              to:
+                                type: string
+                            required:
+                            - from
+                            - to
+                            x-kubernetes-preserve-unknown-fields: true
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                    downgrades:
+                      description: |-
+                        How far back a version may go. Deny: not at all. Patch: to an earlier patch, with a warning.
+                        OneStep: also as far as one upgrade, with a warning. Allow: anywhere.
+                      type: string
+                      enum:
+                      - Deny
+                      - Patch
+                      - OneStep
+                      - Allow
+                      - null
+                      nullable: true
+                    replicas:
+                      description: Lists of replica rules to check.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          rules:
+                            description: >-
+                              The path of a list of {name, replicas}, where replicas is 3, 30%, 30%+, 1/3 or
+                              left out.
+                            type: string
+                          total:
+                            description: The path of the total that they divide.
+                            type: string
+                          defaultTotal:
+                            description: The total when that field is not set.
+                            type: integer
+                            minimum: 0
+                            nullable: true
+                        required:
+                        - rules
+                        - total
+                        x-kubernetes-preserve-unknown-fields: true
+                  required:
+                  - name
+                  - resource
+                  x-kubernetes-preserve-unknown-fields: true
+                description: Guards for other resources.
+            description: Settings for skewgate's guards, exceptions to them, and guards of your own.
+            x-kubernetes-preserve-unknown-fields: true
+          status:
+            description: Written by skewgate serve --report-status.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: topologies.skewgate.dev
+spec:
+  group: skewgate.dev
+  names:
+    kind: Topology
+    plural: topologies
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: Replicas
+      type: integer
+      jsonPath: .spec.replicas
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            description: How skewgate render splits the Deployment of the same name.
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties:
+              replicas:
+                description: The total that the rules divide.
+                type: integer
+              selectors:
+                type: array
+                items:
+                  description: A node selector that rules refer to.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    name:
+                      description: What rules call it.
+                      type: string
+                    nodeSelector:
+                      description: A NodeSelector, as in a pod's required node affinity.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              rules:
+                type: array
+                items:
+                  description: One group of pods.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties:
+                    name:
+                      description: Ends the name of the group's Deployment.
+                      type: string
+                    replicas:
+                      description: 3, 30%, 30%+ or 1/3. Left out, the rule takes the remainder.
+                      x-kubernetes-int-or-string: true
+                    selector:
+                      description: The group's nodes.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        reference:
+                          description: The name of one of spec.selectors.
+                          type: string
+                        selector:
+                          description: A NodeSelector, as in a pod's required node affinity.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true

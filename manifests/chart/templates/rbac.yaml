@@ -1,0 +1,58 @@
+apiVersion: v1
+kind: ServiceAccount
+{{ include "skewgate.metadata" (list . "skewgate") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "skewgate.clusterMetadata" (list . "skewgate") }}
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    resourceNames: [skewgate]
+    verbs: [list, watch, patch]
+  - apiGroups: [skewgate.dev]
+    resources: [gatepolicies]
+    verbs: [list, watch]
+  - apiGroups: [skewgate.dev]
+    resources: [gatepolicies/status]
+    verbs: [patch]
+  # What the guards look up.
+  {{- (.Files.Get "files/lookups.yaml" | fromYaml).rules | toYaml | nindent 2 }}
+  {{- if .Values.kubermatic.listUserCluster }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ .Values.kubermatic.kubeconfigSecret | quote }}]
+    verbs: [get]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+{{ include "skewgate.clusterMetadata" (list . "skewgate-aggregated") }}
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels: {skewgate.dev/aggregate-to-skewgate: "true"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+{{ include "skewgate.metadata" (list . "skewgate") }}
+# With a name, create allows only a server-side apply of that one object, after someone has deleted it.
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [skewgate]
+    verbs: [get, patch, create]
+  {{- if eq .Values.tls.source "own" }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [skewgate-tls]
+    verbs: [list, watch, patch, create]
+  {{- end }}
+{{- range list (list "ClusterRole" "skewgate") (list "ClusterRole" "skewgate-aggregated") (list "Role" "skewgate") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ first . }}Binding
+{{ include (eq (first .) "Role" | ternary "skewgate.metadata" "skewgate.clusterMetadata") (list $ (last .)) }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ first . }}, name: {{ last . }}}
+subjects:
+  - {kind: ServiceAccount, name: skewgate, namespace: {{ $.Release.Namespace | quote }}}
+{{- end }}

@@ -1,0 +1,24 @@
+//! Certificates: reading them, checking them, and making them.
+
+mod certificate;
+pub mod development;
+mod identity;
+mod issue;
+mod own;
+
+use rustls::crypto::CryptoProvider;
+
+pub use self::certificate::Certificate;
+pub use self::identity::Identity;
+pub use self::own::OwnCertificates;
+
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is kube's choice and builds quickly")]
+fn crypto() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
+/// kube's client takes its cryptography from the process default.
+pub fn install_crypto() {
+    // This fails only if there is a default already.
+    let _ = crypto().install_default();
+}
