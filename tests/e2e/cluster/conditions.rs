@@ -13,7 +13,7 @@ use crate::cases::{Case, policy};
 use crate::policies::{own_crd_policy, queue};
 use crate::support::{Api, ControlPlane, Crds, list, mistyped, named, review, with};
 
-const SHAPES_PER_KIND: usize = 30;
+const SHAPES_PER_KIND: usize = 40;
 
 /// One refused update for each kind that fails closed or is a Machine.
 fn refused_updates() -> Vec<Case> {

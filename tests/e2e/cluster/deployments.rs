@@ -355,3 +355,25 @@ fn a_new_policy_rolls_nothing_until_redefault_asks_and_undo_takes_that_back() {
         assert!(app.record().contains("sidecar-limits.proxy"));
     }
 }
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn a_controllers_deployment_is_left_alone_and_a_dry_run_shows_the_stored_hash() {
+    let cluster = ControlPlane::start();
+    cluster.kubectl("label namespace default skewgate.dev/defaults=enabled").ok();
+    let _server = cluster.guard();
+    let owner =
+        json!({"apiVersion": "example.com/v1", "kind": "Queue", "name": "jobs", "uid": "1", "controller": true});
+    let owned = with(manifest("owned", "web:1"), json!({"metadata": {"ownerReferences": [owner]}}));
+    let stored = cluster.send("create -o json", &[owned]).ok();
+    assert!(
+        !stored.stdout.contains("skewgate.dev") && !stored.stdout.contains("enableServiceLinks"),
+        "{}",
+        stored.stdout
+    );
+
+    let labels = |verb| cluster.send(verb, &[manifest("web", "web:1")]).ok().json()["metadata"]["labels"].take();
+    let foreseen = labels("create -o json --dry-run=server");
+    assert!(foreseen["skewgate.dev/spec-hash"].is_string());
+    assert_eq!([labels("create -o json"), labels("replace -o json")], [foreseen.clone(), foreseen]);
+}

@@ -95,9 +95,18 @@ fn the_plain_manifests_guard_follow_the_policies_and_stop_in_one_line() {
 
     cluster.kubectl("delete secret/skewgate-tls lease/skewgate -n skewgate").ok();
     eventually("both are back", || cluster.kubectl("get secret/skewgate-tls lease/skewgate -n skewgate").code == 0);
+    eventually("the new CA is in use", || replica.log().matches("certificate loaded").count() == 2);
     installation.apply();
     installation.await_guard();
     assert_guards(&cluster);
+    assert_ne!(installation.ca_bundle(), before.0["ca.crt"]);
+
+    // The way to retire a CA.
+    for kind in ["validating", "mutating"] {
+        cluster.patch(&format!("{kind}webhookconfiguration skewgate"), json!({"webhooks": null})).ok();
+    }
+    installation.await_guard();
+    assert_eq!(installation.ca_bundle(), installation.secret("skewgate-tls")["ca.crt"]);
 
     drop(replica);
     cluster.kubectl(&format!("delete -f {}", repo("manifests/skewgate.yaml").display())).ok();
