@@ -17,6 +17,10 @@ mod rules;
 mod testing;
 mod webhook;
 
+/// A review makes hundreds of small allocations, which the system's allocator is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     certs::install_crypto();
     cli::run()

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 
 use crate::objects::Job;
 use crate::servers::Server;
-use crate::{median, percentile};
+use crate::{median, percentile, usage};
 
 /// Connections, each with one review in flight, as the API server calls a Service.
 const IN_FLIGHT: &str = "16";
@@ -31,7 +31,7 @@ pub fn measure(server: &Server, job: &Job, reviews: usize, folder: &Path) -> any
     fs::write(&body, &job.review)?;
     fs::write(&log, "")?;
 
-    let before = server.cpu_seconds()?;
+    let before = usage::cpu_seconds(server.id())?;
     let mut h2load = Command::new("h2load");
     h2load.args(["--h1", "-c", IN_FLIGHT, "-n", &reviews.to_string(), "-H", "content-type: application/json"]);
     let output = h2load
@@ -42,7 +42,7 @@ pub fn measure(server: &Server, job: &Job, reviews: usize, folder: &Path) -> any
         .arg(server.url(job))
         .output()
         .context("cannot run h2load")?;
-    let cpu_seconds = server.cpu_seconds()? - before;
+    let cpu_seconds = usage::cpu_seconds(server.id())? - before;
 
     // Each line is a start time, a status and microseconds.
     let log = fs::read_to_string(&log)?;

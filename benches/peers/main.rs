@@ -1,12 +1,22 @@
 //! skewgate beside its peers. Run it with `scripts/bench [PART]...`.
 
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a failed check ends the run")]
+
+mod chart;
 mod files;
-#[path = "../../scripts/lib/https.rs"]
-mod https;
+mod floor;
+mod growth;
 mod load;
 mod objects;
+mod overload;
 mod reviews;
 mod servers;
+mod soak;
+#[path = "../../tests/e2e/support/mod.rs"]
+#[expect(dead_code, unused_imports, reason = "the tests use more of it")]
+mod support;
+mod usage;
+mod writes;
 
 use std::path::Path;
 
@@ -15,14 +25,25 @@ const ROUNDS: usize = 3;
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 2] = [("reviews", reviews::run), ("files", files::run)];
+const PARTS: [(&str, Part); 6] = [
+    ("reviews", reviews::run),
+    ("writes", writes::run),
+    ("files", files::run),
+    ("growth", growth::run),
+    ("overload", overload::run),
+    ("soak", soak::run),
+];
 
 fn main() -> anyhow::Result<()> {
+    if let Ok(address) = std::env::var(floor::ADDRESS) {
+        return floor::serve(&address);
+    }
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let names = PARTS.map(|(name, _)| name);
     anyhow::ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {}", names.join(", "));
-    for (name, run) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-    {
+    // The soak takes ten minutes, so it runs only when it is named.
+    let is_wanted = |name: &str| wanted.iter().any(|wanted| wanted == name) || (wanted.is_empty() && name != "soak");
+    for (name, run) in PARTS.iter().filter(|(name, _)| is_wanted(name)) {
         println!("\n## {name}\n");
         run(tempfile::tempdir()?.path())?;
     }

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::support::with;
+
 pub struct Job {
     pub name: &'static str,
     pub route: &'static str,
@@ -15,6 +17,8 @@ pub fn jobs() -> Vec<Job> {
     vec![
         job("Layout, allowed", "/validate", polardbx("orders", &good_shares()), None, "allowed"),
         job("Layout, denied", "/validate", polardbx("orders", &bad_shares()), None, "denied"),
+        job("Upgrade, allowed", "/validate", cluster("east", "v1.32.1"), Some(cluster("east", "v1.31.4")), "allowed"),
+        job("Upgrade, denied", "/validate", cluster("east", "v1.33.0"), Some(cluster("east", "v1.31.4")), "denied"),
         job("Deployment, patched", "/mutate", deployment("web"), None, "patched"),
     ]
 }
@@ -31,15 +35,9 @@ fn metadata(name: &str) -> Value {
     json!({"name": name, "namespace": "prod", "labels": {"app.kubernetes.io/name": name, "team": "platform", "env": "prod"}})
 }
 
-fn merged(mut value: Value, patch: Value) -> Value {
-    json_patch::merge(&mut value, &patch);
-    value
-}
-
 pub fn polardbx(name: &str, shares: &[Value]) -> Value {
     let zones = ["a", "b", "c", "d", "e"].map(|zone| format!("zone-{zone}"));
-    let rule =
-        |(zone, share)| merged(json!({"name": zone, "selector": {"reference": zone}}), json!({"replicas": share}));
+    let rule = |(zone, share)| with(json!({"name": zone, "selector": {"reference": zone}}), json!({"replicas": share}));
     let selector = |zone| {
         let expression = json!({"key": "topology.kubernetes.io/zone", "operator": "In", "values": [zone]});
         json!({"name": zone, "nodeSelector": {"nodeSelectorTerms": [{"matchExpressions": [expression]}]}})
@@ -110,7 +108,7 @@ fn as_stored(object: Value) -> Value {
         "annotations": {"kubectl.kubernetes.io/last-applied-configuration": object.to_string()},
         "managedFields": [managed],
     }});
-    merged(object, added)
+    with(object, added)
 }
 
 pub fn review(new: Value, old: Option<Value>) -> String {

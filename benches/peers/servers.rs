@@ -1,4 +1,4 @@
-//! The servers under test, and what the kernel says they cost.
+//! The servers under test.
 
 use std::fs::{self, File};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -9,16 +9,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use crate::https;
+use crate::floor;
 use crate::objects::Job;
-
-/// The unit of the times in /proc, on every Linux.
-const TICKS_PER_SECOND: f64 = 100.0;
+use crate::support::https;
 
 pub struct Server {
     pub name: &'static str,
     process: Child,
-    address: SocketAddr,
+    pub address: SocketAddr,
     /// The one route of a server that has only one.
     route: Option<&'static str>,
     ca_file: PathBuf,
@@ -26,10 +24,10 @@ pub struct Server {
 
 impl Server {
     /// Start this one first: the others use the certificate that it makes.
-    pub fn skewgate(folder: &Path) -> anyhow::Result<Self> {
+    pub fn skewgate(folder: &Path, args: &[&str]) -> anyhow::Result<Self> {
         Self::start("skewgate", None, folder, |address| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_skewgate"));
-            command.args(["serve", "--listen", address, "--admin-listen", "127.0.0.1:0"]).env_clear();
+            command.args(["serve", "--listen", address, "--admin-listen", "127.0.0.1:0"]).args(args).env_clear();
             command
         })
     }
@@ -41,6 +39,15 @@ impl Server {
             command.args(["run", "--server", "--skip-version-check", "--log-level", "error", "--addr", address]);
             command.args(["--tls-cert-file", "certs/tls.crt", "--tls-private-key-file", "certs/tls.key"]);
             command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/admission.rego")).env("GOGC", "800");
+            command
+        })
+    }
+
+    pub fn floor(folder: &Path) -> anyhow::Result<Self> {
+        let this_program = std::env::current_exe()?;
+        Self::start("floor", None, folder, |address| {
+            let mut command = Command::new(&this_program);
+            command.env(floor::ADDRESS, address);
             command
         })
     }
@@ -73,31 +80,21 @@ impl Server {
         format!("https://{}{}", self.address, self.route.unwrap_or(job.route))
     }
 
-    /// `allowed`, `denied` or `patched`.
-    pub fn outcome(&self, job: &Job) -> anyhow::Result<&'static str> {
+    pub fn check_verdict(&self, job: &Job) -> anyhow::Result<()> {
         let mut reply = https::agent(&fs::read(&self.ca_file)?)?.post(self.url(job)).send(&job.review)?;
         let reply: Value = serde_json::from_reader(reply.body_mut().as_reader())?;
         let allowed = reply.pointer("/response/allowed").and_then(Value::as_bool).context("no verdict")?;
-        Ok(match (allowed, reply.pointer("/response/patch")) {
+        let outcome = match (allowed, reply.pointer("/response/patch")) {
             (false, _) => "denied",
             (true, Some(_)) => "patched",
             (true, None) => "allowed",
-        })
+        };
+        ensure!(outcome == job.outcome, "{} gives {outcome} for {}, not {}", self.name, job.name, job.outcome);
+        Ok(())
     }
 
-    /// User and system time.
-    pub fn cpu_seconds(&self) -> anyhow::Result<f64> {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process.id()))?;
-        let after_name = stat.rsplit_once(") ").context("no process name")?.1;
-        let ticks: Result<f64, _> = after_name.split(' ').skip(11).take(2).map(str::parse::<f64>).sum();
-        Ok(ticks? / TICKS_PER_SECOND)
-    }
-
-    pub fn peak_mib(&self) -> anyhow::Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
-        let peak =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).context("no VmHWM")?;
-        Ok(peak.trim().parse::<f64>()? / 1024.0)
+    pub fn id(&self) -> u32 {
+        self.process.id()
     }
 }
 

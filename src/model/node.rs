@@ -8,12 +8,13 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
+use super::Json;
 use super::path::Segment;
 use super::raw::Raw;
 use super::text::{brief, quoted};
 
 /// The deepest JSON that is ever built as a tree. Skipping over text has no such limit.
-const MAX_DEPTH: usize = 512;
+pub(super) const MAX_DEPTH: usize = 512;
 
 /// A JSON value, or its absence. Null counts as absent, as it does for the API server.
 #[derive(Clone, Copy, Debug, Default)]
@@ -137,6 +138,11 @@ impl<'a> Node<'a> {
     }
 
     /// The whole value as a tree; `None` if it is nested too deeply.
+    pub fn to_tree(self) -> Option<Json<'a>> {
+        Json::parse(self.json())
+    }
+
+    /// The same with the keys in their order, to be printed.
     pub fn to_value(self) -> Option<Value> {
         let mut deserializer = serde_json::Deserializer::from_str(self.json());
         deserializer.disable_recursion_limit();
@@ -151,7 +157,7 @@ impl PartialEq for Node<'_> {
         self.json() == other.json()
             || (is_composite(self)
                 && is_composite(other)
-                && self.to_value().is_some_and(|own| Some(own) == other.to_value()))
+                && self.to_tree().is_some_and(|own| Some(own) == other.to_tree()))
     }
 }
 

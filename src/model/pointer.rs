@@ -3,10 +3,8 @@
 
 use std::str::FromStr;
 
-use serde_json::Value;
-
 use super::text::quoted;
-use super::{FieldPath, Node, Object};
+use super::{FieldPath, Json, Node, Object};
 
 #[derive(Clone, Debug)]
 pub struct Pointer {
@@ -89,7 +87,7 @@ impl FromStr for Pointer {
 pub struct Pattern(Vec<Step>);
 
 impl Pattern {
-    pub fn remove_from(&self, spec: &mut Value) {
+    pub fn remove_from(&self, spec: &mut Json<'_>) {
         remove(spec, &self.0);
     }
 }
@@ -108,18 +106,18 @@ impl FromStr for Pattern {
 }
 
 /// True if the steps end here, so that the parent drops `value`.
-fn remove(value: &mut Value, steps: &[Step]) -> bool {
+fn remove(value: &mut Json<'_>, steps: &[Step]) -> bool {
     match (steps, value) {
         ([], _) => return true,
-        ([Step::Key(wanted), rest @ ..], Value::Object(members)) => {
+        ([Step::Key(wanted), rest @ ..], Json::Mapping(members)) => {
             members.retain(|key, member| !(key == wanted && remove(member, rest)))
         }
-        ([step, rest @ ..], Value::Array(items)) => {
+        ([step, rest @ ..], Json::List(items)) => {
             let mut indexes = 0..;
             items.retain_mut(|item| {
                 let is_picked = match step {
                     Step::Index(index) => indexes.next() == Some(*index),
-                    Step::Item { key, value } => item.get(key).is_some_and(|own| own == value),
+                    Step::Item { key, value } => item.get(key).is_some_and(|own| own.is(value)),
                     Step::Each => true,
                     Step::Key(_) => false,
                 };

@@ -1,5 +1,7 @@
 //! Helpers for unit tests.
 
+mod fuzz;
+mod fuzzer;
 mod values;
 
 use std::sync::Arc;
@@ -24,6 +26,24 @@ pub fn share_text() -> impl Strategy<Value = String> {
         "[1-6]?[0-9]%\\+?",
         (0..4u32, 1..9u32).prop_map(|(parts, more)| format!("{parts}/{}", parts + more)),
     ]
+}
+
+/// With few distinct keys, so that two values often overlap.
+pub fn any_json() -> impl Strategy<Value = Value> {
+    let text = || "[ab~/\"\\\\\\n\\x01\\x7fé\\u{ff21}\\u{1f600}]{0,2}";
+    let scalar = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        (-2..3i64).prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        any::<u64>().prop_map(Value::from),
+        any::<f64>().prop_map(Value::from),
+        text().prop_map(Value::from),
+    ];
+    scalar.prop_recursive(4, 40, 5, move |inner| {
+        let items = prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from);
+        prop_oneof![items, prop::collection::vec((text(), inner), 0..6).prop_map(Value::from_iter)]
+    })
 }
 
 pub fn manifests_in(path: &str, text: &str) -> Vec<Manifest> {

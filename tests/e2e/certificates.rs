@@ -1,7 +1,8 @@
 //! Certificates from files, and the end of the server's life.
 
-use crate::limits::exchange;
-use crate::support::{Authority, Folder, Pair, Server, connect, eventually, while_repeating};
+use crate::support::{
+    Authority, Folder, Pair, Server, connect, eventually, exchange, finish, send_head, while_repeating,
+};
 
 const EXPIRY: &str = "skewgate_certificate_expiry_timestamp_seconds";
 const FILES: [&str; 3] = ["--tls-cert=tls/tls.crt", "--tls-key=tls/tls.key", "--ca-file=tls/ca.crt"];
@@ -24,7 +25,8 @@ fn a_swapped_secret_is_served_and_a_broken_one_is_not() {
     let (expired, stranger) = (authority.issue("localhost", -1), Authority::lasting(9).issue("localhost", 9));
     let server = serve(&first, &authority, &[]);
 
-    let request = |_| assert!(exchange(&mut connect(server.address, "localhost", ca, None).unwrap(), "").is_ok());
+    let request =
+        |_| assert!(exchange(&mut connect(server.address, "localhost", ca, None).unwrap(), "/validate", "").is_ok());
     let requests = while_repeating(1, request, || {
         for (cert, key, says) in [
             (&*second.cert, &*first.key, "KeyMismatch"),
@@ -60,7 +62,7 @@ fn a_client_ca_keeps_strangers_out_and_can_be_swapped() {
     let gets_in = |caller: Option<&Authority>| {
         let pair = caller.map(|authority| authority.issue("caller", 1));
         connect(server.address, "localhost", &ours.0.cert, pair.as_ref())
-            .and_then(|mut tls| exchange(&mut tls, ""))
+            .and_then(|mut tls| exchange(&mut tls, "/validate", ""))
             .is_ok()
     };
     assert_eq!([Some(&ours), Some(&other), None].map(gets_in), [true, false, false]);
@@ -93,16 +95,18 @@ fn flags_that_cannot_work_together_are_refused() {
 fn after_sigterm_it_is_unready_but_answers_and_sends_callers_elsewhere() {
     let authority = Authority::lasting(9);
     let mut server = serve(&authority.issue("localhost", 9), &authority, &[]);
-    let call = || exchange(&mut connect(server.address, "localhost", &authority.0.cert, None).unwrap(), "").unwrap();
+    let call = || {
+        exchange(&mut connect(server.address, "localhost", &authority.0.cert, None).unwrap(), "/validate", "").unwrap()
+    };
     assert!(!call().contains("connection: close"));
     let mut slow = connect(server.address, "localhost", &authority.0.cert, None).unwrap();
-    crate::limits::send_head(&mut slow, 2, "?timeout=30s");
+    send_head(&mut slow, 2, "/validate?timeout=30s");
 
     server.send_sigterm();
     eventually("it is unready", || !server.is_ready());
     assert!(call().contains("connection: close"));
     eventually("it accepts no more", || std::net::TcpStream::connect(server.address).is_err());
     // A request that was under way is still answered.
-    assert!(crate::limits::finish(&mut slow, "{}").unwrap().starts_with("HTTP/1.1 400"));
+    assert!(finish(&mut slow, "{}").unwrap().starts_with("HTTP/1.1 400"));
     assert!(server.wait().success());
 }

@@ -1,36 +1,12 @@
 //! Callers that go past a limit are refused, and others are still answered.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
 
 use crate::cases::polardbx::cn;
-use crate::support::{Server, connect, eventually, review, with};
-
-pub fn send_head(stream: &mut impl Write, length: usize, query: &str) {
-    // A caller that is not let in learns so when it reads.
-    let _ = write!(stream, "POST /validate{query} HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n");
-}
-
-/// Sends the rest of a body, and returns the reply with its head.
-pub fn finish(stream: &mut (impl Read + Write), body: &str) -> io::Result<String> {
-    stream.write_all(body.as_bytes())?;
-    let (mut reader, mut reply) = (BufReader::new(stream), String::new());
-    while !reply.ends_with("\r\n\r\n") {
-        if reader.read_line(&mut reply)? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-    }
-    let length = reply.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-    reader.take(length.unwrap_or(0)).read_to_string(&mut reply)?;
-    Ok(reply)
-}
-
-pub fn exchange(stream: &mut (impl Read + Write), body: &str) -> io::Result<String> {
-    send_head(stream, body.len(), "");
-    finish(stream, body)
-}
+use crate::support::{Server, connect, eventually, exchange, finish, review, send_head, with};
 
 fn open(server: &Server) -> impl Read + Write + use<> {
     let ca = std::fs::read_to_string(server.folder.path().join("certs/ca.crt")).unwrap();
@@ -42,7 +18,7 @@ fn refusals(server: &Server, limit: &str) -> u64 {
 }
 
 fn assert_small_reviews_are_answered(server: &Server) {
-    let reply = exchange(&mut open(server), &review(&cn(1, "a=2"), None).to_string()).unwrap();
+    let reply = exchange(&mut open(server), "/validate", &review(&cn(1, "a=2"), None).to_string()).unwrap();
     assert!(reply.contains("[replicas-exceed-total]"), "{reply}");
 }
 
@@ -51,7 +27,7 @@ fn a_body_past_40_mib_is_refused_before_it_is_sent() {
     let server = Server::start(&[]);
     for (start, says) in [(r#"{"request": {"uid": "u-1", "#, r#""uid":"u-1","allowed":false"#), ("[", "HTTP/1.1 413")] {
         let mut caller = open(&server);
-        send_head(&mut caller, (40 << 20) + 1, "");
+        send_head(&mut caller, (40 << 20) + 1, "/validate");
         let reply = finish(&mut caller, start).unwrap();
         assert!(reply.contains(says) && reply.contains("larger than 40 MiB"), "{reply}");
     }
@@ -70,7 +46,7 @@ fn large_bodies_that_trickle_hold_up_only_large_ones_and_only_until_their_timeou
     let server = Server::start(&[]);
     let large = review(&with(cn(2, "a=2"), json!({"spec": {"pad": "a".repeat(300 << 10)}})), None).to_string();
     let mut hog = open(&server);
-    send_head(&mut hog, 40 << 20, "?timeout=8s");
+    send_head(&mut hog, 40 << 20, "/validate?timeout=8s");
     hog.write_all(b"{").unwrap();
 
     eventually("the next large one is turned away", || {
@@ -93,14 +69,14 @@ fn hoarded_connections_give_way_and_a_slow_handshake_is_ended() {
         hoard.extend((0..100).map(|_| TcpStream::connect(server.address).unwrap()));
         // A new connection is accepted after those, so its answer shows that they all have been.
         assert_small_reviews_are_answered(&server);
-        assert!(exchange(&mut in_use, "").is_ok());
+        assert!(exchange(&mut in_use, "/validate", "").is_ok());
     }
     assert!(refusals(&server, "connections") >= 100);
     for mut connection in hoard {
         assert_eq!(connection.read(&mut [0]).unwrap(), 0);
     }
     assert!(refusals(&server, "handshake-time") >= 900);
-    assert!(exchange(&mut in_use, "").is_ok());
+    assert!(exchange(&mut in_use, "/validate", "").is_ok());
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod cli;
 mod cluster;
 mod files;
 mod formats;
+mod fuzz;
 mod integrations;
 mod limits;
 mod overlays;

@@ -6,10 +6,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use serde_json::Value;
-
 use super::slot::{Place, is_same};
-use crate::model::{Change, Node, Object, Origin};
+use crate::model::{Change, Json, Node, Object, Origin};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -34,7 +32,7 @@ impl<'a> Authorship<'a> {
     }
 
     /// Whether the author is known to have written `value` in this place.
-    pub fn wrote(&self, place: &Place<'_>, value: &Value) -> bool {
+    pub fn wrote(&self, place: &Place<'_>, value: &Json<'_>) -> bool {
         self.is_manifest || self.is_applied(place) || self.last_applied(place).is_some_and(|own| is_same(&own, value))
     }
 
@@ -50,8 +48,8 @@ impl<'a> Authorship<'a> {
         applied_fields.iter().any(|fields| place.is_among(*fields))
     }
 
-    fn last_applied(&self, place: &Place<'_>) -> Option<Value> {
+    fn last_applied(&self, place: &Place<'_>) -> Option<Json<'_>> {
         let manifest = self.last_applied.get_or_init(|| self.deployment.annotation(LAST_APPLIED));
-        place.read_text(Node::parse(manifest.as_deref()?).get("spec")).to_value()
+        place.read_text(Node::parse(manifest.as_deref()?).get("spec")).to_tree()
     }
 }

@@ -1,9 +1,8 @@
 //! The defaults themselves. Their names are stored in the record, so they never change.
 
-use serde_json::{Value, json};
-
 use super::slot::{Place, Slot, is_same, is_set};
 use crate::guards::topology::GROUP_LABEL;
+use crate::model::Json;
 use crate::model::policy::DeploymentParameters;
 
 const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -13,7 +12,7 @@ const RECREATE: &str = "recreate";
 /// Finding a container by name takes a search, so a pod with more than this gets no default for each.
 const MAX_CONTAINERS: usize = 100;
 
-type OfSpec<'a, T> = Box<dyn Fn(&Value) -> T + 'a>;
+type OfSpec<'a, T> = Box<dyn Fn(&Json<'_>) -> T + 'a>;
 
 pub struct SpecDefault<'a> {
     pub name: String,
@@ -24,7 +23,7 @@ pub struct SpecDefault<'a> {
     pub companion: Option<Slot<'a>>,
     /// What it applies to and is made from, if that is there. A default is set when this first
     /// appears, and made afresh when it changes, since such a write rolls the pods anyway.
-    pub basis: OfSpec<'a, Option<Value>>,
+    pub basis: OfSpec<'a, Option<Json<'static>>>,
     /// Whether the spec, as its author wrote it, leaves room for the default.
     pub fits: OfSpec<'a, bool>,
     /// An earlier default that takes its place.
@@ -40,18 +39,18 @@ impl<'a> SpecDefault<'a> {
             is_enabled,
             slots,
             companion: None,
-            basis: Box::new(|_| Some(Value::Null)),
+            basis: Box::new(|_| Some(Json::Null)),
             fits: Box::new(|_| true),
             yields_to: None,
             is_required: false,
         }
     }
 
-    fn based_on(self, basis: impl Fn(&Value) -> Option<Value> + 'a) -> Self {
+    fn based_on(self, basis: impl Fn(&Json<'_>) -> Option<Json<'static>> + 'a) -> Self {
         Self { basis: Box::new(basis), ..self }
     }
 
-    fn fitting(self, fits: impl Fn(&Value) -> bool + 'a) -> Self {
+    fn fitting(self, fits: impl Fn(&Json<'_>) -> bool + 'a) -> Self {
         Self { fits: Box::new(fits), ..self }
     }
 
@@ -64,7 +63,7 @@ impl<'a> SpecDefault<'a> {
 /// The defaults that the policy wants, and those that `is_recorded` finds by the start of their names.
 pub fn catalogue<'a>(
     policy: &'a DeploymentParameters,
-    spec: &'a Value,
+    spec: &'a Json<'a>,
     is_recorded: &dyn Fn(&str) -> bool,
 ) -> Vec<SpecDefault<'a>> {
     let mut defaults = Vec::new();
@@ -76,7 +75,7 @@ pub fn catalogue<'a>(
         };
     let standard = |choice: Option<bool>| choice != Some(false);
     let setting = |slot: Slot<'a>, default| SpecDefault { slots: vec![slot], ..default };
-    let grace = policy.termination_grace_period_seconds;
+    let grace = policy.termination_grace_period_seconds.map(i64::from);
 
     offer(RECREATE, policy.recreate, &|default| Some(recreate(default)));
     offer("rolling-update", standard(policy.rolling_update), &|default| Some(rolling_update(default)));
@@ -86,7 +85,7 @@ pub fn catalogue<'a>(
     });
     offer("dns-policy", standard(policy.host_network_dns), &|default| {
         let slot = Slot::new("template.spec.dnsPolicy", "ClusterFirstWithHostNet").over("ClusterFirst");
-        Some(setting(slot, default).based_on(|spec| uses_host_network(spec).then_some(Value::Null)))
+        Some(setting(slot, default).based_on(|spec| uses_host_network(spec).then_some(Json::Null)))
     });
     offer("grace-period", grace.is_some(), &|default| {
         Some(setting(Slot::new("template.spec.terminationGracePeriodSeconds", grace).over(30), default))
@@ -110,7 +109,7 @@ pub fn catalogue<'a>(
     defaults
 }
 
-fn surge_and_unavailable(value: Option<&str>) -> Vec<Slot<'static>> {
+fn surge_and_unavailable(value: Option<&'static str>) -> Vec<Slot<'static>> {
     let paths = ["strategy.rollingUpdate.maxSurge", "strategy.rollingUpdate.maxUnavailable"];
     paths.map(|path| Slot::new(path, value).over("25%")).into()
 }
@@ -124,13 +123,15 @@ fn recreate(default: SpecDefault<'_>) -> SpecDefault<'_> {
 fn rolling_update(default: SpecDefault<'_>) -> SpecDefault<'_> {
     let (slots, companion) = (surge_and_unavailable(Some("50%")), Some(Slot::new("strategy.type", "RollingUpdate")));
     SpecDefault { slots, companion, yields_to: Some(RECREATE), ..default }
-        .fitting(|spec| set(spec, "strategy.type").is_none_or(|kind| kind == "RollingUpdate"))
+        .fitting(|spec| set(spec, "strategy.type").is_none_or(|kind| kind.is("RollingUpdate")))
 }
 
-fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Value) -> Option<SpecDefault<'a>> {
-    let term = json!({"weight": 100, "podAffinityTerm": {"labelSelector": peers(spec.get("selector")?)?, "topologyKey": HOSTNAME}});
-    let slot =
-        Slot::new("template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution", vec![term]);
+fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Json<'a>) -> Option<SpecDefault<'a>> {
+    let term = Json::mapping([("weight", 100.into()), ("podAffinityTerm", on_one_host(peers(spec.get("selector")?)?))]);
+    let slot = Slot::new(
+        "template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution",
+        Json::List(vec![term]),
+    );
     Some(
         SpecDefault { slots: vec![slot], ..default }
             .fitting(|spec| set(spec, "template.spec.affinity.podAntiAffinity").is_none()),
@@ -139,40 +140,49 @@ fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Value) -> Option<SpecDefau
 
 /// The selector less the group label, since the Deployments of one Topology should spread as one
 /// set. `None` if nothing is left, which would match every pod.
-fn peers(selector: &Value) -> Option<Value> {
-    let mut labels = selector.get("matchLabels").and_then(Value::as_object).cloned().unwrap_or_default();
-    labels.shift_remove(GROUP_LABEL);
-    let mut expressions = selector.get("matchExpressions").and_then(Value::as_array).cloned().unwrap_or_default();
-    expressions.retain(|expression| expression.get("key").is_none_or(|key| key != GROUP_LABEL));
-    let labels = (!labels.is_empty()).then(|| ("matchLabels", Value::from(labels)));
-    let expressions = (!expressions.is_empty()).then(|| ("matchExpressions", Value::from(expressions)));
-    (labels.is_some() || expressions.is_some()).then(|| labels.into_iter().chain(expressions).collect())
+fn peers<'a>(selector: &Json<'a>) -> Option<Json<'a>> {
+    let mut labels = selector.get("matchLabels").and_then(Json::as_mapping).cloned().unwrap_or_default();
+    labels.remove(GROUP_LABEL);
+    let mut expressions = selector.get("matchExpressions").map(Json::items).unwrap_or_default().to_vec();
+    expressions.retain(|expression| expression.get("key").is_none_or(|key| !key.is(GROUP_LABEL)));
+    let labels = (!labels.is_empty()).then_some(("matchLabels", Json::Mapping(labels)));
+    let expressions = (!expressions.is_empty()).then_some(("matchExpressions", Json::List(expressions)));
+    (labels.is_some() || expressions.is_some()).then(|| Json::mapping(labels.into_iter().chain(expressions)))
+}
+
+fn on_one_host(selector: Json<'_>) -> Json<'_> {
+    Json::mapping([("labelSelector", selector), ("topologyKey", HOSTNAME.into())])
 }
 
 /// The API server refuses it beside either of these.
-fn may_share_processes(spec: &Value) -> bool {
-    set(spec, "template.spec.hostPID").is_none_or(|on| on != true)
-        && set(spec, "template.spec.os.name").is_none_or(|os| os != "windows")
+fn may_share_processes(spec: &Json<'_>) -> bool {
+    set(spec, "template.spec.hostPID").is_none_or(|on| *on != Json::Bool(true))
+        && set(spec, "template.spec.os.name").is_none_or(|os| !os.is("windows"))
 }
 
-fn port_lock<'a>(default: SpecDefault<'a>, spec: &Value) -> SpecDefault<'a> {
+fn port_lock<'a>(default: SpecDefault<'a>, spec: &Json<'_>) -> SpecDefault<'a> {
     let port = host_port(spec).map(|port| port.to_string());
-    let term = json!({"labelSelector": {"matchLabels": {PORT_LOCK_LABEL: port}}, "topologyKey": HOSTNAME});
+    let term = on_one_host(Json::mapping([("matchLabels", Json::mapping([(PORT_LOCK_LABEL, port.clone().into())]))]));
     let slots = vec![
         Slot::at(Place::new("template.metadata.labels").key(PORT_LOCK_LABEL), port),
-        Slot::new("template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution", vec![term]),
+        Slot::new(
+            "template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
+            Json::List(vec![term]),
+        ),
     ];
-    SpecDefault { slots, ..default }.based_on(|spec| host_port(spec).map(Value::from))
+    SpecDefault { slots, ..default }.based_on(|spec| host_port(spec).map(Json::from))
 }
 
 /// The first container port of a pod on the host's network.
-fn host_port(spec: &Value) -> Option<u64> {
-    let containers = set(spec, "template.spec.containers").filter(|_| uses_host_network(spec))?.as_array()?;
-    containers.iter().find_map(|container| container.pointer("/ports/0/containerPort")?.as_u64())
+fn host_port(spec: &Json<'_>) -> Option<i64> {
+    let containers = set(spec, "template.spec.containers").filter(|_| uses_host_network(spec))?.items();
+    containers.iter().find_map(|container| {
+        container.get("ports")?.items().first()?.get("containerPort")?.as_i64().filter(|port| *port >= 0)
+    })
 }
 
-fn image<'a>(policy: &'a DeploymentParameters, spec: &Value, list: &'a str, name: &'a str) -> SpecDefault<'a> {
-    let version_of = |spec: &Value| {
+fn image<'a>(policy: &'a DeploymentParameters, spec: &Json<'_>, list: &'a str, name: &'a str) -> SpecDefault<'a> {
+    let version_of = |spec: &Json<'_>| {
         Some(
             set(spec, "template.metadata.labels")?
                 .get(VERSION_LABEL)?
@@ -194,15 +204,15 @@ fn image<'a>(policy: &'a DeploymentParameters, spec: &Value, list: &'a str, name
 }
 
 /// A pod's requests are copied from its limits, so limits alone keep it Guaranteed.
-fn sidecar_limits<'a>(policy: &DeploymentParameters, list: &'a str, name: &'a str) -> SpecDefault<'a> {
+fn sidecar_limits<'a>(policy: &'a DeploymentParameters, list: &'a str, name: &'a str) -> SpecDefault<'a> {
     let amounts =
         policy.sidecar_limits.as_ref().map(|limits| (limits.cpu.0.0.as_str(), limits.memory.0.0.as_str())).unzip();
     let place = move |bound, resource| Place::container(list, name).key("resources").key(bound).key(resource);
     let slots = vec![Slot::at(place("limits", "cpu"), amounts.0), Slot::at(place("limits", "memory"), amounts.1)];
     SpecDefault::new(format!("sidecar-limits.{name}"), policy.sidecar_limits.is_some(), slots)
         .based_on(move |spec| {
-            let main = main_container(spec).filter(|main| main.get("name").is_some_and(|own| own != name))?;
-            (is_guaranteed(main) && Place::container(list, name).read(spec).is_some()).then_some(Value::Null)
+            let main = main_container(spec).filter(|main| main.get("name").is_some_and(|own| !own.is(name)))?;
+            (is_guaranteed(main) && Place::container(list, name).read(spec).is_some()).then_some(Json::Null)
         })
         // A request above the limit, or a limit above the pod's own, would make the Deployment invalid.
         .fitting(move |spec| {
@@ -212,16 +222,16 @@ fn sidecar_limits<'a>(policy: &DeploymentParameters, list: &'a str, name: &'a st
 }
 
 /// The one that kubectl logs and exec pick.
-fn main_container(spec: &Value) -> Option<&Value> {
+fn main_container<'v, 'a>(spec: &'v Json<'a>) -> Option<&'v Json<'a>> {
     let annotated =
         set(spec, "template.metadata.annotations").and_then(|all| all.get("kubectl.kubernetes.io/default-container"));
-    let containers = set(spec, "template.spec.containers")?.as_array()?;
+    let containers = set(spec, "template.spec.containers")?.items();
     annotated
         .and_then(|name| containers.iter().find(|container| container.get("name") == Some(name)))
         .or(containers.first())
 }
 
-fn is_guaranteed(container: &Value) -> bool {
+fn is_guaranteed(container: &Json<'_>) -> bool {
     ["cpu", "memory"].iter().all(|resource| {
         let amount = |bounds| set(container, bounds)?.get(resource).filter(|amount| is_set(amount));
         amount("resources.limits")
@@ -230,18 +240,18 @@ fn is_guaranteed(container: &Value) -> bool {
 }
 
 /// Each container's list and name.
-fn containers(spec: &Value) -> Vec<(&'static str, &str)> {
+fn containers<'a>(spec: &'a Json<'a>) -> Vec<(&'static str, &'a str)> {
     let names_in = |list| {
-        let items = set(spec, "template.spec").and_then(|pod| pod.get(list)?.as_array()).into_iter().flatten();
+        let items = set(spec, "template.spec").and_then(|pod| pod.get(list)).into_iter().flat_map(Json::items);
         items.filter_map(move |container| Some((list, container.get("name")?.as_str()?)))
     };
     names_in("containers").chain(names_in("initContainers")).collect()
 }
 
-fn uses_host_network(spec: &Value) -> bool {
-    set(spec, "template.spec.hostNetwork").is_some_and(|on| on == true)
+fn uses_host_network(spec: &Json<'_>) -> bool {
+    set(spec, "template.spec.hostNetwork").is_some_and(|on| *on == Json::Bool(true))
 }
 
-fn set<'v>(value: &'v Value, dotted: &str) -> Option<&'v Value> {
+fn set<'v, 'a>(value: &'v Json<'a>, dotted: &str) -> Option<&'v Json<'a>> {
     dotted.split('.').try_fold(value, |value, key| value.get(key)).filter(|value| is_set(value))
 }

@@ -4,8 +4,6 @@
 //! meant it. Then each default that is recorded or due, and for which there is room, goes in:
 //! a recorded one with its old value, never today's.
 
-use serde_json::Value;
-
 use super::Intent;
 use super::authorship::Authorship;
 use super::defaults::{SpecDefault, catalogue};
@@ -13,29 +11,29 @@ use super::slot::{Slot, is_same};
 use super::stamps::{Record, record_of};
 use crate::model::policy::DeploymentParameters;
 use crate::model::text::brief;
-use crate::model::{Change, Code, Finding, Object};
+use crate::model::{Change, Code, Finding, Json, Object};
 
 /// Set by the Deployment controller, and lost when a manifest replaces the object.
 const REVISION: &str = "deployment.kubernetes.io/revision";
 /// Each new value brings a Deployment up to today's defaults, once.
 const REDEFAULT: &str = "skewgate.dev/redefault";
 
-pub struct Outcome {
-    pub spec: Value,
+pub struct Outcome<'a> {
+    pub spec: Json<'a>,
     pub record: Record,
     pub findings: Vec<Finding>,
 }
 
 /// One for each of a default's slots.
-type Values<'a> = Vec<Option<&'a Value>>;
+type Values<'v, 'a> = Vec<Option<&'v Json<'a>>>;
 
-pub fn apply(
-    change: &Change<'_>,
-    policy: &DeploymentParameters,
+pub fn apply<'a>(
+    change: &'a Change<'a>,
+    policy: &'a DeploymentParameters,
     intent: Intent,
-    sent: &Value,
-    old_spec: Option<&Value>,
-) -> Outcome {
+    sent: &'a Json<'a>,
+    old_spec: Option<&'a Json<'a>>,
+) -> Outcome<'a> {
     let write = Write::new(change, intent, sent, old_spec);
     let is_recorded =
         |start: &str| write.sent_record.iter().chain(&write.old_record).any(|name| name.starts_with(start));
@@ -103,13 +101,13 @@ enum Standing<'a> {
     /// What it applies to appears in this write.
     Due,
     Recorded {
-        values: Values<'a>,
+        values: Values<'a, 'a>,
         /// The write was merged into the stored object, record and all, so these values in it are
         /// leftovers. A replacement holds only what its author wrote.
         is_carried: bool,
     },
     /// The author asks for today's value in place of these.
-    Renewed { values: Values<'a> },
+    Renewed { values: Values<'a, 'a> },
     /// Recorded, and part of a template that has to stay as it was sent.
     Frozen,
 }
@@ -117,8 +115,8 @@ enum Standing<'a> {
 struct Write<'a> {
     change: &'a Change<'a>,
     intent: Intent,
-    sent: &'a Value,
-    old_spec: Option<&'a Value>,
+    sent: &'a Json<'a>,
+    old_spec: Option<&'a Json<'a>>,
     authorship: Authorship<'a>,
     sent_record: Record,
     old_record: Record,
@@ -128,7 +126,7 @@ struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
-    fn new(change: &'a Change<'a>, intent: Intent, sent: &'a Value, old_spec: Option<&'a Value>) -> Self {
+    fn new(change: &'a Change<'a>, intent: Intent, sent: &'a Json<'a>, old_spec: Option<&'a Json<'a>>) -> Self {
         let keeps_template = old_spec.is_some_and(|old| old.get("template") == sent.get("template"));
         // Nothing marks a rollback. It is the kubectl write that keeps the revision and names no field manager.
         let revision = |deployment: &'a Object| deployment.annotation(REVISION);
@@ -152,10 +150,7 @@ impl<'a> Write<'a> {
         }
     }
 
-    fn standing<'p>(&self, default: &'p SpecDefault<'_>) -> Standing<'p>
-    where
-        'a: 'p,
-    {
+    fn standing(&self, default: &SpecDefault<'_>) -> Standing<'a> {
         let is_carried = self.sent_record.contains(&default.name);
         let old_values = self.old_spec.map(|old| values_in(default, old)).unwrap_or_default();
         let was_recorded = self.old_record.contains(&default.name) && old_values.iter().any(Option::is_some);
@@ -188,7 +183,7 @@ impl<'a> Write<'a> {
         if default.is_required || (appears && !is_restored) { Standing::Due } else { Standing::Absent }
     }
 
-    fn take_out(&self, default: &SpecDefault<'_>, values: &[Option<&Value>], spec: &mut Value) {
+    fn take_out(&self, default: &SpecDefault<'_>, values: &[Option<&Json<'_>>], spec: &mut Json<'_>) {
         for (Slot { place, .. }, ours) in default.slots.iter().zip(values) {
             if let (Some(ours), Some(sent)) = (ours, place.read(self.sent))
                 && !self.authorship.wrote(place, sent)
@@ -198,7 +193,7 @@ impl<'a> Write<'a> {
         }
     }
 
-    fn has_room(&self, default: &SpecDefault<'_>, authored: &Value) -> bool {
+    fn has_room(&self, default: &SpecDefault<'_>, authored: &Json<'_>) -> bool {
         let is_unset = |Slot { place, server_default, .. }: &Slot<'_>| match place.read(authored) {
             None => place.is_reachable(authored),
             Some(value) => server_default.as_ref() == Some(value) && !self.authorship.wrote(place, value),
@@ -207,7 +202,7 @@ impl<'a> Write<'a> {
     }
 
     /// Someone who edits a field by hand should hear that the edit did not hold.
-    fn undone_edit(&self, default: &SpecDefault<'_>, values: &[Option<&Value>]) -> Option<Finding> {
+    fn undone_edit(&self, default: &SpecDefault<'_>, values: &[Option<&Json<'_>>]) -> Option<Finding> {
         self.change.sender()?.field_manager.filter(|manager| ["kubectl-edit", "kubectl-patch"].contains(manager))?;
         let (slot, _) = default.slots.iter().zip(values).find(|(slot, value)| slot.place.read(self.sent) != **value)?;
         let message = format!(
@@ -219,7 +214,7 @@ impl<'a> Write<'a> {
     }
 }
 
-fn fill(default: &SpecDefault<'_>, values: &[Option<&Value>], spec: &mut Value) {
+fn fill<'a>(default: &SpecDefault<'a>, values: &[Option<&Json<'a>>], spec: &mut Json<'a>) {
     let companion = default.companion.iter().map(|slot| (slot, slot.value.as_ref()));
     for (slot, value) in companion.chain(default.slots.iter().zip(values.iter().copied())) {
         match (value, &slot.server_default) {
@@ -230,17 +225,17 @@ fn fill(default: &SpecDefault<'_>, values: &[Option<&Value>], spec: &mut Value) 
     }
 }
 
-fn holds(default: &SpecDefault<'_>, spec: &Value, values: &[Option<&Value>]) -> bool {
+fn holds(default: &SpecDefault<'_>, spec: &Json<'_>, values: &[Option<&Json<'_>>]) -> bool {
     values_in(default, spec).iter().zip(values).all(|pair| match pair {
         (Some(own), Some(value)) => is_same(own, value),
         (own, value) => own == value,
     })
 }
 
-fn values_in<'v>(default: &SpecDefault<'_>, spec: &'v Value) -> Values<'v> {
+fn values_in<'v, 'a>(default: &SpecDefault<'_>, spec: &'v Json<'a>) -> Values<'v, 'a> {
     default.slots.iter().map(|slot| slot.place.read(spec)).collect()
 }
 
-fn todays_values<'v>(default: &'v SpecDefault<'_>) -> Values<'v> {
+fn todays_values<'v, 'a>(default: &'v SpecDefault<'a>) -> Values<'v, 'a> {
     default.slots.iter().map(|slot| slot.value.as_ref()).collect()
 }

@@ -7,18 +7,18 @@ mod authorship;
 mod defaults;
 mod hash;
 mod lifecycle;
+mod patch;
 mod slot;
 mod stamps;
 #[cfg(test)]
 mod tests;
 
-use json_patch::{Patch, PatchOperation};
-use serde_json::Value;
+use json_patch::Patch;
 
 use self::stamps::Stamps;
 pub use self::stamps::{SPEC_HASH, TEMPLATE_HASH, check_hashes, has_hashes};
 use crate::model::policy::DeploymentParameters;
-use crate::model::{Change, Code, Finding, Object, Resource};
+use crate::model::{Change, Code, Finding, Json, Object, Resource};
 
 pub const NAME: &str = "deployments";
 pub const DEPLOYMENT: Resource = Resource::new("apps", "Deployment", "deployments");
@@ -66,23 +66,21 @@ pub fn mutate(change: &Change<'_>, policy: &DeploymentParameters, intent: Intent
         return Mutation { patch: Patch::default(), findings: vec![skipped] };
     };
     let old_spec = change.old.and_then(spec_of);
-    let outcome = lifecycle::apply(change, policy, intent, &sent, old_spec.as_ref());
+    let lifecycle::Outcome { spec, record, findings } =
+        lifecycle::apply(change, policy, intent, &sent, old_spec.as_ref());
 
+    let spec_patch = patch::of_spec(&sent, &spec);
     let stamps = match stamping {
-        Stamping::On => Stamps::for_write(change, &policy.volatile_paths, intent, &outcome, old_spec),
+        Stamping::On => Stamps::for_write(change, &policy.volatile_paths, intent, spec, old_spec.as_ref(), &record),
         Stamping::Off => Stamps::default(),
     };
     let mut operations = stamps.patch(deployment);
-    operations.extend(spec_patch(sent, outcome.spec));
-    Mutation { patch: Patch(operations), findings: outcome.findings }
+    operations.extend(spec_patch);
+    Mutation { patch: Patch(operations), findings }
 }
 
-fn spec_of(deployment: &Object) -> Option<Value> {
-    deployment.at("spec").to_value().filter(|spec| spec.pointer("/template/spec").is_some_and(Value::is_object))
-}
-
-/// A difference always applies, and one that did not would fail the write even under `Ignore`.
-fn spec_patch(sent: Value, wanted: Value) -> Vec<PatchOperation> {
-    let document = |spec| Value::from_iter([("spec", spec)]);
-    json_patch::diff(&document(sent), &document(wanted)).0
+fn spec_of(deployment: &Object) -> Option<Json<'_>> {
+    let has_pod =
+        |spec: &Json<'_>| spec.get("template").and_then(|template| template.get("spec")?.as_mapping()).is_some();
+    deployment.at("spec").to_tree().filter(has_pod)
 }

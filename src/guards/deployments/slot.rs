@@ -1,8 +1,8 @@
 //! One place in a Deployment's spec that a default fills.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::model::{FieldPath, Node};
+use crate::model::{FieldPath, Json, Members, Node};
 use crate::rules::quantity::Quantity;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl<'a> Place<'a> {
         matches!(self.0.first(), Some(Step::Key("template")))
     }
 
-    pub fn field(&self, spec: &Value) -> FieldPath {
+    pub fn field(&self, spec: &Json<'_>) -> FieldPath {
         let mut value = Some(spec);
         self.0.iter().fold(FieldPath::from("spec"), |field, step| {
             let parent = value;
@@ -48,7 +48,7 @@ impl<'a> Place<'a> {
         })
     }
 
-    pub fn read<'v>(&self, spec: &'v Value) -> Option<&'v Value> {
+    pub fn read<'v, 't>(&self, spec: &'v Json<'t>) -> Option<&'v Json<'t>> {
         self.0.iter().try_fold(spec, |value, step| step.take(value)).filter(|value| is_set(value))
     }
 
@@ -70,27 +70,31 @@ impl<'a> Place<'a> {
     }
 
     /// False if something other than a mapping stands in the way.
-    pub fn is_reachable(&self, spec: &Value) -> bool {
+    pub fn is_reachable(&self, spec: &Json<'_>) -> bool {
         let mut value = spec;
         for step in &self.0 {
             match (step.take(value), step) {
                 (Some(child), _) => value = child,
-                (None, Step::Key(_)) if value.is_object() || value.is_null() => value = &Value::Null,
+                (None, Step::Key(_)) if matches!(value, Json::Mapping(_) | Json::Null) => value = &Json::Null,
                 (None, _) => return false,
             }
         }
         true
     }
 
-    pub fn write(&self, spec: &mut Value, value: Value) {
+    pub fn write(&self, spec: &mut Json<'a>, value: Json<'a>) {
         let place = self.0.iter().try_fold(spec, |parent, step| match *step {
             Step::Key(key) => {
                 if parent.is_null() {
-                    *parent = Map::new().into();
+                    *parent = Json::Mapping(Members::default());
                 }
-                Some(parent.as_object_mut()?.entry(key).or_insert(Value::Null))
+                let Json::Mapping(members) = parent else { return None };
+                if members.get(key).is_none() {
+                    members.insert(key, Json::Null);
+                }
+                members.get_mut(key)
             }
-            Step::Named(name) => position(parent, name).and_then(|index| parent.get_mut(index)),
+            Step::Named(name) => position(parent, name).and_then(|index| parent.items_mut().get_mut(index)),
         });
         if let Some(place) = place {
             *place = value;
@@ -98,81 +102,81 @@ impl<'a> Place<'a> {
     }
 
     /// Takes `ours` out, and leaves what the author has put in its place or beside it.
-    pub fn take_out(&self, spec: &mut Value, ours: &Value) {
+    pub fn take_out(&self, spec: &mut Json<'_>, ours: &Json<'_>) {
         take_out(spec, &self.0, ours);
     }
 }
 
 impl Step<'_> {
-    fn take(self, parent: &Value) -> Option<&Value> {
+    fn take<'v, 't>(self, parent: &'v Json<'t>) -> Option<&'v Json<'t>> {
         match self {
             Self::Key(key) => parent.get(key),
-            Self::Named(name) => parent.get(position(parent, name)?),
+            Self::Named(name) => parent.items().get(position(parent, name)?),
         }
     }
 }
 
-fn position(list: &Value, name: &str) -> Option<usize> {
-    list.as_array()?.iter().position(|item| item.get("name").is_some_and(|own| own == name))
+fn position(list: &Json<'_>, name: &str) -> Option<usize> {
+    list.items().iter().position(|item| item.get("name").is_some_and(|own| own.is(name)))
 }
 
 #[derive(Clone, Debug)]
 pub struct Slot<'a> {
     pub place: Place<'a>,
     /// Today's value. `None` if the default leaves the place empty.
-    pub value: Option<Value>,
+    pub value: Option<Json<'a>>,
     /// What the API server puts here when the author writes nothing.
-    pub server_default: Option<Value>,
+    pub server_default: Option<Json<'a>>,
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(dotted: &'a str, value: impl Into<Value>) -> Self {
+    pub fn new(dotted: &'a str, value: impl Into<Json<'a>>) -> Self {
         Self::at(Place::new(dotted), value)
     }
 
-    pub fn at(place: Place<'a>, value: impl Into<Value>) -> Self {
+    pub fn at(place: Place<'a>, value: impl Into<Json<'a>>) -> Self {
         Self { place, value: Some(value.into()).filter(is_set), server_default: None }
     }
 
-    pub fn over(self, server_default: impl Into<Value>) -> Self {
+    pub fn over(self, server_default: impl Into<Json<'a>>) -> Self {
         Self { server_default: Some(server_default.into()), ..self }
     }
 }
 
 /// The API server takes null and an empty string to mean unset.
-pub fn is_set(value: &Value) -> bool {
-    !value.is_null() && value != ""
+pub fn is_set(value: &Json<'_>) -> bool {
+    !value.is_null() && !value.is("")
 }
 
 /// The API server respells quantities, so `0.5` comes back as `500m`.
-pub fn is_same(a: &Value, b: &Value) -> bool {
-    a == b || quantity(a).is_some_and(|amount| Some(amount) == quantity(b))
+pub fn is_same(a: &Json<'_>, b: &Json<'_>) -> bool {
+    let stored = |value| quantity(value).map(Quantity::rounded_up_to_millis);
+    a == b || stored(a).is_some_and(|amount| Some(amount) == stored(b))
 }
 
-fn quantity(value: &Value) -> Option<Quantity> {
+pub fn quantity(value: &Json<'_>) -> Option<Quantity> {
     match value {
-        Value::String(text) => Quantity::parse(text),
-        Value::Number(number) => Quantity::parse(&number.to_string()),
+        Json::Text(text) => Quantity::parse(text),
+        Json::Number(number) => Quantity::parse(&number.to_string()),
         _ => None,
     }
-    .map(Quantity::rounded_up_to_millis)
 }
 
 /// True if nothing is left of `value`, so that its parent can drop it.
-fn take_out(value: &mut Value, path: &[Step<'_>], ours: &Value) -> bool {
+fn take_out(value: &mut Json<'_>, path: &[Step<'_>], ours: &Json<'_>) -> bool {
     match (path, value, ours) {
-        ([Step::Key(key), rest @ ..], Value::Object(members), _) => {
-            let emptied = members.get_mut(*key).is_some_and(|child| take_out(child, rest, ours));
-            emptied && members.shift_remove(*key).is_some() && members.is_empty()
+        ([Step::Key(key), rest @ ..], Json::Mapping(members), _) => {
+            let emptied = members.get_mut(key).is_some_and(|child| take_out(child, rest, ours));
+            emptied && members.remove(key).is_some() && members.is_empty()
         }
         ([Step::Named(name), rest @ ..], list, _) => {
-            if let Some(item) = position(list, name).and_then(|index| list.get_mut(index)) {
+            if let Some(item) = position(list, name).and_then(|index| list.items_mut().get_mut(index)) {
                 take_out(item, rest, ours);
             }
             false
         }
-        ([], Value::Array(items), Value::Array(ours)) => {
-            items.retain(|item| !ours.contains(item));
+        ([], Json::List(items), Json::List(ours)) => {
+            items.retain(|item| ours.iter().all(|own| own != item));
             items.is_empty()
         }
         ([], value, _) => is_same(value, ours),

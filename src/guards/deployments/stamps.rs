@@ -6,13 +6,12 @@ use std::collections::BTreeSet;
 
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use super::Intent;
 use super::hash::Hashes;
-use super::lifecycle::Outcome;
 use crate::model::policy::{DeploymentParameters, Parsed};
-use crate::model::{Change, Code, FieldPath, Finding, Object, Pattern, Type};
+use crate::model::{Change, Code, FieldPath, Finding, Json, Object, Pattern, Type};
 
 pub const TEMPLATE_HASH: &str = "skewgate.dev/template-hash";
 pub const SPEC_HASH: &str = "skewgate.dev/spec-hash";
@@ -38,15 +37,16 @@ impl Stamps {
         change: &Change<'_>,
         volatile: &[Parsed<Pattern>],
         intent: Intent,
-        outcome: &Outcome,
-        old_spec: Option<Value>,
+        spec: Json<'_>,
+        old_spec: Option<&Json<'_>>,
+        record: &Record,
     ) -> Self {
-        let hashes = Hashes::of(outcome.spec.clone(), volatile);
+        let hashes = Hashes::of(spec, volatile);
         // Adding labels to an otherwise unchanged Deployment would show in every `kubectl diff`.
         let is_wanted = has_hashes(change.object)
             || change.old.is_some_and(has_hashes)
-            || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old, volatile) != hashes));
-        let record = outcome.record.iter().map(String::as_str).collect::<Vec<_>>().join(",");
+            || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old.clone(), volatile) != hashes));
+        let record = record.iter().map(String::as_str).collect::<Vec<_>>().join(",");
         Self { hashes: hashes.filter(|_| is_wanted), record: Some(record).filter(|record| !record.is_empty()) }
     }
 
@@ -63,7 +63,7 @@ impl Stamps {
 
 /// For a stored Deployment.
 pub fn check_hashes(deployment: &Object, policy: &DeploymentParameters) -> Option<Finding> {
-    let Hashes { template, spec } = Hashes::of(deployment.at("spec").to_value()?, &policy.volatile_paths)?;
+    let Hashes { template, spec } = Hashes::of(deployment.at("spec").to_tree()?, &policy.volatile_paths)?;
     let is_stale = |(key, hash): &(&str, String)| deployment.label(key).is_some_and(|label| label != *hash);
     let (key, hash) = [(TEMPLATE_HASH, template), (SPEC_HASH, spec)].into_iter().find(is_stale)?;
     let message = format!("does not fit the spec, which hashes to {hash}; any write through skewgate mends it");

@@ -110,3 +110,16 @@ pub fn allowing(object: Value, allow: &str) -> Value {
 pub fn policy(name: &str, spec: Value) -> Value {
     json!({"apiVersion": "skewgate.dev/v1alpha1", "kind": "GatePolicy", "metadata": {"name": name}, "spec": spec})
 }
+
+pub fn all_cases() -> impl Iterator<Item = Case> {
+    [
+        polardbx::cases(),
+        cluster_api::cases(),
+        cockroachdb::cases(),
+        arangodb::cases(),
+        kubermatic::cases(),
+        topology::cases(),
+    ]
+    .into_iter()
+    .flatten()
+}

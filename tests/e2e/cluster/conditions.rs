@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::parity::{SYSTEMS, all_cases};
+use super::parity::SYSTEMS;
 use crate::cases::polardbx::cn;
-use crate::cases::{Case, policy};
+use crate::cases::{Case, all_cases, policy};
 use crate::policies::{own_crd_policy, queue};
 use crate::support::{Api, ControlPlane, Crds, list, mistyped, named, review, with};
 

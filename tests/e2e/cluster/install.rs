@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use crate::cases::polardbx::cn;
 use crate::cases::{kubermatic, policy};
 use crate::policies::{own_crd_policy, queue};
-use crate::support::{Authority, ControlPlane, Crds, Folder, Installation, eventually, repo, run, with};
+use crate::support::{
+    Authority, ControlPlane, Crds, Folder, Installation, connect, eventually, exchange, objects_in, repo, run, with,
+};
 
 const STOP: &str = "delete validatingwebhookconfiguration,mutatingwebhookconfiguration skewgate";
 const LEFTOVERS: &str =
@@ -204,7 +206,7 @@ fn with_the_server_dead_a_cluster_can_still_heal_itself() {
         object("coordination.k8s.io/v1", "Lease", json!({})),
         object("cluster.x-k8s.io/v1beta2", "Machine", json!({"version": "v1.33.0"})),
         kubermatic::machine("1.33.0"),
-        crate::support::objects_in(&repo("examples/deployments")).remove(0),
+        objects_in(&repo("examples/deployments")).remove(0),
         placed(kubermatic::md("1.33.0"), "kube-system"),
         placed(cn(2, "a=2"), "kube-system"),
         placed(cn(2, "a=2"), "skewgate"),
@@ -252,6 +254,6 @@ fn a_users_own_secret_works_and_only_the_api_server_gets_in() {
     assert_guards(&cluster);
     installation.doctor("").ok().says(&["the certificate in the Secret mine is trusted until"]);
     assert!(!may(&cluster, "list secrets/skewgate-tls -n skewgate"));
-    let stranger = crate::support::connect(installation.service.address, Installation::HOST, &serving.0.cert, None);
-    assert!(crate::limits::exchange(&mut stranger.unwrap(), "").is_err());
+    let stranger = connect(installation.service.address, Installation::HOST, &serving.0.cert, None);
+    assert!(exchange(&mut stranger.unwrap(), "/validate", "").is_err());
 }

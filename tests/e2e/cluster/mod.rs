@@ -12,5 +12,5 @@ mod outages;
 mod parity;
 mod policies;
 mod rotation;
-mod shutdown;
+pub mod shutdown;
 mod topology;

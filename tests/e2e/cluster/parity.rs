@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::cases::{Case, arangodb, cluster_api, cockroachdb, kubermatic, polardbx, topology};
+use crate::cases::{Case, all_cases, cluster_api};
 use crate::support::{ControlPlane, Crds, Installation, Run, with};
 
 #[derive(Debug, Default, PartialEq)]
@@ -61,19 +61,6 @@ fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
         let verb = if case.old.is_some() { "replace --validate=false" } else { "create --validate=false" };
         assert_eq!(from_kubectl(&cluster.send(verb, std::slice::from_ref(&case.new))), offline(case), "{}", case.name);
     }
-}
-
-pub fn all_cases() -> impl Iterator<Item = Case> {
-    [
-        polardbx::cases(),
-        cluster_api::cases(),
-        cockroachdb::cases(),
-        arangodb::cases(),
-        kubermatic::cases(),
-        topology::cases(),
-    ]
-    .into_iter()
-    .flatten()
 }
 
 pub const SYSTEMS: &[&str] =

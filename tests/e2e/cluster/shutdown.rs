@@ -12,7 +12,7 @@ const OPERATOR: &str = "--as=system:serviceaccount:db:arango-operator --as-group
 const FORCED: &str = "deny forced-shutdown";
 const WARNED: &str = "warn forced-shutdown";
 
-fn member(role: &str) -> Value {
+pub fn member(role: &str) -> Value {
     let server = json!({"name": "server", "ready": true, "restartCount": 0, "image": "a", "imageID": "a", "state": {"running": {}}});
     json!({
         "apiVersion": "v1", "kind": "Pod",

@@ -3,15 +3,18 @@
 mod api;
 mod command;
 mod control_plane;
+#[path = "../../../src/testing/fuzzer.rs"]
+mod fuzzer;
 mod git;
 #[path = "../../../scripts/lib/https.rs"]
-mod https;
+pub mod https;
 mod installation;
 mod pki;
 mod proxy;
 mod server;
 #[path = "../../../src/testing/values.rs"]
 mod values;
+mod wire;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -22,12 +25,14 @@ use serde_json::{Value, json};
 pub use self::api::Api;
 pub use self::command::{Folder, Run, run, skewgate};
 pub use self::control_plane::{ControlPlane, Crds};
+pub use self::fuzzer::Fuzzer;
 pub use self::git::Git;
 pub use self::installation::Installation;
-pub use self::pki::{Authority, Pair, connect};
+pub use self::pki::{Authority, Pair};
 pub use self::proxy::Proxy;
 pub use self::server::{Server, review};
 pub use self::values::{mistyped, with};
+pub use self::wire::{connect, exchange, finish, send_head};
 
 pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

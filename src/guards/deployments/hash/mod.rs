@@ -2,16 +2,15 @@
 //!
 //! Users store these values. Anything that changes one needs a new prefix and a table of its own.
 
+mod canonical;
 mod normalise;
 mod table_v1;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
-use crate::model::Pattern;
 use crate::model::digest::sha256_hex;
 use crate::model::policy::Parsed;
+use crate::model::{Json, Pattern};
 
 const PREFIX: &str = "v1-";
 /// A label's value holds at most 63 characters.
@@ -25,18 +24,18 @@ pub struct Hashes {
 
 impl Hashes {
     /// `None` if the spec has no template.
-    pub fn of(mut spec: Value, volatile: &[Parsed<Pattern>]) -> Option<Self> {
+    pub fn of(mut spec: Json<'_>, volatile: &[Parsed<Pattern>]) -> Option<Self> {
         normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
         if !volatile.is_empty() {
             // After the table, since a default may depend on a volatile field; and before it, for what is left empty.
             volatile.iter().for_each(|path| path.remove_from(&mut spec));
             normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
         }
-        Some(Self { template: label_value(spec.get("template")?)?, spec: label_value(&spec)? })
+        let (text, template) = canonical::with_place_of(&spec, spec.get("template")?)?;
+        Some(Self { template: label_value(text.get(template)?), spec: label_value(&text) })
     }
 }
 
-fn label_value(content: &Value) -> Option<String> {
-    let canonical = serde_json_canonicalizer::to_vec(content).ok()?;
-    Some(format!("{PREFIX}{}", sha256_hex(&canonical, HEX_DIGITS)))
+fn label_value(canonical: &[u8]) -> String {
+    format!("{PREFIX}{}", sha256_hex(canonical, HEX_DIGITS))
 }

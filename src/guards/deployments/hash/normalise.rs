@@ -1,7 +1,7 @@
 //! Rewrites a spec by a table, so that every way to write one thing comes out the same.
 
-use serde_json::{Map, Value};
-
+use crate::guards::deployments::slot::quantity;
+use crate::model::{Json, Members};
 use crate::rules::image::Image;
 use crate::rules::quantity::Quantity;
 
@@ -38,13 +38,13 @@ pub enum Rule {
     List(Fields),
 }
 
-pub fn fields(value: &mut Value, table: Fields) {
-    let Value::Object(members) = value else { return drop_nulls(value) };
+pub fn fields(value: &mut Json<'_>, table: Fields) {
+    let Json::Mapping(members) = value else { return drop_nulls(value) };
     members.retain(|_, member| !member.is_null());
     for (key, rule) in table {
         apply_between_siblings(members, key, *rule);
     }
-    members.retain(|key, member| match table.iter().find(|(name, _)| name == key) {
+    members.retain(|key, member| match table.iter().find(|(name, _)| *name == key) {
         Some((_, rule)) => !apply(member, *rule),
         None => {
             drop_nulls(member);
@@ -53,20 +53,20 @@ pub fn fields(value: &mut Value, table: Fields) {
     });
 }
 
-fn apply_between_siblings(members: &mut Map<String, Value>, key: &str, rule: Rule) {
+fn apply_between_siblings(members: &mut Members<'_>, key: &str, rule: Rule) {
     match rule {
         Rule::PullPolicyFor(image) => {
-            let image = members.get(image).and_then(Value::as_str).unwrap_or_default();
+            let image = members.get(image).and_then(Json::as_str).unwrap_or_default();
             let default = if Image::split(image).is_latest() { "Always" } else { "IfNotPresent" };
-            if members.get(key).is_some_and(|policy| policy == default || policy == "") {
+            if members.get(key).is_some_and(|policy| policy.is(default) || policy.is("")) {
                 members.remove(key);
             }
         }
         Rule::AliasOf(name) => {
             if let Some(alias) = members.remove(key)
-                && members.get(name).is_none_or(|own| own == "")
+                && members.get(name).is_none_or(|own| own.is(""))
             {
-                members.insert(name.to_owned(), alias);
+                members.insert(name, alias);
             }
         }
         _ => {}
@@ -74,19 +74,19 @@ fn apply_between_siblings(members: &mut Map<String, Value>, key: &str, rule: Rul
 }
 
 /// Rewrites the value, and says whether to drop it.
-fn apply(value: &mut Value, rule: Rule) -> bool {
+fn apply(value: &mut Json<'_>, rule: Rule) -> bool {
     match rule {
         Rule::Kept(table) | Rule::Optional(table) => fields(value, table),
-        Rule::List(table) if value.is_array() => {
-            value.as_array_mut().into_iter().flatten().for_each(|item| fields(item, table))
+        Rule::List(table) if matches!(value, Json::List(_)) => {
+            value.items_mut().iter_mut().for_each(|item| fields(item, table))
         }
         _ => drop_nulls(value),
     }
     match rule {
         Rule::Quantity | Rule::Divisor => rewrite_quantity(value, |exact| exact),
         Rule::Resources => {
-            for amount in value.as_object_mut().into_iter().flat_map(Map::values_mut) {
-                rewrite_quantity(amount, Quantity::rounded_up_to_millis);
+            if let Json::Mapping(amounts) = value {
+                amounts.values_mut().for_each(|amount| rewrite_quantity(amount, Quantity::rounded_up_to_millis));
             }
         }
         _ => {}
@@ -94,45 +94,40 @@ fn apply(value: &mut Value, rule: Rule) -> bool {
     match rule {
         Rule::Ignore => true,
         Rule::Empty | Rule::Resources | Rule::Optional(_) | Rule::List(_) => is_empty(value),
-        Rule::Text(default) => value == default,
-        Rule::Int(default) => *value == default,
-        Rule::False => *value == false,
-        Rule::TextOrEmpty(default) => value == default || value == "",
-        Rule::IntOrZero(default) => *value == default || *value == 0,
-        Rule::Divisor => value == "0",
+        Rule::Text(default) => value.is(default),
+        Rule::Int(default) => value.as_i64() == Some(default),
+        Rule::False => *value == Json::Bool(false),
+        Rule::TextOrEmpty(default) => value.is(default) || value.is(""),
+        Rule::IntOrZero(default) => matches!(value.as_i64(), Some(own) if own == default || own == 0),
+        Rule::Divisor => value.is("0"),
         Rule::PullPolicyFor(_) | Rule::AliasOf(_) | Rule::Quantity | Rule::Kept(_) => false,
     }
 }
 
-fn rewrite_quantity(value: &mut Value, round: fn(Quantity) -> Quantity) {
-    let amount = match &*value {
-        Value::String(text) => Quantity::parse(text),
-        Value::Number(number) => Quantity::parse(&number.to_string()),
-        _ => None,
-    };
-    if let Some(amount) = amount {
+fn rewrite_quantity(value: &mut Json<'_>, round: fn(Quantity) -> Quantity) {
+    if let Some(amount) = quantity(value) {
         *value = round(amount).to_string().into();
     }
 }
 
-fn is_empty(value: &Value) -> bool {
+fn is_empty(value: &Json<'_>) -> bool {
     match value {
-        Value::Null => true,
-        Value::Bool(on) => !on,
-        Value::Number(_) => *value == 0,
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(members) => members.is_empty(),
+        Json::Null => true,
+        Json::Bool(on) => !on,
+        Json::Number(_) => value.as_i64() == Some(0),
+        Json::Text(text) => text.is_empty(),
+        Json::List(items) => items.is_empty(),
+        Json::Mapping(members) => members.is_empty(),
     }
 }
 
-fn drop_nulls(value: &mut Value) {
+fn drop_nulls(value: &mut Json<'_>) {
     match value {
-        Value::Object(members) => members.retain(|_, member| {
+        Json::Mapping(members) => members.retain(|_, member| {
             drop_nulls(member);
             !member.is_null()
         }),
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::List(items) => items.iter_mut().for_each(drop_nulls),
         _ => {}
     }
 }

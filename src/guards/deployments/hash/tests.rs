@@ -1,6 +1,7 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
+use crate::model::Node;
 use crate::testing::{objects, with};
 
 fn spec() -> Value {
@@ -15,7 +16,11 @@ fn spec() -> Value {
 }
 
 fn hashes(spec: Value) -> Option<Hashes> {
-    Hashes::of(spec, &[])
+    leaving_out(spec, &[])
+}
+
+fn leaving_out(spec: Value, volatile: &[Parsed<Pattern>]) -> Option<Hashes> {
+    Hashes::of(Node::parse(&spec.to_string()).to_tree().unwrap(), volatile)
 }
 
 fn of_pod(patch: Value) -> Hashes {
@@ -107,7 +112,7 @@ fn volatile_paths_are_left_out_and_nothing_else_is() {
     let of = |port: u16, [name, value, arg]: [&str; 3]| {
         let env = json!([{"name": "PORT", "value": port.to_string()}, {"name": "MODE", "value": value}]);
         let container = json!({"name": "app", "ports": [{"name": name, "containerPort": port}], "env": env, "args": [arg, port.to_string()]});
-        Hashes::of(with(spec(), json!({"template": {"spec": {"containers": [container]}}})), &volatile).unwrap()
+        leaving_out(with(spec(), json!({"template": {"spec": {"containers": [container]}}})), &volatile).unwrap()
     };
     assert_eq!(of(3306, ["a", "a", "a"]), of(14821, ["a", "a", "a"]));
     for other in [["b", "a", "a"], ["a", "b", "a"], ["a", "a", "b"]] {

@@ -1,0 +1,125 @@
+//! Bad input for the parsers that this project wrote. `tests/e2e/fuzz.rs` has the server and the guards.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::fuzzer::Fuzzer;
+use super::{object, objects};
+use crate::cluster::registration::{Address, Endpoint, Kind};
+use crate::engine::Engine;
+use crate::manifest::{File, Loaded, Locator, Source};
+use crate::model::{FieldPath, Pattern, Pointer};
+use crate::policy::{Policy, Settings};
+use crate::rules::image::Image;
+use crate::rules::quantity::Quantity;
+use crate::rules::share::Share;
+use crate::rules::version::Version;
+
+/// `read` says whether it took the input. Both answers have to come up, or the inputs show nothing.
+fn feed<T: std::fmt::Debug>(quick: usize, mut make: impl FnMut(&mut Fuzzer) -> T, read: impl Fn(&T) -> bool) {
+    let (mut fuzzer, cases) = (Fuzzer::new(), Fuzzer::cases(quick));
+    let is_taken =
+        |input: T| catch_unwind(AssertUnwindSafe(|| read(&input))).unwrap_or_else(|_| panic!("on {input:?}"));
+    let taken = (0..cases).map(|_| make(&mut fuzzer)).map(is_taken).filter(|taken| *taken).count();
+    println!("{cases} inputs, {taken} taken");
+    assert!(taken > cases / 200 && taken < cases);
+}
+
+fn feed_text(samples: &[&str], read: impl Fn(&str) -> bool) {
+    let make = |fuzzer: &mut Fuzzer| {
+        let sample = *fuzzer.pick(samples);
+        fuzzer.text(sample)
+    };
+    feed(5000, make, |text| read(text));
+}
+
+#[test]
+fn shares() {
+    feed_text(&["3", "30%", "30%+", "1/3"], |text| {
+        let Ok(share) = text.parse::<Share>() else { return false };
+        assert!(share.of(7) <= share.of(i32::MAX as u64));
+        true
+    });
+}
+
+#[test]
+fn versions() {
+    feed_text(&["v1.33.4", "24.3", "1.2.3-rc.1+k3s2", "v1.31.4-eks-cb19647"], |text| {
+        let Some(version) = Version::parse(text) else { return false };
+        assert!(Version::parse(&version.to_string()).unwrap().compare(&version).is_eq());
+        true
+    });
+}
+
+#[test]
+fn image_references() {
+    feed_text(&["db:1.2", "example.com:5000/a/b:v1@sha256:00ff", "db"], |text| {
+        let image = Image::split(text);
+        assert!(image.tag.is_none_or(|tag| text.contains(tag) && !tag.contains(['/', '@', ':'])));
+        !image.is_latest()
+    });
+}
+
+#[test]
+fn quantities() {
+    feed_text(&["500m", "1.5Gi", "1e3", "+.5"], |text| {
+        let Some(amount) = Quantity::parse(text) else { return false };
+        assert_eq!(Quantity::parse(&amount.to_string()), Some(amount));
+        assert!(amount.rounded_up_to_millis() >= amount);
+        true
+    });
+}
+
+#[test]
+fn field_paths() {
+    let deployment = objects(include_str!("../../examples/deployments/web.yaml")).remove(0);
+    feed_text(&["spec.template.spec.containers[name=app].image", r#"spec.a["b.c/d"][0]"#, "spec.x[*].y"], |text| {
+        let pattern =
+            text.parse::<Pattern>().map(|path| path.remove_from(&mut deployment.at("spec").to_tree().unwrap()));
+        text.parse::<Pointer>().map(|path| path.find(&deployment).0.to_string()).is_ok() || pattern.is_ok()
+    });
+}
+
+#[test]
+fn manifests() {
+    let samples = [
+        include_str!("../../examples/topology/web.yaml"),
+        include_str!("../../examples/polardbx/three-zones.yaml"),
+        "apiVersion: v1\r\nkind: List\r\nitems:\r\n- &a {apiVersion: v1, kind: A, spec: !!binary YQ==}\r\n- <<: *a\r\n  b: |\r\n    é\r\n--- # b\r\n",
+        r#"{"apiVersion": "v1", "kind": "A", "spec": {"a": [1e3, "\u00e9", null]}} {"apiVersion": "v1", "kind": "B"}"#,
+    ];
+    let make = |fuzzer: &mut Fuzzer| {
+        let sample = *fuzzer.pick(&samples);
+        fuzzer.bytes(sample.as_bytes())
+    };
+    feed(2000, make, |bytes| match Loaded::read(Source::new(File::named("a.yaml"), bytes.clone()), None) {
+        Ok(loaded) => {
+            let field = FieldPath::from("spec.rules").index(1).key("name");
+            loaded.manifests.iter().for_each(|manifest| drop(Locator::default().locate(manifest, Some(&field))));
+            true
+        }
+        Err(unreadable) => crate::report::text::write_unreadable(&unreadable, &mut std::io::sink()).is_err(),
+    });
+}
+
+#[test]
+fn policies() {
+    let texts = [
+        include_str!("../../examples/policies/own-crd.yaml"),
+        include_str!("../../examples/policies/settings.yaml"),
+        include_str!("../../examples/policies/stateless-sql.yaml"),
+        include_str!("../../presets/percona-mongodb.yaml"),
+    ];
+    let samples = texts.map(|text| objects(text)[0].to_value().unwrap());
+    let make = |fuzzer: &mut Fuzzer| {
+        let mut policy = fuzzer.pick(&samples).clone();
+        fuzzer.value(&mut policy["spec"]);
+        policy
+    };
+    let endpoint = Endpoint { address: Address::Url("https://localhost".into()), ca_bundle: Vec::new() };
+    feed(400, make, |policy| {
+        let Ok(policy) = Policy::read(&object(policy)) else { return false };
+        // What is accepted can be used.
+        let engine = Engine::new(Settings::merge([&policy], &[]).unwrap());
+        Kind::Validating.configuration(&engine, &endpoint).is_ok()
+    });
+}

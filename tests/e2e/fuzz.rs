@@ -1,0 +1,118 @@
+//! Bad reviews for the server, and bad objects for the guards. `scripts/fuzz` runs many more.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+use crate::cases::{Case, all_cases, policy};
+use crate::policies::{own_crd_policy, queue};
+use crate::support::{Folder, Fuzzer, Server, files_in, list, objects_in, repo, review, with};
+
+/// Switches on all that is off by default.
+fn policies() -> String {
+    let presets = ["cilium", "eck-elasticsearch", "longhorn", "percona-mongodb", "rook", "rook-ceph"];
+    let defaults = objects_in(&repo("examples/policies/stateless-sql.yaml")).remove(0);
+    list(&[own_crd_policy(), defaults, policy("presets", json!({"presets": presets}))])
+}
+
+fn corpus() -> Vec<Case> {
+    let mut cases: Vec<_> = all_cases().collect();
+    let pools = json!({"spec": {"replicas": 4, "pools": [{"name": "a", "replicas": "50%"}, {"name": "b"}]}});
+    cases.push(Case::new("queue", queue("2.1.0"), with(queue("2.3.0"), pools), ""));
+    for suite in files_in(&repo("presets/tests")).iter().flat_map(|file| objects_in(file)) {
+        let edits = suite["spec"]["cases"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["old"].is_object() && it["patch"].is_object());
+        cases.extend(
+            edits.map(|it| Case::new("preset", it["old"].clone(), with(it["old"].clone(), it["patch"].clone()), "")),
+        );
+    }
+    cases
+}
+
+fn other_reviews() -> Vec<(&'static str, Value)> {
+    let deployment = |name: &str| objects_in(&repo(&format!("tests/fixtures/deployment-{name}.yaml"))).remove(0);
+    let record = json!({"metadata": {"annotations": {"skewgate.dev/defaulted": "anti-affinity,port-lock,rolling-update,sidecar-limits.a"}}});
+    let stored = with(deployment("stored"), record);
+    let pod = crate::cluster::shutdown::member("dbserver");
+    let delete = json!({"request": {"operation": "DELETE", "object": null, "options": {"gracePeriodSeconds": 0}}});
+    vec![
+        ("/mutate", review(&deployment("authored"), None)),
+        ("/mutate", review(&deployment("authored"), Some(&stored))),
+        ("/mutate", review(&stored, Some(&stored))),
+        ("/validate", with(review(&pod, Some(&pod)), delete)),
+        ("/validate", review(&with(pod.clone(), json!({"metadata": {"finalizers": []}})), Some(&pod))),
+        ("/validate", review(&own_crd_policy(), None)),
+    ]
+}
+
+#[test]
+fn every_review_gets_an_answer_with_its_uid_and_every_patch_applies() {
+    let folder = Folder::new();
+    let server = Server::start(&["--log=error", "--policy", folder.write("all.json", policies()).to_str().unwrap()]);
+    let updates: Vec<_> = corpus().iter().map(|case| ("/validate", review(&case.new, case.old.as_ref()))).collect();
+    let (mut fuzzer, others, cases) = (Fuzzer::new(), other_reviews(), Fuzzer::cases(2000));
+    for _ in 0..cases {
+        let from = if fuzzer.one_in(4) { &others } else { &updates };
+        let (route, mut request) = fuzzer.pick(from).clone();
+        let part = *fuzzer.pick(&["", "/request", "/request/object", "/request/object/spec", "/request/oldObject"]);
+        request.pointer_mut(part).into_iter().for_each(|part| fuzzer.value(part));
+        let sound = request.to_string();
+        let body = if fuzzer.one_in(5) { fuzzer.bytes(sound.as_bytes()) } else { sound.clone().into_bytes() };
+
+        let (status, reply) = server.post(route, &body);
+        let shown = || format!("{status} {reply}\nfor {}", String::from_utf8_lossy(&body));
+        assert!(matches!(status, 200 | 400) && !reply.contains("[internal-error]"), "{}", shown());
+        let response = serde_json::from_str::<Value>(&reply).unwrap_or_default()["response"].take();
+        // However the rest is broken, a body that is sound as far as its uid has to get that back.
+        let head = br#"{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{"uid":"test-uid""#;
+        if body == sound.as_bytes() && request["request"]["uid"].is_string() {
+            assert_eq!(response["uid"], request["request"]["uid"], "{}", shown());
+        } else if body.starts_with(head) {
+            assert_eq!(response["uid"], "test-uid", "{}", shown());
+        }
+        if let Some(patch) = response["patch"].as_str().filter(|_| body == sound.as_bytes()) {
+            let patch: json_patch::Patch = serde_json::from_slice(&BASE64_STANDARD.decode(patch).unwrap()).unwrap();
+            assert!(json_patch::patch(&mut request["request"]["object"], &patch).is_ok(), "{}", shown());
+        }
+    }
+    let metrics = server.admin("/metrics");
+    let outcomes: Vec<_> = metrics.lines().filter(|line| line.starts_with("skewgate_reviews_total")).collect();
+    println!("{cases} reviews\n{}", outcomes.join("\n"));
+    assert!(["allowed", "denied", "patched", "malformed"].iter().all(|outcome| outcomes.concat().contains(outcome)));
+    assert_eq!(server.metric("skewgate_panics_total"), 0);
+}
+
+/// With no cluster the server sees no related object, so those are given to `check`, many cases at a time.
+#[test]
+fn guards_judge_any_type_in_any_field_of_an_object_or_its_relatives() {
+    const BATCH: usize = 1000;
+    let (mut fuzzer, corpus, folder) = (Fuzzer::new(), corpus(), Folder::new());
+    folder.write("policies.json", policies());
+    let batches = Fuzzer::cases(2000).div_ceil(BATCH);
+    for _ in 0..batches {
+        let mut files: [Vec<Value>; 3] = Default::default();
+        for index in 0..BATCH {
+            let case = fuzzer.pick(&corpus).clone();
+            for (file, objects) in files.iter_mut().zip([vec![case.new], Vec::from_iter(case.old), case.context]) {
+                for mut object in objects {
+                    // The reader would refuse the whole batch for a bad name or kind.
+                    let part =
+                        *fuzzer.pick(&["/spec", "/spec", "/status", "/metadata/annotations", "/metadata/labels"]);
+                    object.pointer_mut(part).into_iter().for_each(|part| fuzzer.value(part));
+                    file.push(with(object, json!({"metadata": {"namespace": format!("case-{index}")}})));
+                }
+            }
+        }
+        for (name, objects) in ["new.json", "old.json", "context.json"].iter().zip(&files) {
+            folder.write(name, list(objects));
+        }
+        let run = |command: &str| folder.skewgate(&format!("{command} new.json --old old.json --policy policies.json"));
+        let report = run("check --context context.json --control-plane 1.33 -o json").exits(1).json();
+        assert_eq!(report["checked"], BATCH);
+        run("plan").exits(1);
+        run("mutate -o json").ok();
+    }
+    println!("{} cases", batches * BATCH);
+}
