@@ -72,7 +72,7 @@ fn live_workers(count: usize) -> anyhow::Result<f64> {
     cluster.install_crds(Crds::StandIns, &["cluster-api"], None);
     let (api, fleet) = (Api::of(&cluster), fleet(count));
     fleet.iter().try_for_each(|object| api.create(object).map(drop)).map_err(anyhow::Error::msg)?;
-    let server = cluster.serve(&["--log=error"]);
+    let server = cluster.serve(&[crate::support::Server::QUIET]);
     let upgrade =
         crate::support::review(&with(fleet[1].clone(), json!({"spec": {"version": "v1.33.0"}})), Some(&fleet[1]));
 

@@ -24,7 +24,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
         let body = folder.join("large.json");
         std::fs::write(&body, &review)?;
         for (protocol, flags) in [("HTTP/1.1", ["--h1", "-c", AT_ONCE]), ("HTTP/2", ["-c1", "-m", AT_ONCE])] {
-            let (server, log, small) = (Server::start(&["--log=error"]), folder.join("log"), jobs().remove(1).review);
+            let (server, log, small) = (Server::start(&[Server::QUIET]), folder.join("log"), jobs().remove(1).review);
             std::fs::write(&log, "")?;
             let millis = Mutex::new(Vec::new());
             let probe = |_| {
@@ -51,7 +51,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Updates of objects of 1.5 MB, which is as much as etcd stores.
+/// The most bytes that an API server sends, the most values that are read, and the most work that counts as small.
 fn large_reviews() -> Vec<(&'static str, &'static str, String)> {
     let update = |object: Value, edit: Value, filler: String| {
         support::review(&with(object.clone(), edit), Some(&object)).to_string().replace("\"FILLER\"", &filler)
@@ -72,8 +72,8 @@ fn large_reviews() -> Vec<(&'static str, &'static str, String)> {
             "/mutate",
             update(with_args.clone(), slower.clone(), format!("\"{}\"", r"\u003c".repeat(1_500_000))),
         ),
-        ("500,000 arguments", "/mutate", update(with_args, slower, vec!["\"\""; 500_000].join(","))),
-        ("500,000 bad rules", "/validate", update(with_rules.clone(), shrunk.clone(), vec!["{}"; 500_000].join(","))),
-        ("45,000 bad rules", "/validate", update(with_rules, shrunk, vec!["{}"; 45_000].join(","))),
+        ("240,000 arguments", "/mutate", update(with_args, slower, vec!["\"\""; 240_000].join(","))),
+        ("120,000 bad rules", "/validate", update(with_rules.clone(), shrunk.clone(), vec!["{}"; 120_000].join(","))),
+        ("40,000 bad rules", "/validate", update(with_rules, shrunk, vec!["{}"; 40_000].join(","))),
     ]
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use tracing_subscriber::EnvFilter;
 
 use super::Output;
 use crate::certs::development;
@@ -14,7 +13,7 @@ use crate::cluster::{self, CertificateSecret, Registrar};
 use crate::engine::Engine;
 use crate::model::text::is_dns_name;
 use crate::policy::files::PolicyFiles;
-use crate::webhook::{CertificateFiles, Certificates, PolicySources, Server, Source};
+use crate::webhook::{CertificateFiles, Certificates, PolicySources, Server, Source, log};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,11 +71,7 @@ pub fn run(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Result<Out
         args.register.is_none() || args.tls_secret.is_some() || args.ca_file.is_some(),
         "--register needs a CA to register: add --tls-secret, or --ca-file with --tls-cert and --tls-key"
     );
-    let filter = EnvFilter::try_new(&args.log)?;
-    tracing_subscriber::fmt().json().flatten_event(true).with_env_filter(filter).with_writer(std::io::stderr).init();
-    // A panic's message may quote an object.
-    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "panicked")));
-
+    let _log = log::start(&args.log)?;
     tokio::runtime::Runtime::new()?.block_on(async { server(args, engine, files).await?.run().await })?;
     Ok(Output::default())
 }

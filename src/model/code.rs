@@ -39,7 +39,9 @@ codes! {
     LookupFailed = "lookup-failed",
     /// The request is not an AdmissionReview that skewgate can read. An API server does not send these.
     ReviewUnreadable = "review-unreadable",
-    /// A bug in skewgate ended the review, so the write was let through unchecked. Please report it.
+    /// One object has over 50,000 findings. This one stands for the rest, and is as severe as the worst of them.
+FindingsCut = "findings-cut",
+/// A bug in skewgate ended the review, so the write was let through unchecked. Please report it.
     InternalError = "internal-error",
     /// The cluster accepts this change only if its objects are applied in the order that the message gives.
     ApplyOrder = "apply-order",

@@ -9,6 +9,9 @@ use crate::rules::version::Version;
 /// Holds `CODE=TOKEN[,...]`. Each entry turns one error into a warning.
 pub const ALLOW_ANNOTATION: &str = "skewgate.dev/allow";
 
+/// Of one guard on one object. Three bytes of input can make a kilobyte of findings.
+const MAX_FINDINGS: usize = 50_000;
+
 /// An error denies the write, a warning is shown, and a note is shown only by the CLI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -168,13 +171,24 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// Past the limit, one finding stands for the rest. Its size counts their errors, for the ratchet.
     pub fn push(&mut self, finding: Finding) {
-        self.list.push(finding);
+        if self.list.len() < MAX_FINDINGS {
+            return self.list.push(finding);
+        }
+        if self.list.len() == MAX_FINDINGS {
+            let message = format!("there are more than {MAX_FINDINGS} findings; mend these, and the rest will show");
+            self.list.push(Finding::new(Severity::Note, Code::FindingsCut, finding.field.clone(), message));
+        }
+        if let Some(rest) = self.list.last_mut() {
+            rest.severity = rest.severity.max(finding.severity);
+            rest.size += u64::from(finding.is_error());
+        }
     }
 }
 
 impl Extend<Finding> for Findings {
     fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
-        self.list.extend(findings);
+        findings.into_iter().for_each(|finding| self.push(finding));
     }
 }

@@ -8,6 +8,7 @@ mod finding;
 mod json;
 mod node;
 mod object;
+mod outline;
 mod path;
 mod pointer;
 pub mod policy;

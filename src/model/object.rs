@@ -10,6 +10,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
 use super::node::Node;
+use super::outline::Outline;
 use super::path::{FieldPath, Segment};
 use super::resource::GroupKind;
 use super::text::brief;
@@ -92,10 +93,7 @@ impl Object {
             Some(path) => (&self.metadata, path),
             None => (&self.body, path),
         };
-        match path.split_once('.') {
-            Some((first, rest)) => members.get(first).at(rest),
-            None => members.get(path),
-        }
+        members.descend(path.split('.'))
     }
 
     pub fn follow(&self, path: &FieldPath) -> Node<'_> {
@@ -109,11 +107,11 @@ impl Object {
     }
 
     pub fn label(&self, key: &str) -> Option<Cow<'_, str>> {
-        self.metadata.get("labels").get(key).str()
+        self.metadata.descend(["labels", key]).str()
     }
 
     pub fn annotation(&self, key: &str) -> Option<Cow<'_, str>> {
-        self.metadata.get("annotations").get(key).str()
+        self.metadata.descend(["annotations", key]).str()
     }
 
     pub fn has_owner(&self) -> bool {
@@ -122,7 +120,7 @@ impl Object {
 
     /// The top-level keys besides `apiVersion`, `kind` and `metadata`.
     pub fn body_keys(&self) -> impl Iterator<Item = &str> {
-        self.body.0.iter().map(|(key, _)| key.as_str())
+        self.body.0.iter().map(|member| member.key.as_str())
     }
 
     pub fn has_controller(&self) -> bool {
@@ -190,19 +188,32 @@ impl<'de> Visitor<'de> for ObjectVisitor {
 
 /// The keys of one mapping in their order, with values unparsed.
 #[derive(Clone, Debug, Default)]
-struct Members(Vec<(String, Box<str>)>);
+struct Members(Vec<Member>);
+
+#[derive(Clone, Debug)]
+struct Member {
+    key: String,
+    text: Box<str>,
+    outline: Outline,
+}
 
 impl Members {
     fn push(&mut self, key: String, value: Node<'_>) {
-        self.0.push((key, value.json().into()));
+        self.0.push(Member { key, text: value.json().into(), outline: Outline::default() });
     }
 
     fn get(&self, key: &str) -> Node<'_> {
-        self.0.iter().rfind(|(own, _)| own == key).map(|(_, raw)| Node::from_valid(raw)).unwrap_or_default()
+        self.descend([key])
+    }
+
+    fn descend<'k>(&self, keys: impl IntoIterator<Item = &'k str>) -> Node<'_> {
+        let mut keys = keys.into_iter();
+        let member = keys.next().and_then(|first| self.0.iter().rfind(|member| member.key == first));
+        member.map(|member| member.outline.descend(Node::from_valid(&member.text), keys)).unwrap_or_default()
     }
 
     fn to_map(&self) -> Option<serde_json::Map<String, Value>> {
-        self.0.iter().map(|(key, raw)| Some((key.clone(), Node::from_valid(raw).to_value()?))).collect()
+        self.0.iter().map(|member| Some((member.key.clone(), Node::from_valid(&member.text).to_value()?))).collect()
     }
 }
 

@@ -24,7 +24,8 @@ fn shortened(text: &str) -> Cow<'_, str> {
 
 /// Escapes control characters: the API server drops a warning that holds one, and terminals obey them.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    // With no early exit this is done many bytes at a time. 0xc2 starts the controls above ASCII.
+    if !text.bytes().fold(false, |found, byte| found | byte.is_ascii_control() | (byte == 0xc2)) {
         return text.into();
     }
     let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
@@ -79,6 +80,7 @@ mod tests {
     #[test]
     fn user_text_cannot_break_a_line_or_flood_it() {
         assert_eq!(brief("a\nb\t\u{1b}[0m"), r"a\nb\t\u{1b}[0m");
+        assert_eq!(one_line("\u{85}\u{7f}£"), r"\u{85}\u{7f}£");
         assert_eq!(quoted("a\"\n"), r#""a\"\n""#);
         assert_eq!(brief(&"é".repeat(1000)).chars().count(), MAX_CHARS + 3);
         assert_eq!(some_of((0..10).map(|n| n.to_string()), ", "), "0, 1, 2, 3, 4, 5, 6, 7, 2 more");

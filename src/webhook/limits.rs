@@ -4,6 +4,8 @@ use std::time::Duration;
 
 /// The API server takes objects up to 3 MiB, escapes a byte to as many as six, and sends old and new.
 pub const MAX_BODY_BYTES: usize = 40 << 20;
+/// Each takes far more memory than its text. An object as large as etcd stores has about a tenth of this.
+pub const MAX_VALUES: usize = 500_000;
 /// A larger review waits its turn, and is worked on where it holds up no small one.
 pub const SMALL_BODY_BYTES: usize = 256 << 10;
 pub const SMALL_BYTES_IN_FLIGHT: usize = 32 << 20;

@@ -8,6 +8,7 @@ mod certificates;
 mod connections;
 mod limits;
 mod listener;
+pub mod log;
 mod metrics;
 mod reload;
 mod request;
@@ -24,7 +25,7 @@ use arc_swap::{ArcSwap, ArcSwapOption};
 use kube::Client;
 
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 
 use self::body::Budget;
 pub use self::certificates::{CertificateFiles, Certificates, Source};
@@ -57,6 +58,8 @@ struct Gate {
     is_stopping: watch::Sender<bool>,
     cluster: Option<Client>,
     budget: Budget,
+    /// Held while a large review is worked on, which takes many times the memory of its body.
+    large_work: Mutex<()>,
     metrics: Metrics,
 }
 
@@ -69,6 +72,7 @@ impl Gate {
             is_stopping: watch::Sender::new(false),
             cluster,
             budget: Budget::new(),
+            large_work: Mutex::new(()),
             metrics: Metrics::new()?,
         })
     }

@@ -8,6 +8,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use super::limits::MAX_VALUES;
 use crate::model::view::{Flag, Mapping};
 use crate::model::{Action, Change, Deletion, Object, Origin, Sender};
 
@@ -72,6 +73,9 @@ pub struct Malformed {
 impl Request {
     pub fn parse(body: &[u8]) -> Result<Self, Malformed> {
         let malformed = |cause| Malformed { uid: find_uid(body), cause };
+        if has_too_many_values(body) {
+            return Err(malformed(format!("it holds more than {MAX_VALUES} values")));
+        }
         // serde's own message would quote the offending value.
         let Review { mut request } = serde_json::from_slice(body).map_err(|error| {
             let what = if error.is_data() { "a field is missing or has the wrong type" } else { "the JSON is invalid" };
@@ -118,6 +122,21 @@ impl Request {
         let sender = Sender { user, field_manager: field_manager.as_deref(), is_dry_run: self.dry_run.0 };
         Some(Change { object, old, origin: Origin::Review(sender, action) })
     }
+}
+
+/// Every value follows a comma or opens a list or mapping.
+fn has_too_many_values(body: &[u8]) -> bool {
+    let is_mark = |byte: &u8| matches!(byte, b',' | b'[' | b'{');
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let outside_strings = |byte: &&u8| {
+        is_in_string ^= **byte == b'"' && !is_escaped;
+        is_escaped = **byte == b'\\' && !is_escaped;
+        !is_in_string
+    };
+    // The first two tests only spare most reviews the slower third.
+    body.len() > MAX_VALUES
+        && body.iter().copied().filter(is_mark).count() > MAX_VALUES
+        && body.iter().filter(outside_strings).copied().filter(is_mark).count() > MAX_VALUES
 }
 
 pub fn find_uid(body: &[u8]) -> Option<String> {

@@ -39,7 +39,7 @@ pub struct Review<'a> {
 impl Review<'_> {
     /// Fails, with the cause, only if there is no uid to answer to.
     pub async fn judge(&self, body: Vec<u8>) -> Result<Response, String> {
-        let request = match self.compute(|| catch_unwind(|| Request::parse(&body))) {
+        let request = match self.compute(|| catch_unwind(|| Request::parse(&body))).await {
             Ok(Ok(request)) => request,
             Ok(Err(malformed)) => return self.unreadable(malformed),
             Err(_) => return Ok(self.after_panic(&find_uid(&body).unwrap_or_default())),
@@ -75,8 +75,12 @@ impl Review<'_> {
         Response::new(uid, findings)
     }
 
-    fn compute<T>(&self, work: impl FnOnce() -> T) -> T {
-        if self.is_large { tokio::task::block_in_place(work) } else { work() }
+    async fn compute<T>(&self, work: impl FnOnce() -> T) -> T {
+        if !self.is_large {
+            return work();
+        }
+        let _alone = self.gate.large_work.lock().await;
+        tokio::task::block_in_place(work)
     }
 
     async fn decide(&self, request: &Request) -> (Vec<Finding>, Patch) {
@@ -89,7 +93,7 @@ impl Review<'_> {
             }
             Route::Mutate => {
                 let Mutation { patch, findings } =
-                    self.compute(|| self.gate.engine.load().mutate(&change, Stamping::On));
+                    self.compute(|| self.gate.engine.load().mutate(&change, Stamping::On)).await;
                 (findings, patch)
             }
         }
@@ -99,7 +103,7 @@ impl Review<'_> {
         // One engine for all rounds, even if the policies change between lookups.
         let (engine, mut facts) = (self.gate.engine.load_full(), Facts::default());
         loop {
-            match self.compute(|| engine.validate(change, &facts)) {
+            match self.compute(|| engine.validate(change, &facts)).await {
                 Ok(verdict) => return verdict.findings,
                 Err(query) => {
                     // Boxed, so that the many reviews that make no lookup do not carry its large future.

@@ -50,7 +50,7 @@ fn other_reviews() -> Vec<(&'static str, Value)> {
 #[test]
 fn every_review_gets_an_answer_with_its_uid_and_every_patch_applies() {
     let folder = Folder::new();
-    let server = Server::start(&["--log=error", "--policy", folder.write("all.json", policies()).to_str().unwrap()]);
+    let server = Server::start(&[Server::QUIET, "--policy", folder.write("all.json", policies()).to_str().unwrap()]);
     let updates: Vec<_> = corpus().iter().map(|case| ("/validate", review(&case.new, case.old.as_ref()))).collect();
     let (mut fuzzer, others, cases) = (Fuzzer::new(), other_reviews(), Fuzzer::cases(2000));
     for _ in 0..cases {

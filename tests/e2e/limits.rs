@@ -1,12 +1,14 @@
 //! Callers that go past a limit are refused, and others are still answered.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::panic::AssertUnwindSafe;
+use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::cases::polardbx::cn;
-use crate::support::{Server, connect, eventually, exchange, finish, review, send_head, with};
+use crate::support::{Folder, Server, connect, eventually, exchange, finish, review, send_head, skewgate, with};
 
 fn open(server: &Server) -> impl Read + Write + use<> {
     let ca = std::fs::read_to_string(server.folder.path().join("certs/ca.crt")).unwrap();
@@ -88,4 +90,52 @@ fn other_routes_methods_and_huge_headers_are_refused() {
     );
     let huge = format!("POST /validate HTTP/1.1\r\nhost: {}", "a".repeat(32 << 10));
     assert!(finish(&mut open(&server), &huge).unwrap().starts_with("HTTP/1.1 431"));
+}
+
+#[test]
+fn half_a_million_values_are_the_most_and_text_is_no_value() {
+    let server = Server::start(&[]);
+    let answer = |filler: String| {
+        let request = review(&with(cn(2, "a=2"), json!({"spec": {"extra": "FILLER"}})), None);
+        server.answer("/validate", request.to_string().replace("\"FILLER\"", &filler))
+    };
+    let zeros = |count| vec!["0"; count].join(",");
+    assert_eq!(answer(format!("[{}]", zeros(499_000)))["allowed"], true);
+    assert_eq!(answer(format!(r#""\"{}""#, zeros(600_000)))["allowed"], true);
+    let refusal = answer(format!(r#"["\\", {}]"#, zeros(500_000)));
+    assert!(refusal["status"]["message"].as_str().unwrap().ends_with("more than 500000 values"), "{refusal}");
+}
+
+#[test]
+fn a_fault_cannot_hide_behind_more_old_ones_than_are_kept() {
+    let server = Server::start(&[Server::QUIET]);
+    let faulty = |total, rules| cn(total, &vec!["=-1"; rules].join("; "));
+    let old = faulty(3, 26_000);
+    assert_eq!(server.answer("/validate", review(&faulty(4, 26_000), Some(&old)))["allowed"], true);
+    let worse = server.answer("/validate", review(&faulty(3, 26_001), Some(&old)));
+    assert!(worse["status"]["message"].as_str().unwrap().starts_with("[findings-cut]"), "{}", worse["status"]);
+}
+
+#[test]
+fn a_log_that_nobody_reads_holds_up_no_review() {
+    let folder = Folder::new();
+    let mut serve = skewgate(folder.path());
+    serve.args(["serve", "--listen=127.0.0.1:0", "--admin-listen=127.0.0.1:0"]).stderr(Stdio::piped());
+    let mut process = serve.spawn().unwrap();
+    let mut log = BufReader::new(process.stderr.take().unwrap())
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+
+    // More than a pipe holds.
+    let answered = std::panic::catch_unwind(AssertUnwindSafe(|| {
+        let address = log.find_map(|line| line["listen"].as_str()?.parse().ok()).unwrap();
+        let ca = std::fs::read_to_string(folder.path().join("certs/ca.crt")).unwrap();
+        let (mut caller, denied) =
+            (connect(address, "localhost", &ca, None).unwrap(), review(&cn(1, "a=2"), None).to_string());
+        (0..500).for_each(|_| drop(exchange(&mut caller, "/validate", &denied).unwrap()));
+        log.by_ref().filter(|line| line["message"] == "denied").take(500).count()
+    }));
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert_eq!(answered.unwrap(), 500);
 }

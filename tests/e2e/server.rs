@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::cases::allowing;
 use crate::cases::cluster_api::{kcp, md};
 use crate::cases::polardbx::cn;
-use crate::support::{Folder, Server, mistyped, objects_in, repo, review, with};
+use crate::support::{Folder, Server, eventually, mistyped, objects_in, repo, review, with};
 
 fn deployment() -> Value {
     objects_in(&repo("examples/deployments/web.yaml")).remove(0)
@@ -154,6 +154,7 @@ fn denials_and_overrides_are_logged_and_counted_without_the_object() {
     server.answer("/validate", review(&new, Some(&kcp("v1.32.0"))));
     server.answer("/validate", review(&allowing(new, "version-skip=v1.32.0..v1.34.0"), Some(&kcp("v1.32.0"))));
 
+    eventually("the log is written", || server.log().contains("overridden"));
     let log = server.log();
     let lines: Vec<Value> = log
         .lines()

@@ -17,6 +17,9 @@ pub struct Server {
 }
 
 impl Server {
+    /// Logs no line for each denial.
+    pub const QUIET: &str = "--log=warn,skewgate=info,skewgate::webhook::audit=off";
+
     pub fn start(args: &[&str]) -> Self {
         Self::start_in(Folder::new(), args)
     }
