@@ -10,7 +10,7 @@ use crate::guards::deployments::{OPT_IN, SPEC_HASH, TEMPLATE_HASH};
 use crate::guards::{SHORT_GRACE_SECONDS, Trigger, Watch};
 
 /// Names and expressions, all of which have to hold. No text from a policy goes into one, except
-/// keys that are plain identifiers.
+/// keys of letters, digits, `-` and `_`.
 pub fn of(watch: &Watch) -> Vec<(&'static str, String)> {
     let is_hasty = |options: &str| {
         (
@@ -44,7 +44,7 @@ const REMOVES_A_FINALIZER: &str =
 /// True for a create, and for an update that may alter a watched field.
 fn alters_watched_field(watch: &Watch) -> String {
     let paths: Vec<Vec<_>> =
-        watch.fields().map(|path| path.split('.').take_while(|key| is_identifier(key)).collect()).collect();
+        watch.fields().map(|path| path.split('.').take_while(|key| is_plain(key)).collect()).collect();
     if paths.iter().any(Vec::is_empty) {
         return "true".to_owned();
     }
@@ -67,7 +67,11 @@ fn alters_watched_field(watch: &Watch) -> String {
     format!("request.operation != 'UPDATE' || (({top_differs}) && ({field_differs}))")
 }
 
-/// A path is cut at the first key that CEL cannot select. Comparing the parent sends more, never less.
+/// A path is cut at the first other key. Comparing the parent sends more, never less.
+fn is_plain(key: &str) -> bool {
+    key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
 fn is_identifier(key: &str) -> bool {
     const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package return true var void while";
     key.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -76,7 +80,7 @@ fn is_identifier(key: &str) -> bool {
 }
 
 fn select<'a>(keys: impl Iterator<Item = &'a &'a str>) -> String {
-    keys.map(|key| format!(".?{key}")).collect()
+    keys.map(|key| if is_identifier(key) { format!(".?{key}") } else { format!("[?'{key}']") }).collect()
 }
 
 /// True for a Deployment that has opted in by its own label, or that carries a hash to keep true.

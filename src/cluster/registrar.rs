@@ -23,6 +23,8 @@ use crate::certs::Certificate;
 use crate::engine::Engine;
 use crate::model::{Node, Object};
 
+const RETRY: Duration = Duration::from_secs(5);
+
 pub struct Registrar {
     client: Client,
     service: Service,
@@ -40,6 +42,8 @@ struct Configuration {
     bundles: (String, Bundles),
     /// What this replica last applied as the holder of the lease, and the resource version that it gave.
     applied: Option<(Arc<Engine>, Vec<Certificate>, String)>,
+    /// After entries were refused, when to try them again. Until then only CAs are added.
+    retry_at: Option<Instant>,
     trouble: Trouble,
 }
 
@@ -48,8 +52,7 @@ struct Configuration {
 pub(super) struct Bundles(pub Vec<Vec<Certificate>>);
 
 impl Bundles {
-    pub fn of(configuration: &Object) -> Self {
-        let entries = own_entries(configuration);
+    pub fn of<'a>(entries: impl Iterator<Item = Node<'a>>) -> Self {
         let encoded: IndexSet<_> = entries.map(|it| it.at("clientConfig.caBundle").str().unwrap_or_default()).collect();
         let decode = |text: &str| Certificate::all_in(&BASE64_STANDARD.decode(text).ok()?).ok();
         Self(encoded.iter().map(|text| decode(text).unwrap_or_default()).collect())
@@ -65,6 +68,11 @@ pub(super) fn own_entries(configuration: &Object) -> impl Iterator<Item = Node<'
     configuration.at("webhooks").items().into_iter().filter(is_own)
 }
 
+/// One that `skewgate webhooks` left behind names a URL, and is not the server's to change.
+fn service_entries(configuration: &Object) -> impl Iterator<Item = Node<'_>> {
+    own_entries(configuration).filter(|entry| entry.at("clientConfig.service").exists())
+}
+
 impl Registrar {
     pub fn start(client: &Client, service: Service) -> Self {
         let configurations = Kind::BOTH.map(|kind| Configuration {
@@ -72,6 +80,7 @@ impl Registrar {
             stored: Followed::start(client, kind.collection(), NAME),
             bundles: Default::default(),
             applied: None,
+            retry_at: None,
             trouble: Trouble::default(),
         });
         Self {
@@ -90,9 +99,13 @@ impl Registrar {
             self.lease_trouble.report("cannot use the Lease", self.lease.claim().await);
         }
         for configuration in &mut self.configurations {
-            let engine = engine.as_ref().filter(|_| self.lease.is_held());
+            let is_waiting = configuration.retry_at.is_some_and(|retry_at| Instant::now() < retry_at);
+            let engine = engine.as_ref().filter(|_| self.lease.is_held() && !is_waiting);
             let synced = configuration.sync(&self.client, &self.service, authorities, engine).await;
-            configuration.trouble.report("cannot keep a webhook configuration in step", synced);
+            if !is_waiting {
+                configuration.retry_at = (engine.is_some() && synced.is_err()).then(|| Instant::now() + RETRY);
+                configuration.trouble.report("cannot keep a webhook configuration in step", synced);
+            }
         }
 
         let before = std::mem::take(&mut self.trusted);
@@ -175,14 +188,14 @@ impl Configuration {
         let stored = self.stored.latest.iter().flatten().next();
         let version = stored.and_then(|stored| stored.at("metadata.resourceVersion").str()).unwrap_or_default();
         if version != self.bundles.0 {
-            self.bundles = (version.into_owned(), stored.map(Bundles::of).unwrap_or_default());
+            self.bundles = (version.into_owned(), Bundles::of(stored.into_iter().flat_map(service_entries)));
         }
     }
 
     /// The entries as they are, whichever release wrote them, with another `caBundle`.
     fn with_bundle(&self, stored: &Object, authorities: &[Certificate]) -> Value {
         let bundle = json!({"clientConfig": {"caBundle": BASE64_STANDARD.encode(Certificate::to_pem(authorities))}});
-        let mut entries: Vec<_> = own_entries(stored).filter_map(Node::to_value).collect();
+        let mut entries: Vec<_> = service_entries(stored).filter_map(Node::to_value).collect();
         entries.iter_mut().for_each(|entry| json_patch::merge(entry, &bundle));
         json!({
             "apiVersion": "admissionregistration.k8s.io/v1",

@@ -135,8 +135,7 @@ fn validating(engine: &Engine, endpoint: &Endpoint) -> ValidatingWebhookConfigur
     let mut webhooks = Vec::new();
     for post in posts {
         let webhook = validating_webhook(post, endpoint);
-        // A guard that would deny nothing must not deny by being away.
-        if post.watch.registration == Registration::FailClosed && post.settings.mode() == Mode::Enforce {
+        if post.fails_closed() {
             webhooks.extend(closed_outside(endpoint.vital_namespaces(), webhook));
         } else {
             webhooks.push(webhook);

@@ -91,6 +91,10 @@ impl Engine {
         self.posts.get(kind).into_iter().flatten().any(|post| post.watch.label.is_none())
     }
 
+    pub fn fails_closed(&self, kind: &str) -> bool {
+        self.posts.get(kind).into_iter().flatten().any(Post::fails_closed)
+    }
+
     /// A warning if the object's kind or group is nearly a guarded one.
     pub fn misspelling(&self, object: &Object) -> Option<Finding> {
         misspelling::check(object, self.spellings.get(&object.kind().to_lowercase())?)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{exceptions, overrides, ratchet, scope};
 use crate::guards::version_change::step_token;
-use crate::guards::{Guard, Watch};
+use crate::guards::{Guard, Registration, Watch};
 use crate::model::policy::{Exception, GuardSettings, Mode, Parsed};
 use crate::model::{
     Action, Change, Code, Facts, Failure, FieldPath, Finding, Findings, Origin, Query, Select, Severity, Stop, Waiver,
@@ -18,6 +18,11 @@ pub struct Post {
 }
 
 impl Post {
+    /// A guard that would deny nothing must not deny by being away.
+    pub fn fails_closed(&self) -> bool {
+        self.watch.registration == Registration::FailClosed && self.settings.mode() == Mode::Enforce
+    }
+
     pub(super) fn covers(&self, change: &Change<'_>) -> bool {
         self.watch.is_triggered_by(change)
             && match change.action() {

@@ -37,7 +37,7 @@ codes! {
     /// A related object could not be read from the API server. A version change is refused and
     /// other writes pass. Retry, or grant the permission that the message names.
     LookupFailed = "lookup-failed",
-    /// The request is not an AdmissionReview that skewgate can read. An API server does not send these.
+    /// The request is not an AdmissionReview that skewgate can read. It is denied only where skewgate fails closed.
     ReviewUnreadable = "review-unreadable",
     /// One object has over 50,000 findings. This one stands for the rest, and is as severe as the worst of them.
 FindingsCut = "findings-cut",

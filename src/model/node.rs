@@ -103,6 +103,10 @@ impl<'a> Node<'a> {
 
     /// The first item of a list whose `key` is `value`, and its index.
     pub fn find_item(self, key: &str, value: &str) -> Option<(usize, Self)> {
+        // Without escapes, a value that is there is in the text as it is.
+        if !self.json().contains(value) && !self.json().contains('\\') {
+            return None;
+        }
         self.items().into_iter().enumerate().find(|(_, item)| item.get(key).is(value))
     }
 
@@ -305,6 +309,15 @@ mod tests {
     fn serde_jsons_private_key_is_an_ordinary_key() {
         let value = json!({"$serde_json::private::RawValue": "1"});
         assert_eq!(node(&json!({"a": value}).to_string()).get("a").to_value(), Some(value));
+    }
+
+    #[test]
+    fn an_item_is_found_however_it_is_spelt() {
+        for (json, index) in
+            [(r#"[{}, {"n": "a"}]"#, Some(1)), (r#"[{"n": "\u0061"}]"#, Some(0)), (r#"[{"a": "b"}]"#, None)]
+        {
+            assert_eq!(node(json).find_item("n", "a").map(|(index, _)| index), index, "{json}");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use http::{Method, Request, StatusCode};
 
 use super::Gate;
-use super::response::{Reply, plain, reply};
+use super::reply::{Reply, plain, reply};
 
 pub fn answer<B>(gate: &Gate, request: &Request<B>) -> Reply {
     if ![Method::GET, Method::HEAD].contains(request.method()) {
@@ -12,7 +12,9 @@ pub fn answer<B>(gate: &Gate, request: &Request<B>) -> Reply {
     match (request.uri().path(), gate.unready()) {
         ("/healthz", _) | ("/readyz", None) => plain(StatusCode::OK, "ok"),
         ("/readyz", Some(reason)) => plain(StatusCode::SERVICE_UNAVAILABLE, reason),
-        ("/metrics", _) => reply(StatusCode::OK, prometheus::TEXT_FORMAT, gate.metrics.render().into_bytes()),
+        ("/metrics", unready) => {
+            reply(StatusCode::OK, prometheus::TEXT_FORMAT, gate.metrics.render(unready.is_none()).into_bytes())
+        }
         _ => plain(StatusCode::NOT_FOUND, "the routes are /healthz, /readyz and /metrics"),
     }
 }

@@ -9,9 +9,8 @@ use tokio::time::Instant;
 
 use super::Gate;
 use super::body::Refusal;
-use super::limits::{DEFAULT_TIMEOUT, MAX_BODY_BYTES, MAX_TIMEOUT};
-use super::request::{Malformed, find_uid};
-use super::response::{Reply, plain};
+use super::limits::{DEFAULT_TIMEOUT, Limit, MAX_BODY_BYTES, MAX_TIMEOUT};
+use super::reply::{Reply, plain};
 use super::review::{Review, Route};
 
 pub async fn answer(gate: &Gate, request: http::Request<Incoming>) -> Reply {
@@ -33,19 +32,19 @@ pub async fn answer(gate: &Gate, request: http::Request<Incoming>) -> Reply {
     let (judged, status_without_uid) = match &mut body {
         Ok(body) => (review.judge(std::mem::take(&mut body.bytes)).await, StatusCode::BAD_REQUEST),
         Err(Refusal::TooLarge(head)) => {
-            gate.metrics.count_refusal("body-size");
+            gate.metrics.count_refusal(Limit::BodySize);
             let cause = format!("it is larger than {} MiB", MAX_BODY_BYTES >> 20);
-            (review.unreadable(Malformed { uid: find_uid(head), cause }), StatusCode::PAYLOAD_TOO_LARGE)
+            (review.unreadable(head, cause), StatusCode::PAYLOAD_TOO_LARGE)
         }
         // No verdict, so that the entry's failure policy decides. The API server tries again first.
         Err(Refusal::Busy) => {
-            gate.metrics.count_refusal("bytes-in-flight");
+            gate.metrics.count_refusal(Limit::BytesInFlight);
             let mut reply = plain(StatusCode::TOO_MANY_REQUESTS, "skewgate has too many bytes in flight; retry");
             reply.headers_mut().insert(RETRY_AFTER, HeaderValue::from(1));
             return reply;
         }
         Err(Refusal::TooSlow) => {
-            gate.metrics.count_refusal("body-time");
+            gate.metrics.count_refusal(Limit::BodyTime);
             return plain(StatusCode::REQUEST_TIMEOUT, "the body did not arrive within the request's timeout");
         }
         Err(Refusal::Broken) => return plain(StatusCode::BAD_REQUEST, "the body is cut short"),

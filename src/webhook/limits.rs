@@ -12,6 +12,9 @@ pub const SMALL_BYTES_IN_FLIGHT: usize = 32 << 20;
 pub const LARGE_BYTES_IN_FLIGHT: usize = MAX_BODY_BYTES;
 pub const LARGE_REVIEWS_IN_FLIGHT: usize = 128;
 
+/// Of related objects.
+pub const LISTS_IN_FLIGHT: usize = 8;
+
 pub const REVIEW_CONNECTIONS: usize = 1000;
 pub const ADMIN_CONNECTIONS: usize = 64;
 /// What a connection or an HTTP/2 stream may hold unread, headers included.
@@ -25,3 +28,27 @@ pub const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const MAX_TIMEOUT: Duration = Duration::from_secs(30);
 pub const DRAIN_TIMEOUT: Duration = DEFAULT_TIMEOUT;
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    BodySize,
+    BodyTime,
+    BytesInFlight,
+    Connections,
+    HandshakeTime,
+}
+
+impl Limit {
+    pub const ALL: [Self; 5] =
+        [Self::BodySize, Self::BodyTime, Self::BytesInFlight, Self::Connections, Self::HandshakeTime];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BodySize => "body-size",
+            Self::BodyTime => "body-time",
+            Self::BytesInFlight => "bytes-in-flight",
+            Self::Connections => "connections",
+            Self::HandshakeTime => "handshake-time",
+        }
+    }
+}

@@ -22,11 +22,14 @@ use tokio_rustls::TlsAcceptor;
 
 use super::connections::{Connection, Connections};
 use super::limits::{
-    ADMIN_CONNECTIONS, BUFFER_BYTES, DRAIN_TIMEOUT, HANDSHAKE_TIMEOUT, LARGE_REVIEWS_IN_FLIGHT, REVIEW_CONNECTIONS,
+    ADMIN_CONNECTIONS, BUFFER_BYTES, DRAIN_TIMEOUT, HANDSHAKE_TIMEOUT, LARGE_REVIEWS_IN_FLIGHT, Limit,
+    REVIEW_CONNECTIONS,
 };
-use super::response::Reply;
+use super::reply::Reply;
 use super::{Gate, admin, admission};
 
+/// The process has as many files open as it may, on Linux and macOS alike.
+const EMFILE: i32 = 24;
 const ACCEPT_RETRY: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy)]
@@ -58,9 +61,9 @@ pub async fn serve(listener: TcpListener, port: Port, gate: Arc<Gate>, stop: imp
             accepted = listener.accept() => accepted,
             () = &mut stop => break,
         };
-        // Accepting fails when the process has run out of files, which is a limit too.
-        if accepted.is_err() || connections.count() >= limit {
-            gate.metrics.count_refusal("connections");
+        let has_no_files = accepted.as_ref().is_err_and(|error| error.raw_os_error() == Some(EMFILE));
+        if has_no_files || connections.count() >= limit {
+            gate.metrics.count_refusal(Limit::Connections);
             connections.evict_quietest();
         }
         let Ok((stream, peer)) = accepted else {
@@ -106,7 +109,7 @@ async fn talk(
         Port::Reviews => {
             let tls = TlsAcceptor::from(gate.tls.load_full().ok_or("there is no certificate yet")?);
             let handshake = timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await;
-            let stream = handshake.inspect_err(|_| gate.metrics.count_refusal("handshake-time"))??;
+            let stream = handshake.inspect_err(|_| gate.metrics.count_refusal(Limit::HandshakeTime))??;
             watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await
         }
     }

@@ -3,15 +3,15 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use k8s_openapi::jiff::Timestamp;
 use prometheus::core::Collector;
 use prometheus::{
     Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
     exponential_buckets,
 };
 
+use super::limits::Limit;
 use crate::model::Finding;
-
-const LIMITS: [&str; 5] = ["body-size", "body-time", "bytes-in-flight", "connections", "handshake-time"];
 
 pub struct Metrics {
     registry: Registry,
@@ -29,6 +29,7 @@ pub struct Metrics {
     pub certificate_failing: IntGauge,
     pub registration_failing: IntGauge,
     pub leader: IntGauge,
+    ready: IntGauge,
 }
 
 impl Metrics {
@@ -64,15 +65,16 @@ impl Metrics {
                 "1 while a webhook configuration is missing, is empty or cannot be written.",
             )?,
             leader: gauge("leader", "1 on the replica that writes the webhook configurations.")?,
+            ready: gauge("ready", "1 while the replica is ready and its certificate has not expired.")?,
             registry,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.
-        LIMITS.iter().for_each(|limit| metrics.refusals.with_label_values(&[limit]).reset());
+        Limit::ALL.iter().for_each(|limit| metrics.refusals.with_label_values(&[limit.name()]).reset());
         Ok(metrics)
     }
 
-    pub fn count_refusal(&self, limit: &'static str) {
-        self.refusals.with_label_values(&[limit]).inc();
+    pub fn count_refusal(&self, limit: Limit) {
+        self.refusals.with_label_values(&[limit.name()]).inc();
     }
 
     pub fn count_review(&self, route: &'static str, outcome: &'static str, took: Duration) {
@@ -94,7 +96,8 @@ impl Metrics {
         }
     }
 
-    pub fn render(&self) -> String {
+    pub fn render(&self, is_ready: bool) -> String {
+        self.ready.set((is_ready && self.certificate_expiry.get() > Timestamp::now().as_second()).into());
         self.policy_age.set(self.policies_read.lock().map_or(f64::NAN, |read| read.elapsed().as_secs_f64()));
         TextEncoder::new().encode_to_string(&self.registry.gather()).unwrap_or_default()
     }

@@ -11,9 +11,11 @@ mod listener;
 pub mod log;
 mod metrics;
 mod reload;
+mod reply;
 mod request;
 mod response;
 mod review;
+mod skim;
 mod upkeep;
 
 use std::net::SocketAddr;
@@ -25,7 +27,7 @@ use arc_swap::{ArcSwap, ArcSwapOption};
 use kube::Client;
 
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Semaphore, watch};
 
 use self::body::Budget;
 pub use self::certificates::{CertificateFiles, Certificates, Source};
@@ -60,6 +62,7 @@ struct Gate {
     budget: Budget,
     /// Held while a large review is worked on, which takes many times the memory of its body.
     large_work: Mutex<()>,
+    lists: Semaphore,
     metrics: Metrics,
 }
 
@@ -73,6 +76,7 @@ impl Gate {
             cluster,
             budget: Budget::new(),
             large_work: Mutex::new(()),
+            lists: Semaphore::new(limits::LISTS_IN_FLIGHT),
             metrics: Metrics::new()?,
         })
     }

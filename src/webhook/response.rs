@@ -1,19 +1,15 @@
-//! The AdmissionReview as it goes back, and the other replies.
+//! The AdmissionReview as it goes back.
 
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use http::header::CONTENT_TYPE;
-use http::{HeaderValue, StatusCode};
-use http_body_util::Full;
-use hyper::body::Bytes;
+use http::StatusCode;
 use json_patch::Patch;
 use serde::Serialize;
 
 use super::audit;
+use super::reply::{Reply, plain, reply};
 use crate::model::{Finding, Severity};
-
-pub type Reply = http::Response<Full<Bytes>>;
 
 /// More lines than this help nobody, and a large object could make megabytes of them.
 const MAX_LINES: usize = 100;
@@ -105,15 +101,4 @@ fn lines(findings: &[Finding], severity: Severity) -> Vec<String> {
         lines.push(format!("[{}] and {} more; skewgate check lists them all", next.code, chosen.count() + 1));
     }
     lines
-}
-
-pub fn reply(status: StatusCode, content_type: &'static str, body: Vec<u8>) -> Reply {
-    let mut reply = Reply::new(body.into());
-    *reply.status_mut() = status;
-    reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    reply
-}
-
-pub fn plain(status: StatusCode, line: &str) -> Reply {
-    reply(status, "text/plain; charset=utf-8", format!("{line}\n").into_bytes())
 }

@@ -4,14 +4,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use futures_util::FutureExt;
 use json_patch::Patch;
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
-use super::request::{Malformed, Request, find_uid};
+use super::request::Request;
 use super::response::Response;
-use super::{Gate, audit};
+use super::{Gate, audit, skim};
 use crate::cluster::Lookup;
 use crate::guards::deployments::{Mutation, Stamping};
-use crate::model::{Answer, Change, Code, Facts, Finding, Query, Severity};
+use crate::model::text::brief;
+use crate::model::{Answer, Change, Code, Facts, Finding, Query, Select, Severity};
 
 #[derive(Clone, Copy)]
 pub enum Route {
@@ -41,8 +42,8 @@ impl Review<'_> {
     pub async fn judge(&self, body: Vec<u8>) -> Result<Response, String> {
         let request = match self.compute(|| catch_unwind(|| Request::parse(&body))).await {
             Ok(Ok(request)) => request,
-            Ok(Err(malformed)) => return self.unreadable(malformed),
-            Err(_) => return Ok(self.after_panic(&find_uid(&body).unwrap_or_default())),
+            Ok(Err(cause)) => return self.unreadable(&body, cause),
+            Err(_) => return Ok(self.after_panic(&skim::uid(&body).unwrap_or_default())),
         };
         drop(body);
         // Nothing that reviews share is written to, so a panic leaves nothing half done.
@@ -52,13 +53,13 @@ impl Review<'_> {
         })
     }
 
-    /// What cannot be read is not validated in silence, and mutation never denies.
-    pub fn unreadable(&self, Malformed { uid, cause }: Malformed) -> Result<Response, String> {
-        let Some(uid) = uid else { return Err(cause) };
-        let severity = match self.route {
-            Route::Validate => Severity::Error,
-            Route::Mutate => Severity::Warning,
-        };
+    /// What cannot be read is treated as it would be with skewgate down, but never passes in silence.
+    pub fn unreadable(&self, body: &[u8], cause: String) -> Result<Response, String> {
+        let Some(uid) = skim::uid(body) else { return Err(cause) };
+        let is_denied = matches!(self.route, Route::Validate)
+            && skim::kind(body).is_none_or(|kind| self.gate.engine.load().fails_closed(&kind));
+        tracing::warn!(uid = brief(&uid), cause, denied = is_denied, "unreadable");
+        let severity = if is_denied { Severity::Error } else { Severity::Warning };
         let message = format!("cannot be read: {cause}");
         Ok(self.respond(&uid, &[Finding::new(severity, Code::ReviewUnreadable, Some("request".into()), message)]))
     }
@@ -119,6 +120,12 @@ impl Review<'_> {
             return Answer::nowhere("there is no cluster in which to look for related objects");
         };
         self.gate.metrics.lookups.inc();
+        // A list holds whole pages in memory. If no turn comes in time, the lookup fails as too slow.
+        let is_list = !matches!(query.select, Select::Name(_)) && query.through.is_none();
+        let _turn = match is_list {
+            true => timeout_at(self.lookup_deadline, self.gate.lists.acquire()).await.ok(),
+            false => None,
+        };
         let lookup = Lookup { client, preferred_version: change.object.version(), deadline: self.lookup_deadline };
         let answer = lookup.answer(query).await;
         self.gate.metrics.lookup_failures.inc_by(matches!(answer, Answer::Failed(_)).into());

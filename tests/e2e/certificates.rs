@@ -98,13 +98,13 @@ fn after_sigterm_it_is_unready_but_answers_and_sends_callers_elsewhere() {
     let call = || {
         exchange(&mut connect(server.address, "localhost", &authority.0.cert, None).unwrap(), "/validate", "").unwrap()
     };
-    assert!(!call().contains("connection: close"));
+    assert!(!call().contains("connection: close") && server.metric("skewgate_ready ") == 1);
     let mut slow = connect(server.address, "localhost", &authority.0.cert, None).unwrap();
     send_head(&mut slow, 2, "/validate?timeout=30s");
 
     server.send_sigterm();
     eventually("it is unready", || !server.is_ready());
-    assert!(call().contains("connection: close"));
+    assert!(call().contains("connection: close") && server.metric("skewgate_ready ") == 0);
     eventually("it accepts no more", || std::net::TcpStream::connect(server.address).is_err());
     // A request that was under way is still answered.
     assert!(finish(&mut slow, "{}").unwrap().starts_with("HTTP/1.1 400"));

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::cases::polardbx::cn;
+use crate::cases::policy;
 use crate::support::{Folder, Server, connect, eventually, exchange, finish, review, send_head, skewgate, with};
 
 fn open(server: &Server) -> impl Read + Write + use<> {
@@ -104,6 +105,12 @@ fn half_a_million_values_are_the_most_and_text_is_no_value() {
     assert_eq!(answer(format!(r#""\"{}""#, zeros(600_000)))["allowed"], true);
     let refusal = answer(format!(r#"["\\", {}]"#, zeros(500_000)));
     assert!(refusal["status"]["message"].as_str().unwrap().ends_with("more than 500000 values"), "{refusal}");
+
+    let folder = Folder::new();
+    let warn = folder.write("warn.json", policy("a", json!({"mode": "Warn"})).to_string());
+    let request = review(&with(cn(2, "a=2"), json!({"spec": {"extra": vec![0; 500_000]}})), None);
+    let passed = Server::start(&["--policy", warn.to_str().unwrap()]).answer("/validate", request);
+    assert!(passed["allowed"] == true && passed["warnings"][0].as_str().unwrap().starts_with("[review-unreadable]"));
 }
 
 #[test]

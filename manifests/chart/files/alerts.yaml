@@ -2,7 +2,7 @@ groups:
   - name: skewgate
     rules:
       - alert: SkewgateDown
-        expr: absent(skewgate_certificate_expiry_timestamp_seconds > 0)
+        expr: absent(skewgate_ready == 1)
         for: 5m
         labels: {severity: critical}
         annotations:

@@ -1,5 +1,8 @@
 {{- $policy := include "skewgate.policy" . }}
-{{- $hasConfig := or $policy .Values.tls.clientCA }}
+{{- /* In the pod template, so that a bad value stalls a rollout and never reaches an old replica. */}}
+{{- $config := dict }}
+{{- with $policy }}{{ $_ := set $config "skewgate.dev/policy.yaml" . }}{{ end }}
+{{- with .Values.tls.clientCA }}{{ $_ := set $config "skewgate.dev/client-ca.crt" . }}{{ end }}
 {{- $mountsTls := ne .Values.tls.source "own" }}
 {{- if eq (int .Values.port) (int .Values.adminPort) }}{{ fail "port and adminPort have to differ" }}{{ end -}}
 apiVersion: apps/v1
@@ -21,7 +24,7 @@ spec:
     metadata:
       labels:
         {{- merge (include "skewgate.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
+      {{- with merge (deepCopy $config) .Values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -78,12 +81,12 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           terminationMessagePolicy: FallbackToLogsOnError
-      {{- if or $mountsTls $hasConfig }}
+      {{- if or $mountsTls $config }}
           volumeMounts:
             {{- if $mountsTls }}
             - {name: tls, mountPath: /etc/skewgate/tls, readOnly: true}
             {{- end }}
-            {{- if $hasConfig }}
+            {{- if $config }}
             - {name: config, mountPath: /etc/skewgate/config, readOnly: true}
             {{- end }}
       volumes:
@@ -92,9 +95,14 @@ spec:
           secret:
             secretName: {{ eq .Values.tls.source "secret" | ternary .Values.tls.secretName "skewgate-cert-manager" | quote }}
         {{- end }}
-        {{- if $hasConfig }}
+        {{- if $config }}
         - name: config
-          configMap: {name: skewgate}
+          downwardAPI:
+            items:
+              {{- range $key, $_ := $config }}
+              - path: {{ base $key }}
+                fieldRef: {fieldPath: "metadata.annotations['{{ $key }}']"}
+              {{- end }}
         {{- end }}
       {{- end }}
       # Preferred only, so that a cluster of one node can still run and replace both replicas.

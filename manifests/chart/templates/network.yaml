@@ -1,3 +1,8 @@
+{{- range dig "spec" "ports" list (lookup "v1" "Service" .Release.Namespace "skewgate") }}
+{{- if and (eq .name "webhook") (ne (int .port) (int $.Values.port)) }}
+{{- fail "the API server would call the old port during the rollout; uninstall and install again to change port" }}
+{{- end }}
+{{- end -}}
 apiVersion: v1
 kind: Service
 {{ include "skewgate.metadata" (list . "skewgate") }}

@@ -1,7 +1,7 @@
 //! Whether the policies are sound, and whether skewgate's account may do what they need.
 
 use anyhow::{Context, anyhow};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Findings, Health, Installation};
 use crate::cluster::registration::{Kind, NAME};
@@ -23,11 +23,20 @@ pub(super) async fn policies(installation: &Installation) -> Findings {
         let faults = some_of(Policy::read(object).err()?.iter().map(ToString::to_string), "; ");
         Some((Health::Failed, format!("GatePolicy {} is not in force as written: {faults}", brief(object.name()?))))
     };
-    let mut findings: Vec<_> = listed.objects.iter().filter_map(invalid).collect();
+    let mut findings: Vec<_> = listed.objects.iter().chain(&of_chart(installation)).filter_map(invalid).collect();
     if findings.is_empty() {
         findings.push((Health::Ok, format!("{} in the cluster, and none is invalid", listed.objects.len())));
     }
     Ok(findings)
+}
+
+/// The chart's `policy` value, which its pods carry as an annotation.
+fn of_chart(installation: &Installation) -> Option<Object> {
+    let annotations = installation.deployment.as_ref()?.at("spec.template.metadata.annotations");
+    serde_json::from_str(
+        &serde_saphyr::from_str::<Value>(&annotations.get("skewgate.dev/policy.yaml").str()?).ok()?.to_string(),
+    )
+    .ok()
 }
 
 pub(super) async fn permissions(installation: &Installation, files: &PolicyFiles) -> Findings {
@@ -37,9 +46,12 @@ pub(super) async fn permissions(installation: &Installation, files: &PolicyFiles
 
     let mut stored = StoredPolicies::default();
     stored.replace(installation.list(COLLECTION, "").await?.objects);
-    let engine = Engine::new(Settings::merge(stored.in_force().chain(&files.policies), &files.presets)?);
+    let of_chart = of_chart(installation).and_then(|object| Policy::read(&object).ok());
+    let engine =
+        Engine::new(Settings::merge(stored.in_force().chain(&of_chart).chain(&files.policies), &files.presets)?);
     let mut needs: Vec<_> = permissions::reads(&engine).into_iter().map(|read| (read, "")).collect();
     needs.extend(["list", "watch"].map(|verb| (Read::new(verb, "skewgate.dev", "gatepolicies"), "")));
+    needs.push((Read::new("patch", "skewgate.dev", "gatepolicies/status"), ""));
     for (kind, verb) in Kind::BOTH.into_iter().flat_map(|kind| ["list", "watch", "patch"].map(|verb| (kind, verb))) {
         needs.push((Read::new(verb, "admissionregistration.k8s.io", &kind.plural()).named(NAME), ""));
     }
@@ -73,10 +85,13 @@ async fn is_allowed(
     Read { group, plural, name, verb }: &Read,
     namespace: &str,
 ) -> anyhow::Result<bool> {
+    let (resource, subresource) = plural.split_once('/').unwrap_or((plural, ""));
     let review = json!({"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": {
         "user": format!("system:serviceaccount:{home}:{account}"),
         "groups": ["system:authenticated", "system:serviceaccounts", format!("system:serviceaccounts:{home}")],
-        "resourceAttributes": {"verb": verb, "group": group, "resource": plural, "name": name, "namespace": namespace},
+        "resourceAttributes": {
+            "verb": verb, "group": group, "resource": resource, "subresource": subresource, "name": name, "namespace": namespace,
+        },
     }});
     let request = Installation::post("/apis/authorization.k8s.io/v1/subjectaccessreviews", &review)?;
     let answer = api::briefly(api::send::<Object>(&installation.client, request)).await;

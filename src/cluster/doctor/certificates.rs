@@ -6,7 +6,7 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use super::{Findings, Health, Installation};
 use crate::certs::Certificate;
 use crate::cluster::certificate_secret::entry;
-use crate::cluster::registrar::Bundles;
+use crate::cluster::registrar::{Bundles, own_entries};
 
 use crate::model::text::is_dns_name;
 
@@ -14,7 +14,7 @@ const EXPIRES_SOON: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 pub(super) async fn check(installation: &Installation) -> Findings {
     let configurations = installation.configurations.iter().filter_map(|(_, stored)| stored.as_ref());
-    let bundles: Vec<_> = configurations.flat_map(|stored| Bundles::of(stored).0).collect();
+    let bundles: Vec<_> = configurations.flat_map(|stored| Bundles::of(own_entries(stored)).0).collect();
     let now = Timestamp::now();
     let newest = |bundle: &Vec<Certificate>| bundle.iter().map(|one| one.expires).max();
     let Some(authority_expiry) = bundles.iter().map(newest).min() else { return Ok(Vec::new()) };

@@ -98,13 +98,12 @@ pub fn control_plane_of<'f>(cluster: &Object, facts: &'f Facts) -> Result<Option
 
 /// The name of a Cluster's class, and the query for it.
 pub fn class_of(cluster: &Object) -> Option<(String, Query)> {
-    let topology = cluster.at("spec.topology");
     let either = |v1beta2, v1beta1| {
-        topology.at(v1beta2).str().or_else(|| topology.at(v1beta1).str()).filter(|text| !text.is_empty())
+        cluster.at(v1beta2).str().or_else(|| cluster.at(v1beta1).str()).filter(|text| !text.is_empty())
     };
-    let name = either("classRef.name", "class")?.into_owned();
+    let name = either("spec.topology.classRef.name", "spec.topology.class")?.into_owned();
     let mut query = Query::beside(cluster, CLUSTER_CLASS, Select::Name(name.clone()));
-    if let Some(namespace) = either("classRef.namespace", "classNamespace") {
+    if let Some(namespace) = either("spec.topology.classRef.namespace", "spec.topology.classNamespace") {
         query.namespace = Some(namespace.into_owned());
     }
     Some((name, query))

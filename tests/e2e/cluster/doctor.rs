@@ -33,6 +33,10 @@ fn it_names_each_fault_and_writes_nothing() {
     assert_eq!(failed(&installation), ["permissions"]);
     cluster.kubectl("delete gatepolicy a").ok();
 
+    installation.upgrade("--set policy.presets[0]=cilum");
+    installation.doctor("").exits(1).says(&["GatePolicy chart is not in force as written", "cilum"]);
+    installation.upgrade("--reset-values");
+
     drop(replica);
     installation.doctor("").exits(1).says(&[
         "no answer from /validate",

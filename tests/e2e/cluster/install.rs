@@ -141,8 +141,13 @@ fn the_account_may_do_no_more_than_it_needs() {
 
     installation.upgrade("--set kubermatic.listUserCluster=true");
     assert!(may(&cluster, user_cluster) && !may(&cluster, "get secrets/other -n cluster-shop"));
-    let config = cluster.get("configmap skewgate -n skewgate");
-    assert!(config["data"]["policy.yaml"].as_str().unwrap().contains("listUserCluster: true"));
+    let pod = cluster.get("deployment skewgate -n skewgate")["spec"]["template"].take();
+    assert!(
+        pod["metadata"]["annotations"]["skewgate.dev/policy.yaml"].as_str().unwrap().contains("listUserCluster: true")
+    );
+    let moved =
+        cluster.helm(&format!("upgrade skewgate {} -n skewgate --set port=10250", repo("manifests/chart").display()));
+    moved.exits(1).says(&["uninstall and install again"]);
 
     let own_secret =
         policy("a", json!({"parameters": {"kubermatic": {"listUserCluster": true, "kubeconfigSecret": "other"}}}));

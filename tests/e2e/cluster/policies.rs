@@ -67,7 +67,7 @@ fn policies_are_watched_and_a_bad_one_keeps_the_last_good_one() {
 fn a_bad_policy_is_refused_and_a_good_one_guards_its_resources() {
     let cluster = ControlPlane::start();
     cluster.install_crds(Crds::StandIns, &[], None);
-    // These keys cannot be written in CEL, and the condition must still work.
+    // These keys are no identifiers in CEL, and the condition must still work.
     let odd_path = json!({"name": "odd", "resource": {"group": "example.com", "kind": "Queue", "plural": "queues"}, "version": "spec.in.my-tag"});
     let scope = json!({"selector": {"matchLabels": {"guarded": "yes"}}, "excludeNamespaces": ["kube-system"]});
     let policies = [

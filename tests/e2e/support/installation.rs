@@ -80,7 +80,12 @@ impl<'a> Installation<'a> {
 
     /// Runs the binary as the Deployment says: its arguments, its volumes and its account, but on loopback.
     pub fn launch(&self) -> Server {
-        let pod = self.cluster.get("deployment skewgate -n skewgate")["spec"]["template"]["spec"].take();
+        let template = self.cluster.get("deployment skewgate -n skewgate")["spec"]["template"].take();
+        let pod = &template["spec"];
+        let downward = |item: &Value| {
+            let key = item["fieldRef"]["fieldPath"].as_str().unwrap().split('\'').nth(1).unwrap();
+            (item["path"].as_str().unwrap().to_owned(), template["metadata"]["annotations"][key].clone())
+        };
         let (container, folder) = (&pod["containers"][0], Folder::new());
         for (mount, volume) in container["volumeMounts"]
             .as_array()
@@ -91,10 +96,7 @@ impl<'a> Installation<'a> {
             assert_eq!(mount["name"], volume["name"]);
             let files = match volume["secret"]["secretName"].as_str() {
                 Some(name) => self.secret(name),
-                None => self
-                    .cluster
-                    .get(&format!("configmap {} -n skewgate", volume["configMap"]["name"].as_str().unwrap()))["data"]
-                    .take(),
+                None => volume["downwardAPI"]["items"].as_array().unwrap().iter().map(downward).collect(),
             };
             let files: Vec<_> =
                 files.as_object().unwrap().iter().map(|(name, text)| (&**name, text.as_str().unwrap())).collect();
