@@ -11,6 +11,8 @@ pub mod layout;
 pub mod polardbx;
 mod read;
 mod shutdown;
+#[cfg(test)]
+mod tests;
 pub mod topology;
 pub mod version_change;
 mod watch;

@@ -29,7 +29,7 @@ fn stateful_set(version: &str) -> Value {
     let containers = json!([{"name": "db", "image": format!("cockroachdb/cockroach:{version}")}]);
     json!({
         "apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "db", "annotations": {"crdb.io/version": version}},
-        "spec": {"replicas": 4, "selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": {"containers": containers}}},
+        "spec": {"serviceName": "db", "replicas": 4, "selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": {"containers": containers}}},
         "status": {"observedGeneration": 1, "replicas": 4, "currentRevision": "a", "updateRevision": "a"},
     })
 }

@@ -1,0 +1,147 @@
+//! What is otherwise seen only through a cluster: pod deletes, and where a stored object stands.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::engine::Engine;
+use crate::model::{Action, Answer, Change, Deletion, Facts, Origin, Query, Related, Sender, Stop};
+use crate::policy::{Policy, Settings};
+use crate::testing::{object, outline, with};
+
+fn engine(spec: Value) -> Engine {
+    let policy =
+        json!({"apiVersion": "skewgate.dev/v1alpha1", "kind": "GatePolicy", "metadata": {"name": "a"}, "spec": spec});
+    Engine::new(Settings::merge([&Policy::read(&object(&policy)).unwrap()], &[]).unwrap())
+}
+
+fn among(related: &[Value]) -> impl Fn(&Query) -> Answer {
+    |query| {
+        let of_kind = related.iter().map(object).filter(|object| object.is_a(&query.resource.kind));
+        Answer::Found(of_kind.map(|object| Related { object: Arc::new(object), previous: None }).collect())
+    }
+}
+
+fn pod(patch: Value) -> Value {
+    let ready = json!([{"type": "Initialized", "status": "True"}, {"type": "Ready", "status": "True"}]);
+    let metadata = json!({"name": "db", "uid": "1", "labels": {"app": "arangodb", "role": "dbserver"}, "finalizers": ["a.database.arangodb.com/b", "other"]});
+    let status = json!({"phase": "Running", "conditions": ready, "containerStatuses": [{"name": "server", "state": {"running": {}}}]});
+    with(
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": {"nodeName": "n"}, "status": status}),
+        patch,
+    )
+}
+
+fn verdict(
+    engine: &Engine,
+    user: &str,
+    action: Action<'_>,
+    new: &Value,
+    old: Option<&Value>,
+) -> Vec<crate::model::Finding> {
+    let (new, old) = (object(new), old.map(object));
+    let change = Change {
+        object: &new,
+        old: old.as_ref(),
+        origin: Origin::Review(Sender { user, ..Sender::default() }, action),
+    };
+    Facts::gather(|facts| engine.validate(&change, facts), among(&[pod(json!({}))])).findings
+}
+
+fn deletion(grace: i64, uid: Option<&str>) -> Deletion<'_> {
+    Deletion { grace_seconds: Some(grace), uid }
+}
+
+#[test]
+#[rustfmt::skip]
+fn only_a_live_members_hasty_delete_is_refused() {
+    const DENY: &str = "deny forced-shutdown";
+    const WARN: &str = "warn forced-shutdown";
+    let engine = engine(json!({}));
+    let unready = json!([{"type": "Initialized", "status": "True"}, {"type": "Ready", "status": "False"}]);
+    for (patch, grace, uid, expected) in [
+        (json!({}), 0, None, DENY),
+        (json!({}), 1, Some("1"), DENY),
+        (json!({}), 2, None, ""),
+        (json!({}), 0, Some("2"), ""),
+        (json!({"spec": {"terminationGracePeriodSeconds": 1}}), 1, None, ""),
+        (json!({"spec": {"nodeName": ""}}), 0, None, ""),
+        (json!({"status": {"phase": "Succeeded"}}), 0, None, ""),
+        (json!({"status": {"phase": "Failed"}}), 0, None, ""),
+        (json!({"status": {"containerStatuses": [{"name": "server", "state": {"waiting": {}}}]}}), 0, None, ""),
+        (json!({"status": {"conditions": unready}}), 0, None, WARN),
+        (json!({"metadata": {"deletionGracePeriodSeconds": 0}}), 0, None, ""),
+        (json!({"metadata": {"deletionTimestamp": "2001-01-01T00:00:00Z"}}), 0, None, WARN),
+        (json!({"metadata": {"deletionTimestamp": "9001-01-01T00:00:00Z"}}), 0, None, DENY),
+        (json!({"metadata": {"labels": {"role": "coordinator"}}}), 0, None, WARN),
+        (json!({"metadata": {"labels": {"role": "id"}}}), 0, None, ""),
+        (json!({"metadata": {"labels": {"app": "other"}}}), 0, None, ""),
+    ] {
+        let findings = verdict(&engine, "someone", Action::Delete(deletion(grace, uid)), &pod(patch.clone()), None);
+        assert_eq!(outline(&findings), expected, "{patch} {grace}");
+    }
+    let eviction = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "db"}});
+    assert_eq!(outline(&verdict(&engine, "someone", Action::Evict(deletion(0, None)), &eviction, None)), DENY);
+    for (role, noun) in [("single", "single server"), ("gateways", "gateway"), ("agent", "agent")] {
+        let member = pod(json!({"metadata": {"labels": {"role": role}}}));
+        let finding = verdict(&engine, "someone", Action::Delete(deletion(0, None)), &member, None).remove(0);
+        assert!(finding.message.contains(&format!("the {noun} db ")) && finding.guard.as_deref() == Some("shutdown"), "{finding}");
+    }
+}
+
+#[test]
+fn only_the_operators_finalizers_are_held_and_only_from_untrusted_users() {
+    let narrowed = json!({"parameters": {"shutdown": {"trustedUsers": ["operator", "ci-*"]}}});
+    let (own, bare, other) = ("a.database.arangodb.com/b", "database.arangodb.com/b", "other");
+    for (policy, user, role, before, after, expected) in [
+        (&json!({}), "someone", "dbserver", own, other, "deny finalizer-removed"),
+        (&json!({}), "someone", "dbserver", bare, other, "deny finalizer-removed"),
+        (&json!({}), "someone", "gateways", own, other, "warn finalizer-removed"),
+        (&json!({}), "someone", "dbserver", own, own, ""),
+        (&json!({}), "someone", "dbserver", other, own, ""),
+        (&json!({}), "system:serviceaccount:a:b", "dbserver", own, other, ""),
+        (&narrowed, "system:serviceaccount:a:b", "dbserver", own, other, "deny finalizer-removed"),
+        (&narrowed, "system:node:n", "dbserver", own, other, ""),
+        (&narrowed, "operator", "dbserver", own, other, ""),
+        (&narrowed, "ci-7", "dbserver", own, other, ""),
+    ] {
+        let [old, new] =
+            [before, after].map(|name| pod(json!({"metadata": {"labels": {"role": role}, "finalizers": [name]}})));
+        for action in [Action::Write, Action::WriteStatus] {
+            assert_eq!(
+                outline(&verdict(&engine(policy.clone()), user, action, &new, Some(&old))),
+                expected,
+                "{user} {before} {after}"
+            );
+        }
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_stored_object_stands_at_the_oldest_version_that_runs() {
+    let rule = json!({"name": "queues", "resource": {"group": "a.io", "kind": "Queue", "plural": "queues"}, "version": "spec.version", "running": "status.version"});
+    let engine = engine(json!({"rules": [rule]}));
+    let of = |api_version: &str, kind: &str, spec: Value, status: Value| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec, "status": status});
+    let capi = json!({"topology": {"version": "v1.34.0"}, "controlPlaneRef": {"kind": "KubeadmControlPlane", "name": "a"}});
+    let related = [
+        of("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", json!({"version": "v1.34.0"}), json!({"version": "v1.33.0"})),
+        of("cluster.x-k8s.io/v1beta2", "MachineDeployment", json!({"template": {"spec": {"version": "v1.31.0"}}}), json!({})),
+        with(of("apps/v1", "StatefulSet", json!({}), json!({})), json!({"metadata": {"annotations": {"crdb.io/version": "v24.1.5"}}})),
+    ];
+    for (name, stored, expected) in [
+        ("cluster-api", of("cluster.x-k8s.io/v1beta2", "Cluster", capi, json!({})), "v1.33.0 1.31"),
+        ("cluster-api", related[0].clone(), ""),
+        ("kubermatic", of("kubermatic.k8c.io/v1", "Cluster", json!({"version": "1.34.0"}), json!({"versions": {"controlPlane": "1.33.0", "oldestNodeVersion": "1.32.0"}})), "1.33.0 1.32"),
+        ("cockroachdb", of("crdb.cockroachlabs.com/v1alpha1", "CrdbCluster", json!({"image": {"name": "c:v24.3.0"}}), json!({})), "v24.1.5"),
+        ("arangodb", of("database.arangodb.com/v1", "ArangoDeployment", json!({"image": "a:3.12.0"}), json!({"current-image": {"arangodb-version": "3.11.4"}})), "3.11.4"),
+        ("queues", of("a.io/v1", "Queue", json!({"version": "2.2"}), json!({"version": "2.1"})), "2.1"),
+        ("polardbx", of("polardbx.aliyun.com/v1", "PolarDBXCluster", json!({}), json!({})), ""),
+    ] {
+        let (guard, stored) = (engine.guards().find(|guard| guard.name() == name).unwrap(), object(&stored));
+        let attempt = |facts: &Facts| guard.position(&stored, facts).map_err(|stop| if let Stop::Needs(query) = stop { query } else { panic!("{stop:?}") });
+        let position = Facts::gather(attempt, among(&related));
+        let shown = position.map(|it| format!("{} {}", it.version, it.workers.map(|series| series.to_string()).unwrap_or_default()));
+        assert_eq!(shown.unwrap_or_default().trim(), expected, "{name}");
+    }
+}
