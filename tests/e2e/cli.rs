@@ -148,5 +148,5 @@ fn webhooks_refuses_what_the_api_server_could_not_use() {
     folder
         .skewgate("webhooks --url https://localhost:1 --ca-file ca.crt")
         .exits(2)
-        .says(&["ca.crt holds no PEM certificate"]);
+        .says(&["ca.crt: it holds no PEM certificate"]);
 }
