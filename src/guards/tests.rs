@@ -145,3 +145,62 @@ fn a_stored_object_stands_at_the_oldest_version_that_runs() {
         assert_eq!(shown.unwrap_or_default().trim(), expected, "{name}");
     }
 }
+
+#[test]
+fn a_user_clusters_workers_count_except_machines_with_an_owner() {
+    let engine = engine(json!({"parameters": {"kubermatic": {"listUserCluster": true}}}));
+    let kubermatic = engine.guards().find(|guard| guard.name() == "kubermatic").unwrap();
+    assert_eq!(kubermatic.reads()[0].name.as_deref(), Some("internal-admin-kubeconfig"));
+
+    let cluster = |version| {
+        object(
+            &json!({"apiVersion": "kubermatic.k8c.io/v1", "kind": "Cluster", "spec": {"version": version}, "status": {"namespaceName": "a"}}),
+        )
+    };
+    let (old, new) = (cluster("1.33.0"), cluster("1.34.0"));
+    let change = Change { object: &new, old: Some(&old), origin: Origin::File };
+    let kubelet = json!({"versions": {"kubelet": "1.31.0"}});
+    for (kind, owners, expected) in [
+        ("Machine", json!([]), "deny worker-too-old"),
+        ("Machine", json!([{}]), ""),
+        ("MachineDeployment", json!([]), "deny worker-too-old"),
+        ("MachineDeployment", json!([{}]), "deny worker-too-old"),
+    ] {
+        let spec = with(kubelet.clone(), json!({"template": {"spec": kubelet}}));
+        let worker = [
+            json!({"apiVersion": "cluster.k8s.io/v1alpha1", "kind": kind, "metadata": {"ownerReferences": owners}, "spec": spec}),
+        ];
+        assert_eq!(
+            outline(&Facts::gather(|facts| engine.validate(&change, facts), among(&worker)).findings),
+            expected,
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn what_a_cluster_heals_itself_with_never_fails_closed() {
+    for (group, kind, fails_closed) in [
+        ("apps", "DaemonSet", false),
+        ("coordination.k8s.io", "Lease", false),
+        ("a.io", "Machine", false),
+        ("a.io", "Queue", true),
+    ] {
+        let rule = json!({"name": "own", "resource": {"group": group, "kind": kind, "plural": "things"}, "version": "spec.version"});
+        assert_eq!(engine(json!({"rules": [rule]})).fails_closed(kind), fails_closed, "{kind}");
+    }
+    let engine = engine(json!({}));
+    let mut pods = engine.posts().filter(|post| post.watch.resource.plural == "pods").peekable();
+    assert!(pods.peek().is_some() && pods.all(|post| post.watch.exempt_users == ["system:"]));
+
+    // A kubelet's own write is never judged, and a Node stands where the API server does.
+    let node =
+        |version| json!({"apiVersion": "v1", "kind": "Node", "status": {"nodeInfo": {"kubeletVersion": version}}});
+    assert!(verdict(&engine, "kubelet", Action::Write, &node("v1.20"), Some(&node("v1.19"))).is_empty());
+    let mut facts = Facts::default();
+    let server = Related { object: Arc::new(object(&json!({"gitVersion": "v1.34.0"}))), previous: None };
+    facts.insert(Query::all(crate::model::API_SERVERS), Answer::Found(vec![server]));
+    let nodes = engine.guards().find(|guard| guard.name() == "kubernetes").unwrap();
+    let position = nodes.position(&object(&node("v1.32.0")), &facts).unwrap().unwrap();
+    assert_eq!(format!("{} {}", position.version, position.workers.unwrap()), "v1.34.0 1.32");
+}

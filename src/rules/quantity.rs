@@ -67,6 +67,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_binary_amounts_are_capped() {
+        let exact = |text| Quantity::parse(text).unwrap().to_string();
+        assert_eq!([exact("100Ei"), exact("100E")], [i64::MAX.to_string(), format!("1{}", "0".repeat(20))]);
+    }
+
+    #[test]
     fn writes_equal_amounts_alike() {
         for (spellings, exact) in [
             (&["0.5", "500m", ".5", "+5e-1", "500000u"][..], "0.5"),

@@ -113,6 +113,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn rounding_shows_two_places_and_says_if_there_are_more() {
+        for (share, total, expected) in [("25%", 5, "1.25"), ("1/3", 1, "0.33..."), ("10%+", 5, "0.5")] {
+            assert_eq!(share.parse::<Share>().unwrap().rounding(total).unwrap().0, expected);
+        }
+    }
+
+    #[test]
     fn takes_its_part_of_the_total() {
         for (text, total, replicas) in [
             ("3", 5, 3),

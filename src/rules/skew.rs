@@ -96,6 +96,12 @@ mod tests {
 
     /// The cases of Kubermatic's own tests.
     #[test]
+    fn a_violations_size_is_the_minors_beyond_the_limit() {
+        let [kubelet, server] = [27, 33].map(|minor| Series::new(1, minor));
+        assert_eq!(Skew::Kubernetes.check(kubelet, Servers::at(server)).unwrap_err().size(kubelet), 3);
+    }
+
+    #[test]
     fn a_fixed_lag_follows_kubermatic() {
         for (vector, server, kubelet, is_allowed) in [
             (1, "9.11", "9.9", true),

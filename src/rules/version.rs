@@ -168,6 +168,20 @@ mod tests {
     use crate::testing::seeded;
 
     #[test]
+    fn the_edges_of_length_series_builds_and_stages() {
+        let of_length = |length: usize| Version::parse(&format!("1.2-{}", "a".repeat(length - 4)));
+        assert!(of_length(MAX_LENGTH).is_some() && of_length(MAX_LENGTH + 1).is_none());
+        assert!(["7.0.1", "7.0-a"].iter().all(|text| text.parse::<Series>().is_err()));
+        let version = |text| Version::parse(text).unwrap();
+        for (other, is_later_build) in
+            [("1.2.3+a.3", true), ("1.2.3+a.2", false), ("1.2.3+b.3", false), ("1.2.3+a.1", false)]
+        {
+            assert_eq!(version("1.2.3+a.2").is_earlier_build_of(&version(other)), is_later_build, "{other}");
+        }
+        assert!(version("1.2.3-rc").compare(&version("1.2.3")).is_lt());
+    }
+
+    #[test]
     fn reads_every_known_spelling() {
         for (text, major, minor, patch) in [
             ("v1.33.4", 1, 33, Some(4)),

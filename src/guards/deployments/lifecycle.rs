@@ -4,6 +4,8 @@
 //! meant it. Then each default that is recorded or due, and for which there is room, goes in:
 //! a recorded one with its old value, never today's.
 
+use std::borrow::Cow;
+
 use super::Intent;
 use super::authorship::Authorship;
 use super::defaults::{SpecDefault, catalogue};
@@ -52,7 +54,14 @@ pub fn apply<'a>(
             _ => {}
         }
     }
-    let has_room: Vec<_> = defaults.iter().map(|default| write.has_room(default, &authored)).collect();
+    // What is frozen stays, but is not the author's, and so takes no other default's room.
+    let mut unfrozen = Cow::Borrowed(&authored);
+    for (default, _) in
+        defaults.iter().zip(&standings).filter(|(_, it)| write.is_rollback && matches!(it, Standing::Frozen))
+    {
+        write.take_out(default, &values_in(default, sent), unfrozen.to_mut());
+    }
+    let has_room: Vec<_> = defaults.iter().map(|default| write.has_room(default, &unfrozen)).collect();
 
     let mut withheld = Vec::new();
     let mut outcome = Outcome { spec: authored, record: Record::new(), findings: Vec::new() };

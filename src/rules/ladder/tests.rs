@@ -190,3 +190,41 @@ proptest! {
         assert_shortest_and_legal(&Minors(minors), &grid(1..2, 15..40), from, from.plus(ahead), Some(workers));
     }
 }
+
+#[test]
+fn the_furthest_single_upgrade() {
+    let listed = CustomLadder { series: all("6.0 7.0 8.0"), stops: all("7.0"), ..CustomLadder::default() };
+    let counted = CustomLadder { max_minors: Some(2), ..CustomLadder::default() };
+    let both = CustomLadder { series: all("1.1 1.2"), max_minors: Some(1), ..CustomLadder::default() };
+    let ladders: [(&dyn Ladder, _, _); 10] = [
+        (&EVERY_MINOR, "1.33", Some("1.34")),
+        (&ANY_MINOR, "1.33", None),
+        (&CockroachDbLadder, "24.1", Some("24.3")),
+        (&CockroachDbLadder, "2.1", None),
+        (&ArangoDbLadder, "3.11", Some("3.12")),
+        (&listed, "6.0", Some("7.0")),
+        (&listed, "8.0", None),
+        (&counted, "1.1", Some("1.3")),
+        (&both, "1.2", Some("1.3")),
+        (&both, "1.3", Some("1.4")),
+    ];
+    for (ladder, from, expected) in ladders {
+        assert_eq!(ladder.furthest(series(from)), expected.map(series), "{from}");
+    }
+}
+
+#[test]
+fn a_route_stops_only_at_series_that_are_listed_or_must_exist() {
+    let counted = CustomLadder { max_minors: Some(1), ..CustomLadder::default() };
+    let listed = CustomLadder { series: all("1.1 1.3"), ..counted.clone() };
+    assert_eq!(spelt(&listed, "1.1", "1.3", None), "-");
+    assert_eq!(spelt(&listed, "1.3", "1.5", None), "1.4 1.5");
+    assert_eq!(listed.reach(series("1.1"), series("1.3")), None);
+    assert_eq!(CockroachDbLadder.reach(series("24.1"), series("24.9")), None);
+}
+
+#[test]
+fn downgrades_can_be_allowed_outright() {
+    let ladder = CustomLadder { downgrades: Downgrades::Allow, ..CustomLadder::default() };
+    assert_eq!(ladder.descent(series("9.0"), series("1.0")), Descent::Fine);
+}

@@ -7,6 +7,7 @@ pub mod arangodb;
 pub mod cluster_api;
 mod cluster_api_topology;
 pub mod cockroachdb;
+mod edges;
 pub mod kubermatic;
 mod kubernetes;
 pub mod polardbx;

@@ -122,3 +122,22 @@ fn volatile_paths_are_left_out_and_nothing_else_is() {
         assert!(path.parse::<Pattern>().is_err(), "{path}");
     }
 }
+
+#[test]
+fn nulls_go_at_any_depth_and_a_false_default_only_when_it_is_false() {
+    let unknown = |value: Value| {
+        let mut spec = spec();
+        spec["template"]["spec"]["fieldOfTomorrow"] = value;
+        hashes(spec)
+    };
+    assert_eq!(unknown(json!([{"a": null, "b": {"c": null}}])), unknown(json!([{"b": {}}])));
+    let mistyped = |volumes: Value| {
+        let mut spec = spec();
+        spec["template"]["spec"]["volumes"] = volumes;
+        hashes(spec)
+    };
+    assert_eq!(mistyped(json!({"a": 1, "b": null})), mistyped(json!({"a": 1})));
+    let disk = |disk| of_pod(json!({"volumes": [{"azureDisk": disk}]}));
+    assert_eq!(disk(json!({"readOnly": false})), disk(json!({})));
+    assert_ne!(disk(json!({"readOnly": true})), disk(json!({})));
+}

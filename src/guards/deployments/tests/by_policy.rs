@@ -107,3 +107,24 @@ fn redefault_acts_once_for_each_value_and_never_takes_an_image_away() {
     assert_eq!(record(&standard), "anti-affinity,dns-policy,image.engine,rolling-update,service-links");
     assert_eq!(standard["spec"]["strategy"], stored()["spec"]["strategy"]);
 }
+
+#[test]
+fn the_annotated_container_is_the_main_one() {
+    let mut sent = with(
+        sent(),
+        json!({"spec": {"template": {"metadata": {"annotations": {"kubectl.kubernetes.io/default-container": "engine"}}}}}),
+    );
+    sent["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().reverse();
+    assert_eq!(record(&write(sent, None)), EVERY);
+}
+
+#[test]
+fn a_rollback_across_a_change_of_port_gets_its_template_back_unchanged() {
+    let revised =
+        |deployment| with(deployment, json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}}));
+    let first = revised(write(sent(), None));
+    let second = write(with(first.clone(), containers(4000, json!({}))), Some(&first));
+    let longer = with(everything(), json!({"terminationGracePeriodSeconds": 90}));
+    let undo = Origin::Review(Sender::default(), Action::Write);
+    assert_eq!(write_under(&longer, first.clone(), Some(&second), undo)["spec"], first["spec"]);
+}

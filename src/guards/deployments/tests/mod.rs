@@ -297,3 +297,86 @@ let policy = if has_policy { by_policy::everything() } else { json!({}) };
         }
     }
 }
+
+#[test]
+fn a_stored_hash_is_stale_only_once_the_spec_has_moved() {
+    let check =
+        |deployment: &Value| stamps::check_hashes(&object(deployment), &Default::default()).map(|finding| finding.code);
+    assert_eq!([check(&stored()), check(&new_image(stored()))], [None, Some(Code::HashStale)]);
+}
+
+#[test]
+fn only_the_fields_that_an_apply_names_count_as_written() {
+    let entry = json!({"operation": "Apply", "fieldsV1": {"f:spec": {"f:template": {"f:spec": {"f:dnsPolicy": {}}}}}});
+    let applied = write(with(served(), json!({"metadata": {"managedFields": [entry]}})), None);
+    assert_eq!(record(&applied), "anti-affinity,rolling-update,service-links");
+}
+
+#[test]
+fn a_default_is_not_recorded_where_something_else_stands_in_its_way() {
+    assert_eq!(
+        record(&write(pod(served(), json!({"affinity": "none"})), None)),
+        "dns-policy,rolling-update,service-links"
+    );
+}
+
+#[test]
+fn an_authors_term_beside_ours_is_all_that_stays() {
+    let (old, own) = (stored(), json!({"weight": 1, "podAffinityTerm": {"topologyKey": "zone"}}));
+    let mut sent = old.clone();
+    sent["spec"]["template"]["spec"]["affinity"]["podAntiAffinity"][PREFERRED]
+        .as_array_mut()
+        .unwrap()
+        .push(own.clone());
+    assert_eq!(
+        write(sent, Some(&old))["spec"]["template"]["spec"]["affinity"]["podAntiAffinity"][PREFERRED],
+        json!([own])
+    );
+}
+
+#[test]
+fn an_undone_edit_names_its_field() {
+    let (old, edit) =
+        (stored(), json!({"spec": {"strategy": {"rollingUpdate": {"maxSurge": "25%", "maxUnavailable": "25%"}}}}));
+    let findings = mutation(&with(old.clone(), edit), Some(&old), by("kubectl-edit")).findings;
+    assert_eq!(findings[0].field.as_ref().unwrap().to_string(), "spec.strategy.rollingUpdate.maxSurge");
+}
+
+#[test]
+fn a_value_that_the_author_wrote_is_not_taken_for_a_leftover() {
+    let links = |deployment: &Value| deployment["spec"]["template"]["spec"]["enableServiceLinks"].clone();
+    // A manifest that names the same value replaces the object and asks for today's defaults, which leave it out.
+    let asking = with(
+        pod(served(), json!({"enableServiceLinks": false})),
+        json!({"metadata": {"annotations": {"skewgate.dev/redefault": "1"}}}),
+    );
+    assert_eq!(
+        links(&write_under(&json!({"disableServiceLinks": false}), asking, Some(&stored()), by("kubectl-replace"))),
+        false
+    );
+    // A record that came with a new object claims a value that is not the default.
+    let restored = write(pod(stored(), json!({"enableServiceLinks": true})), None);
+    assert_eq!((links(&restored), record(&restored)), (json!(true), "anti-affinity,dns-policy,rolling-update"));
+}
+
+#[test]
+fn a_carried_record_does_not_keep_a_default_that_the_policy_has_dropped() {
+    let restored = write_under(&json!({"disableServiceLinks": false}), stored(), None, by("kubectl-create"));
+    assert_eq!(record(&restored), "anti-affinity,dns-policy,rolling-update");
+}
+
+#[test]
+fn advice_names_only_the_defaults_that_there_is_room_for() {
+    let sent = object(&pod(served(), json!({"enableServiceLinks": true})));
+    let change = Change { object: &sent, old: None, origin: by("kubectl-create") };
+    let said = |intent| {
+        Vec::from_iter(
+            mutate(&change, &Default::default(), intent, Stamping::On).findings.into_iter().map(|it| it.message),
+        )
+    };
+    assert_eq!(
+        said(Intent::Advise),
+        ["would get the defaults rolling-update, anti-affinity, dns-policy in Enforce mode"]
+    );
+    assert_eq!(said(Intent::Maintain), [""; 0]);
+}
