@@ -196,11 +196,40 @@ fn what_a_cluster_heals_itself_with_never_fails_closed() {
     // A kubelet's own write is never judged, and a Node stands where the API server does.
     let node =
         |version| json!({"apiVersion": "v1", "kind": "Node", "status": {"nodeInfo": {"kubeletVersion": version}}});
-    assert!(verdict(&engine, "kubelet", Action::Write, &node("v1.20"), Some(&node("v1.19"))).is_empty());
+    assert!(verdict(&engine, "kubelet", Action::Write, &node("latest"), Some(&node("v1.19"))).is_empty());
     let mut facts = Facts::default();
     let server = Related { object: Arc::new(object(&json!({"gitVersion": "v1.34.0"}))), previous: None };
     facts.insert(Query::all(crate::model::API_SERVERS), Answer::Found(vec![server]));
     let nodes = engine.guards().find(|guard| guard.name() == "kubernetes").unwrap();
     let position = nodes.position(&object(&node("v1.32.0")), &facts).unwrap().unwrap();
     assert_eq!(format!("{} {}", position.version, position.workers.unwrap()), "v1.34.0 1.32");
+}
+
+#[test]
+fn a_field_that_is_left_alone_raises_nothing_and_a_sound_tag_needs_no_lookup() {
+    let control_plane = |etcd: Value, dns: &str| {
+        let tags = json!({"etcd": {"local": {"imageTag": etcd}}, "dns": {"imageTag": dns}});
+        let spec = json!({"version": "latest", "kubeadmConfigSpec": {"clusterConfiguration": tags}});
+        object(
+            &json!({"apiVersion": "controlplane.cluster.x-k8s.io/v1beta2", "kind": "KubeadmControlPlane", "metadata": {"name": "a"}, "spec": spec}),
+        )
+    };
+    let (engine, old, new) =
+        (engine(json!({})), control_plane(json!(3.5), "v1.11.0"), control_plane(json!(3.5), "v1.12.0"));
+    let judged = |new| {
+        outline(
+            &engine
+                .validate(&Change { object: new, old: Some(&old), origin: Origin::File }, &Facts::default())
+                .unwrap()
+                .findings,
+        )
+    };
+    assert_eq!(judged(&new), "");
+
+    // An audit writes the object over itself.
+    let audit = Change { object: &old, old: Some(&old), origin: Origin::File };
+    assert_eq!(
+        outline(&Facts::gather(|facts| engine.validate(&audit, facts), among(&[])).findings),
+        "deny version-unquoted"
+    );
 }

@@ -48,6 +48,7 @@ fn layouts() {
     let cdc = |nodes: Value| with(parts(json!({"cdc": [{"name": "a", "replicas": 9}]})), json!({"spec": {"topology": {"nodes": {"cdc": nodes}}}}));
     let mistyped = |nodes: Value| layout(json!({"topology": {"nodes": {"cn": {"replicas": "x"}, "dn": nodes}}}));
     let sets = |sets: Value| parts(json!({"dn": {"nodeSets": sets}}));
+    let per_pod = |total| with(cn(total, ""), json!({"spec": {"topology": {"nodes": {"cn": {"template": {"hostNetwork": true}}}}}}));
     let mut null_total = cdc(json!({}));
     null_total["spec"]["topology"]["nodes"]["cdc"]["replicas"] = Value::Null;
     assert_says(vec![
@@ -57,6 +58,7 @@ fn layouts() {
         (create(parts(json!({"cn": [{"name": "a", "selector": {"reference": "x"}}]})), "deny selector-unknown"), &["!one of"]),
         (create(cdc(json!({"xReplicas": 2})), "deny replicas-exceed-total"), &["replicas + xReplicas is 4"]),
         (create(cdc(json!({"xReplicas": 0})), "deny replicas-exceed-total"), &["!xReplicas"]),
+        (update(per_pod(10_001), per_pod(10_002), "deny total-too-large"), &[]),
         (create(null_total, "deny replicas-exceed-total"), &["replicas is 2"]),
         (update(mistyped(json!({})), mistyped(json!({"replicas": 4})), ""), &[]),
         (create(sets(json!([{"name": "a", "role": "Candidate", "replicas": 1}])), ""), &[]),

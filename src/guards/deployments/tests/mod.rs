@@ -218,6 +218,7 @@ fn a_rollback_gets_its_template_back_unchanged() {
             served()["spec"]["template"]
         );
     }
+    assert_eq!(record(&write_as(revised(served()), Some(&revised(new_image(stored()))), undo)), "rolling-update");
     let taken_over = write(pod(stored(), json!({"enableServiceLinks": true})), Some(&stored()));
     assert_eq!(record(&write_as(revised(stored()), Some(&revised(taken_over)), undo)), ALL);
 }
