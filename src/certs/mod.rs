@@ -2,6 +2,7 @@
 
 mod certificate;
 pub mod development;
+mod files;
 mod identity;
 mod issue;
 mod own;
@@ -9,6 +10,7 @@ mod own;
 use rustls::crypto::CryptoProvider;
 
 pub use self::certificate::Certificate;
+pub use self::files::CertificateFiles;
 pub use self::identity::Identity;
 pub use self::own::OwnCertificates;
 

@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::Output;
-use crate::certs::development;
+use crate::certs::{CertificateFiles, development};
 use crate::cluster::registration::Service;
 use crate::cluster::{self, CertificateSecret, Registrar};
 use crate::engine::Engine;
 use crate::model::text::is_dns_name;
 use crate::policy::files::PolicyFiles;
-use crate::webhook::{CertificateFiles, Certificates, PolicySources, Server, Source, log};
+use crate::webhook::{Certificates, PolicySources, Server, Source, log};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -90,12 +90,8 @@ async fn server(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Resul
         None => {
             let given = args.tls_cert.zip(args.tls_key);
             let (cert, key) = given.map_or_else(|| development::ensure(Path::new("certs")), Ok)?;
-            Source::Files(CertificateFiles {
-                cert,
-                key,
-                ca: args.ca_file,
-                host: args.register.as_ref().map(Service::host),
-            })
+            let host = args.register.as_ref().map(Service::host);
+            Source::Files(Box::new(CertificateFiles::new(cert, key, args.ca_file, host)))
         }
     };
     Ok(Server {

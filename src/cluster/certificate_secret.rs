@@ -20,18 +20,24 @@ pub struct CertificateSecret {
     name: String,
     host: String,
     secret: Followed,
+    is_due: bool,
 }
 
 impl CertificateSecret {
     pub fn follow(client: &Client, service: &Service, name: String) -> Self {
         let secret = Followed::start(client, format!("/api/v1/namespaces/{}/secrets", service.namespace), &name);
-        Self { client: client.clone(), name, host: service.host(), secret }
+        Self { client: client.clone(), name, host: service.host(), secret, is_due: false }
     }
 
-    /// Renews what is due. `None` until the Secret is known and holds usable certificates.
-    pub async fn identity(&mut self) -> anyhow::Result<Option<Identity>> {
-        self.secret.catch_up();
+    /// Renews what is due, each time that the Secret is listed, which is about three times a minute.
+    /// `None` in between, and while it holds no usable certificates.
+    pub async fn recheck(&mut self) -> anyhow::Result<Option<Identity>> {
+        self.is_due |= self.secret.catch_up();
+        if !self.is_due {
+            return Ok(None);
+        }
         self.renew().await.with_context(|| format!("cannot keep certificates in the Secret {}", self.name))?;
+        self.is_due = false;
         let stored = self.secret.latest.iter().flatten().next().map(read);
         Ok(stored.and_then(|stored| stored.identity(&self.host, Timestamp::now()).ok()))
     }

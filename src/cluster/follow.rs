@@ -95,12 +95,13 @@ impl Followed {
         }
     }
 
-    pub fn catch_up(&mut self) {
-        if self.seen.has_changed().unwrap_or(false)
-            && let Seen::Objects(objects) = &*self.seen.borrow_and_update()
-        {
+    /// Whether it has been listed since the last call.
+    pub fn catch_up(&mut self) -> bool {
+        let is_news = self.seen.has_changed().unwrap_or(false);
+        if is_news && let Seen::Objects(objects) = &*self.seen.borrow_and_update() {
             self.latest = Some(objects.first().cloned());
         }
+        is_news
     }
 
     /// Takes in the answer to a write. A lost race is no failure: the watch brings the winner's version.

@@ -5,38 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
 use k8s_openapi::jiff::Timestamp;
 
 use super::Gate;
-use crate::certs::{Certificate, Identity};
+use crate::certs::{Certificate, CertificateFiles, Identity};
 use crate::cluster::{CertificateSecret, Registrar};
 
 /// For every API server to see a new CA in the webhook configurations before it meets it.
 const OVERLAP: Duration = Duration::from_secs(10);
 
 pub enum Source {
-    Files(CertificateFiles),
+    Files(Box<CertificateFiles>),
     Secret(Box<CertificateSecret>),
-}
-
-pub struct CertificateFiles {
-    pub cert: PathBuf,
-    pub key: PathBuf,
-    pub ca: Option<PathBuf>,
-    /// The name that the certificate has to hold, if it is known.
-    pub host: Option<String>,
-}
-
-impl CertificateFiles {
-    fn read(&self) -> anyhow::Result<Identity> {
-        let (cert, key) = (self.cert.display(), self.key.display());
-        let chain = Certificate::read(&self.cert)?;
-        let authorities = self.ca.as_deref().map(Certificate::read).transpose()?.unwrap_or_default();
-        let key_pem = std::fs::read(&self.key).with_context(|| format!("cannot read a private key from {key}"))?;
-        Identity::new(&chain, &key_pem, authorities, self.host.as_deref(), Timestamp::now())
-            .with_context(|| format!("cannot serve {cert} with the key {key}"))
-    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,18 +37,14 @@ impl Certificates {
         Self { source, client_ca, served: None, latest: None }
     }
 
-    /// Files are read whole by their paths, which also sees a Secret volume's symlink swap.
     pub(super) async fn refresh(&mut self) -> anyhow::Result<()> {
         let client_authorities = self.client_ca.as_deref().map(Certificate::read).transpose()?.unwrap_or_default();
-        let identity = match &mut self.source {
-            Source::Files(files) => Some(files.read()?),
-            Source::Secret(secret) => secret.identity().await?,
+        let changed = match &mut self.source {
+            Source::Files(files) => files.reread()?,
+            Source::Secret(secret) => secret.recheck().await?,
         };
-        if let Some(identity) = identity {
-            let expires = identity.expires;
-            ensure!(self.served.is_none() || expires > Timestamp::now(), "the certificate expired at {expires}");
-            self.latest = Some(Loaded { identity, client_authorities });
-        }
+        let identity = changed.or_else(|| self.latest.take().map(|latest| latest.identity));
+        self.latest = identity.map(|identity| Loaded { identity, client_authorities });
         Ok(())
     }
 

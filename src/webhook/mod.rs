@@ -30,7 +30,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Mutex, Semaphore, watch};
 
 use self::body::Budget;
-pub use self::certificates::{CertificateFiles, Certificates, Source};
+pub use self::certificates::{Certificates, Source};
 use self::listener::Port;
 use self::metrics::Metrics;
 pub use self::reload::PolicySources;
