@@ -85,6 +85,7 @@ fn live_workers(count: usize) -> anyhow::Result<f64> {
 }
 
 /// Every worker is new, and is held against the control plane, which is held against every worker.
+/// So the one fault is found from both ends.
 fn offline_workers(parent: &Path, count: usize) -> anyhow::Result<f64> {
     let (folder, mut fleet) = (parent.join(format!("workers-{count}")), fleet(count));
     fleet[1]["spec"]["version"] = "v1.33.0".into();
@@ -92,5 +93,5 @@ fn offline_workers(parent: &Path, count: usize) -> anyhow::Result<f64> {
     for (index, objects) in fleet.chunks(100).enumerate() {
         std::fs::write(folder.join(format!("{index:04}.json")), list(objects))?;
     }
-    Ok(files::check(&folder, 1)?.cpu_seconds)
+    Ok(files::check(&folder, 2)?.cpu_seconds)
 }

@@ -4,6 +4,7 @@
 //! every string is an allocation and every key a hash. That is most of the work on a Deployment.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -86,7 +87,7 @@ impl<'a> Json<'a> {
 impl<'a> Members<'a> {
     /// Of two members with one key, the later stays.
     fn sorted(mut members: Vec<(Cow<'a, str>, Json<'a>)>) -> Self {
-        members.sort_by(|(a, _), (b, _)| a.cmp(b));
+        members.sort_by(|(a, _), (b, _)| order(a, b));
         members.dedup_by(|later, earlier| {
             let is_same = later.0 == earlier.0;
             if is_same {
@@ -98,7 +99,7 @@ impl<'a> Members<'a> {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(own, _)| (**own).cmp(key))
+        self.0.binary_search_by(|(own, _)| order(own, key))
     }
 
     pub fn get(&self, key: &str) -> Option<&Json<'a>> {
@@ -134,6 +135,11 @@ impl<'a> Members<'a> {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// As `str::cmp`. Most keys differ in their first byte, which spares the call to compare the rest.
+fn order(a: &str, b: &str) -> Ordering {
+    a.bytes().next().cmp(&b.bytes().next()).then_with(|| a.cmp(b))
 }
 
 impl<'a> From<&'a str> for Json<'a> {

@@ -14,6 +14,7 @@ mod pointer;
 pub mod policy;
 mod raw;
 mod resource;
+mod scan;
 pub mod text;
 pub mod view;
 

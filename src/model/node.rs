@@ -8,10 +8,10 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::Json;
 use super::path::Segment;
 use super::raw::Raw;
 use super::text::{brief, quoted};
+use super::{Json, scan};
 
 /// The deepest JSON that is ever built as a tree. Skipping over text has no such limit.
 pub(super) const MAX_DEPTH: usize = 512;
@@ -76,12 +76,13 @@ impl<'a> Node<'a> {
 
     /// The value under one key, which may hold dots.
     pub fn get(self, key: &str) -> Self {
-        self.descend(std::iter::once(key))
+        let last = scan::members(self.json()).filter(|(own, _)| own == key).last();
+        last.and_then(|(_, place)| self.json().get(place)).map(Self::from_valid).unwrap_or_default()
     }
 
-    /// The value at a dotted path, found in one pass.
+    /// The value at a dotted path.
     pub fn at(self, path: &str) -> Self {
-        self.descend(path.split('.'))
+        path.split('.').fold(self, Self::get)
     }
 
     pub fn follow(self, path: &[Segment]) -> Self {
@@ -89,11 +90,6 @@ impl<'a> Node<'a> {
             Segment::Key(key) => node.get(key),
             Segment::Index(index) => node.items().get(*index).copied().unwrap_or_default(),
         })
-    }
-
-    fn descend<'k>(self, keys: impl Iterator<Item = &'k str> + Clone) -> Self {
-        let found = Descent(keys).deserialize(&mut serde_json::Deserializer::from_str(self.json()));
-        found.unwrap_or_default()
     }
 
     /// Empty unless this is a list.
@@ -174,41 +170,6 @@ impl<'de: 'a, 'a> Deserialize<'de> for Node<'a> {
 /// A string that borrows from the JSON unless it holds an escape.
 #[derive(serde::Deserialize)]
 pub(super) struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
-
-/// Follows keys into mappings and skips all else. Fails on any other type along the way.
-struct Descent<K>(K);
-
-impl<'de, 'k, K: Iterator<Item = &'k str> + Clone> DeserializeSeed<'de> for Descent<K> {
-    type Value = Node<'de>;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        match self.0.clone().next() {
-            Some(_) => deserializer.deserialize_map(self),
-            None => Node::deserialize(deserializer),
-        }
-    }
-}
-
-impl<'de, 'k, K: Iterator<Item = &'k str> + Clone> Visitor<'de> for Descent<K> {
-    type Value = Node<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a mapping")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
-        let wanted = self.0.next();
-        let mut found = Node::default();
-        while let Some(Text(key)) = map.next_key()? {
-            if wanted == Some(&key) {
-                found = map.next_value_seed(Descent(self.0.clone()))?;
-            } else {
-                map.next_value::<IgnoredAny>()?;
-            }
-        }
-        Ok(found)
-    }
-}
 
 /// Builds a `Value`. `Value`'s own reader gives a meaning to the key
 /// `$serde_json::private::RawValue`, which users can write.

@@ -2,16 +2,14 @@
 //!
 //! A guard reads a dozen fields under `spec`, and would otherwise pass over all of it for each.
 
-use std::fmt;
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
-
-use super::node::{Node, Text, Type};
+use super::{Node, scan};
 
 #[derive(Clone, Debug, Default)]
-pub struct Outline(OnceLock<Box<[Entry]>>);
+pub struct Outline(OnceLock<Vec<Entry>>);
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -32,35 +30,8 @@ impl Outline {
     }
 
     fn entries(&self, node: Node<'_>) -> &[Entry] {
-        if node.kind() != Type::Mapping {
-            return &[];
-        }
-        let text = node.json();
-        self.0.get_or_init(|| serde_json::Deserializer::from_str(text).deserialize_map(Cut(text)).unwrap_or_default())
-    }
-}
-
-struct Cut<'a>(&'a str);
-
-impl<'de> Visitor<'de> for Cut<'de> {
-    type Value = Box<[Entry]>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a mapping")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((Text(key), super::Raw(value))) = map.next_entry()? {
-            // The value is a slice of the mapping's text.
-            let start = value.as_ptr().addr().wrapping_sub(self.0.as_ptr().addr());
-            entries.push(Entry {
-                key: key.into(),
-                place: start..start.wrapping_add(value.len()),
-                inner: Outline::default(),
-            });
-        }
-        Ok(entries.into())
+        let entry = |(key, place): (Cow<'_, str>, _)| Entry { key: key.into(), place, inner: Self::default() };
+        self.0.get_or_init(|| scan::members(node.json()).map(entry).collect())
     }
 }
 

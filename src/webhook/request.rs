@@ -67,8 +67,10 @@ impl Request {
         if has_too_many_values(body) {
             return Err(format!("it holds more than {MAX_VALUES} values"));
         }
+        let text =
+            std::str::from_utf8(body).map_err(|error| format!("it is not UTF-8 at byte {}", error.valid_up_to()))?;
         // serde's own message would quote the offending value.
-        let Review { mut request } = serde_json::from_slice(body).map_err(|error| {
+        let Review { mut request } = serde_json::from_str(text).map_err(|error| {
             let what = if error.is_data() { "a field is missing or has the wrong type" } else { "the JSON is invalid" };
             format!("{what} at line {}, column {}", error.line(), error.column())
         })?;

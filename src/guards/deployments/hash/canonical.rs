@@ -31,7 +31,7 @@ impl Writer<'_> {
                 serde_json::to_writer(&mut self.text, number).ok()?
             }
             Json::Number(number) => serde_json_canonicalizer::to_writer(number, &mut self.text).ok()?,
-            Json::Text(text) => serde_json::to_writer(&mut self.text, text).ok()?,
+            Json::Text(text) => self.string(text)?,
             Json::List(items) => self.collection(*b"[]", items.iter().map(|item| (None, item)))?,
             Json::Mapping(members) if members.iter().all(|(key, _)| key.is_ascii()) => {
                 self.collection(*b"{}", members.iter().map(|(key, member)| (Some(key), member)))?
@@ -48,6 +48,16 @@ impl Writer<'_> {
         Some(())
     }
 
+    fn string(&mut self, text: &str) -> Option<()> {
+        if text.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+            return serde_json::to_writer(&mut self.text, text).ok();
+        }
+        self.text.push(b'"');
+        self.text.extend_from_slice(text.as_bytes());
+        self.text.push(b'"');
+        Some(())
+    }
+
     fn collection<'v>(
         &mut self,
         [open, close]: [u8; 2],
@@ -57,7 +67,7 @@ impl Writer<'_> {
         for (index, (key, value)) in entries.enumerate() {
             self.text.extend((index > 0).then_some(b','));
             if let Some(key) = key {
-                serde_json::to_writer(&mut self.text, key).ok()?;
+                self.string(key)?;
                 self.text.push(b':');
             }
             self.value(value)?;
