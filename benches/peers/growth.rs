@@ -1,4 +1,4 @@
-//! How the cost grows with the job. Ten times the size should cost at most ten times as much.
+//! How the cost grows with the job.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::support::{Api, ControlPlane, Crds, list, named, objects_in, repo, wit
 use crate::{ROUNDS, files, load, usage};
 
 pub fn run(folder: &Path) -> anyhow::Result<()> {
-    println!("| What grows | Usual | Large | CPU, usual | CPU, large | Times |\n|---|--:|--:|--:|--:|--:|");
+    println!("| What grows | From | To | CPU before | CPU after | Times |\n|---|--:|--:|--:|--:|--:|");
     let row = |name: &str, [usual, large]: [usize; 2], cost: &dyn Fn(usize) -> anyhow::Result<f64>| {
         let [a, b] = [cost(usual)? * 1000.0, cost(large)? * 1000.0];
         println!("| {name} | {usual} | {large} | {a:.3} ms | {b:.3} ms | {:.1} |", b / a);
@@ -22,7 +22,10 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
         row("Rules in one object, per review", sizes, &|count| with_rules(folder, count))?;
     }
     row("Workers of one cluster, per review", [200, 2000], &live_workers)?;
-    row("Workers of one cluster, per check", [2000, 20_000], &|count| offline_workers(folder, count))
+    for sizes in [[200, 2000], [2000, 20_000]] {
+        row("Workers of one cluster, per check", sizes, &|count| offline_workers(folder, count))?;
+    }
+    Ok(())
 }
 
 fn seconds_per_review(server: &Server, job: &Job, reviews: usize, folder: &Path) -> anyhow::Result<f64> {
@@ -89,7 +92,7 @@ fn live_workers(count: usize) -> anyhow::Result<f64> {
 fn offline_workers(parent: &Path, count: usize) -> anyhow::Result<f64> {
     let (folder, mut fleet) = (parent.join(format!("workers-{count}")), fleet(count));
     fleet[1]["spec"]["version"] = "v1.33.0".into();
-    std::fs::create_dir(&folder)?;
+    std::fs::create_dir_all(&folder)?;
     for (index, objects) in fleet.chunks(100).enumerate() {
         std::fs::write(folder.join(format!("{index:04}.json")), list(objects))?;
     }

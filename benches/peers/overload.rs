@@ -18,7 +18,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
     let limit = objects_in(&repo("manifests/chart/values.yaml"))[0]["resources"]["limits"]["memory"].take();
     let limit: f64 = limit.as_str().unwrap().trim_end_matches("Mi").parse()?;
     println!(
-        "| Fifty at once | MB each | Protocol | Judged | Told to retry | Peak MiB | Small reviews, p99 |\n|---|--:|---|--:|--:|--:|--:|"
+        "| Fifty at once | kB each | Protocol | Judged | Told to retry | Peak MiB | Small reviews, p99 |\n|---|--:|---|--:|--:|--:|--:|"
     );
     for (name, route, review) in large_reviews() {
         let body = folder.join("large.json");
@@ -40,10 +40,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
             let log = std::fs::read_to_string(&log)?;
             let [judged, busy] = ["\t200\t", "\t429\t"].map(|status| log.matches(status).count());
             let (peak, p99) = (usage::peak_mib(server.id())?, percentile(millis.into_inner()?, 99));
-            println!(
-                "| {name} | {} | {protocol} | {judged} | {busy} | {peak:.0} | {p99:.1} ms |",
-                review.len() / 1_000_000
-            );
+            println!("| {name} | {} | {protocol} | {judged} | {busy} | {peak:.0} | {p99:.1} ms |", review.len() / 1000);
             ensure!((judged + busy).to_string() == AT_ONCE, "some reviews got no clear answer");
             ensure!(peak < limit, "that is over the chart's limit of {limit} MiB");
         }
@@ -51,7 +48,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The most bytes that an API server sends, the most values that are read, and the most work that counts as small.
+/// The most bytes that an API server sends, the most values that are read, and a short body that is much work.
 fn large_reviews() -> Vec<(&'static str, &'static str, String)> {
     let update = |object: Value, edit: Value, filler: String| {
         support::review(&with(object.clone(), edit), Some(&object)).to_string().replace("\"FILLER\"", &filler)

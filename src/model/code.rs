@@ -39,7 +39,7 @@ codes! {
     LookupFailed = "lookup-failed",
     /// The request is not an AdmissionReview that skewgate can read. It is denied only where skewgate fails closed.
     ReviewUnreadable = "review-unreadable",
-    /// One object has over 50,000 findings. This one stands for the rest, and is as severe as the worst of them.
+    /// One object has over 10,000 findings. This one stands for the rest, and is as severe as the worst of them.
 FindingsCut = "findings-cut",
 /// A bug in skewgate ended the review, so the write was let through unchecked. Please report it.
     InternalError = "internal-error",

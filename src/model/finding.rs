@@ -10,7 +10,7 @@ use crate::rules::version::Version;
 pub const ALLOW_ANNOTATION: &str = "skewgate.dev/allow";
 
 /// Of one guard on one object. Three bytes of input can make a kilobyte of findings.
-const MAX_FINDINGS: usize = 50_000;
+const MAX_FINDINGS: usize = 10_000;
 
 /// An error denies the write, a warning is shown, and a note is shown only by the CLI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize, schemars::JsonSchema)]

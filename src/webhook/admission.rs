@@ -9,9 +9,10 @@ use tokio::time::Instant;
 
 use super::Gate;
 use super::body::Refusal;
-use super::limits::{DEFAULT_TIMEOUT, Limit, MAX_BODY_BYTES, MAX_TIMEOUT};
+use super::limits::{DEFAULT_TIMEOUT, Limit, MAX_BODY_BYTES, MAX_TIMEOUT, SMALL_VALUES};
 use super::reply::{Reply, plain};
 use super::review::{Review, Route};
+use super::skim::has_more_values;
 
 pub async fn answer(gate: &Gate, request: http::Request<Incoming>) -> Reply {
     let route = match request.uri().path() {
@@ -28,7 +29,8 @@ pub async fn answer(gate: &Gate, request: http::Request<Incoming>) -> Reply {
     let mut body = gate.budget.read(request.into_body(), patience).await;
 
     let started = Instant::now();
-    let review = Review { gate, route, lookup_deadline, is_large: body.as_ref().is_ok_and(|body| body.is_large()) };
+    let is_large = body.as_ref().is_ok_and(|body| body.is_large() || has_more_values(&body.bytes, SMALL_VALUES));
+    let review = Review { gate, route, lookup_deadline, is_large };
     let (judged, status_without_uid) = match &mut body {
         Ok(body) => (review.judge(std::mem::take(&mut body.bytes)).await, StatusCode::BAD_REQUEST),
         Err(Refusal::TooLarge(head)) => {

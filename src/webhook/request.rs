@@ -6,7 +6,7 @@
 use serde::Deserialize;
 
 use super::limits::MAX_VALUES;
-use super::skim::has_too_many_values;
+use super::skim::has_more_values;
 use crate::model::view::{Flag, Mapping};
 use crate::model::{Action, Change, Deletion, Object, Origin, Sender};
 
@@ -64,7 +64,7 @@ struct Preconditions {
 impl Request {
     /// The error says why the body is no review, and quotes none of it.
     pub fn parse(body: &[u8]) -> Result<Self, String> {
-        if has_too_many_values(body) {
+        if has_more_values(body, MAX_VALUES) {
             return Err(format!("it holds more than {MAX_VALUES} values"));
         }
         let text =

@@ -5,10 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::limits::MAX_VALUES;
-
 /// Every value follows a comma or opens a list or mapping.
-pub fn has_too_many_values(body: &[u8]) -> bool {
+pub fn has_more_values(body: &[u8], limit: usize) -> bool {
     let is_mark = |byte: &u8| matches!(byte, b',' | b'[' | b'{');
     let (mut is_in_string, mut is_escaped) = (false, false);
     let outside_strings = |byte: &&u8| {
@@ -17,9 +15,9 @@ pub fn has_too_many_values(body: &[u8]) -> bool {
         !is_in_string
     };
     // The first two tests only spare most reviews the slower third.
-    body.len() > MAX_VALUES
-        && body.iter().copied().filter(is_mark).count() > MAX_VALUES
-        && body.iter().filter(outside_strings).copied().filter(is_mark).count() > MAX_VALUES
+    body.len() > limit
+        && body.iter().copied().filter(is_mark).count() > limit
+        && body.iter().filter(outside_strings).copied().filter(is_mark).count() > limit
 }
 
 pub fn uid(body: &[u8]) -> Option<String> {

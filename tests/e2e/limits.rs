@@ -117,9 +117,9 @@ fn half_a_million_values_are_the_most_and_text_is_no_value() {
 fn a_fault_cannot_hide_behind_more_old_ones_than_are_kept() {
     let server = Server::start(&[Server::QUIET]);
     let faulty = |total, rules| cn(total, &vec!["=-1"; rules].join("; "));
-    let old = faulty(3, 26_000);
-    assert_eq!(server.answer("/validate", review(&faulty(4, 26_000), Some(&old)))["allowed"], true);
-    let worse = server.answer("/validate", review(&faulty(3, 26_001), Some(&old)));
+    let old = faulty(3, 6_000);
+    assert_eq!(server.answer("/validate", review(&faulty(4, 6_000), Some(&old)))["allowed"], true);
+    let worse = server.answer("/validate", review(&faulty(3, 6_001), Some(&old)));
     assert!(worse["status"]["message"].as_str().unwrap().starts_with("[findings-cut]"), "{}", worse["status"]);
 }
 

@@ -142,9 +142,9 @@ fn updates_of_3_and_18_megabytes_are_judged() {
 
 #[test]
 fn a_flood_of_findings_is_cut_short() {
-    let response = Server::start(&[]).answer("/validate", review(&cn(3, &vec!["=-1"; 20_000].join("; ")), None));
+    let response = Server::start(&[]).answer("/validate", review(&cn(3, &vec!["=-1"; 4_000].join("; ")), None));
     let lines: Vec<_> = response["status"]["message"].as_str().unwrap().lines().collect();
-    assert_eq!((lines.len(), lines[100]), (101, "[name-missing] and 39900 more; skewgate check lists them all"));
+    assert_eq!((lines.len(), lines[100]), (101, "[name-missing] and 7900 more; skewgate check lists them all"));
 }
 
 #[test]
