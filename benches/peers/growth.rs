@@ -22,10 +22,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
         row("Rules in one object, per review", sizes, &|count| with_rules(folder, count))?;
     }
     row("Workers of one cluster, per review", [200, 2000], &live_workers)?;
-    for sizes in [[200, 2000], [2000, 20_000]] {
-        row("Workers of one cluster, per check", sizes, &|count| offline_workers(folder, count))?;
-    }
-    Ok(())
+    row("Workers of one cluster, per check", [2000, 20_000], &|count| offline_workers(folder, count))
 }
 
 fn seconds_per_review(server: &Server, job: &Job, reviews: usize, folder: &Path) -> anyhow::Result<f64> {

@@ -72,7 +72,7 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
 
     let fifths: Vec<_> = memory.chunks(memory.len().div_ceil(5)).map(|fifth| median(fifth.iter().copied())).collect();
     println!(
-        "{} direct reviews and {} writes through the API server.",
+        "{} direct reviews and about {} writes through the API server.",
         connections * REVIEWS_PER_CONNECTION,
         writes * 4
     );
