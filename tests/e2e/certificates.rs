@@ -39,7 +39,7 @@ fn a_swapped_secret_is_served_and_a_broken_one_is_not() {
             eventually(says, || server.log().contains(says));
             assert!(server.is_ready() && server.metric(EXPIRY) == first.expires);
         }
-        assert_eq!(server.metric("skewgate_certificate_failing"), 1);
+        eventually("the metric shows it", || server.metric("skewgate_certificate_failing") == 1);
         mount(&server.folder, &second.cert, &second.key, ca);
         eventually("the new pair is loaded", || server.metric(EXPIRY) == second.expires);
     });

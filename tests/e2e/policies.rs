@@ -161,8 +161,9 @@ fn the_server_reloads_files_and_keeps_the_last_good_ones() {
     let file = folder.write("policy.json", mode("Audit"));
     let server = Server::start(&["--policy", file.to_str().unwrap()]);
     let answer = || server.answer("/validate", review(&cn(1, "a=2"), None));
-    assert_eq!(answer(), json!({"uid": "test-uid", "allowed": true}));
-    assert!(server.log().contains("would deny"));
+    let audited = json!({"would-deny": "replicas-exceed-total"});
+    assert_eq!(answer(), json!({"uid": "test-uid", "allowed": true, "auditAnnotations": audited}));
+    eventually("it is logged", || server.log().contains("would deny"));
 
     folder.write("policy.json", mode("Warn"));
     eventually("the change is in force", || answer().get("warnings").is_some());

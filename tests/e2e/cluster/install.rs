@@ -91,7 +91,7 @@ fn the_plain_manifests_guard_follow_the_policies_and_stop_in_one_line() {
 
     cluster.kubectl(STOP).ok();
     eventually("the server has noticed", || replica.log().contains("MutatingWebhookConfiguration skewgate is gone"));
-    assert_eq!(replica.metric("skewgate_registration_failing"), 1);
+    eventually("the metric shows it", || replica.metric("skewgate_registration_failing") == 1);
     cluster.send("create --dry-run=server", &[cn(1, "a=2")]).ok();
     assert!(!cluster.kubectl(LEFTOVERS).ok().stdout.contains("webhookconfiguration"));
 
