@@ -86,6 +86,10 @@ fn the_largest_objects_that_can_be_stored_can_be_updated() {
     let cluster = ControlPlane::start();
     cluster.install_crds(Crds::Best, &["polardbx"], None);
     let _server = cluster.guard();
+    // This is about size, and an unoptimised build on a busy machine needs more than the usual three seconds.
+    let patient = json!([{"op": "replace", "path": "/webhooks/0/timeoutSeconds", "value": 30}]);
+    cluster.kubectl(&format!("patch mutatingwebhookconfiguration skewgate --type=json -p {patient}")).ok();
+
     // Each `<` takes six bytes in a review, and a Deployment is stored without that escape.
     let env = json!([{"name": "app", "image": "web:1", "env": [{"name": "PAD", "value": "<".repeat(1_500_000)}]}]);
     let deployment = objects_in(&repo("examples/deployments")).remove(0);
