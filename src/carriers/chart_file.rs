@@ -14,9 +14,9 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
     }
     let mut values = Values::default();
     links.file(manifest, "values.yaml").inspect(|file| values.add(&Field::of(file)));
-    values.is_partial = links.neighbours(manifest).iter().any(|file| {
-        let name = file.source.file.name();
-        name.contains("values") && name != "values.yaml" && file.object.node().json().contains("\"tag\"")
+    values.is_partial = links.neighbours(manifest).iter().any(|neighbour| {
+        let file = &neighbour.source.file;
+        file.is_values() && file.name() != "values.yaml" && neighbour.object.node().json().contains("\"tag\"")
     });
     let values = values.root();
     for dependency in Field::of(manifest).get("dependencies").items() {

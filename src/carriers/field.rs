@@ -89,6 +89,11 @@ impl<'a> Field<'a> {
         self.node.at(keys).str().filter(|text| !text.is_empty())
     }
 
+    /// Those of these keys that hold a string, each with it.
+    pub fn texts(&self, keys: &[&'static str]) -> Vec<(&'static str, String)> {
+        keys.iter().filter_map(|key| Some((*key, self.text(key)?.into_owned()))).collect()
+    }
+
     pub fn spot(&self) -> Spot {
         Spot { manifest: self.manifest.cloned(), field: self.path.clone() }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::release::Release;
 use super::values::Values;
 use super::{Carrier, Document, Field, Form, Holds, Links, See, Written};
-use crate::manifest::Manifest;
+use crate::manifest::{KUSTOMIZATION_NAMES, Manifest};
 use crate::object::{Object, Resource};
 
 pub const RELEASE: Resource = releases_of("helm.toolkit.fluxcd.io");
@@ -126,7 +126,7 @@ fn values_of(release: Document<'_>) -> Values {
 
 /// The file from which the kustomization beside a release makes this entry of a ConfigMap.
 fn generated_from(release: &Manifest, links: &dyn Links, name: &str, key: &str) -> Option<Manifest> {
-    let kustomization = links.file(release, "kustomization.yaml")?;
+    let kustomization = KUSTOMIZATION_NAMES.iter().find_map(|name| links.file(release, name))?;
     let (_, generator) = kustomization.object.at("configMapGenerator").find_item("name", name)?;
     generator.get("files").items().into_iter().find_map(|entry| {
         let entry = entry.str()?;

@@ -2,7 +2,7 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Links, See};
+use super::{Field, Links, See, Sighting};
 use crate::manifest::Manifest;
 
 pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
@@ -22,8 +22,9 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
         let listed = root.node.get("repositories").find_item("name", chart.split('/').next().unwrap_or_default());
         let repository = listed.and_then(|(_, repository)| repository.get("url").str()).unwrap_or_default();
         let version = release.get("version").written();
+        let destination = release.texts(&["name", "namespace", "kubeContext"]);
         Release { name: Some(&name), chart: &chart, repository: &repository, version, running: None }
-            .read(&values.root(), see);
+            .read(&values.root(), &mut |sighting| see(Sighting { destination: &destination, ..sighting }));
     }
     !releases.is_empty()
 }

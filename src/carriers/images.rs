@@ -6,7 +6,7 @@ use crate::object::{FieldPath, Segment, Type};
 
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "version"];
 /// What runs under a key with one of these words is no server.
-const PASSING: [&str; 20] = [
+const HELPER_WORDS: [&str; 20] = [
     "init",
     "job",
     "jobs",
@@ -32,12 +32,12 @@ const PASSING: [&str; 20] = [
 impl View<'_> {
     /// The images at any depth. `slot` names this place.
     pub fn read_images(&self, slot: &str, release: Option<&str>, see: See<'_>) {
-        let is_job = self.mentions("type") && self.node_at("type").str().is_some_and(|kind| is_passing(&kind));
+        let is_job = self.mentions("type") && self.node_at("type").str().is_some_and(|kind| names_helper(&kind));
         if self.path.len() > MAX_DEPTH || is_job || self.is_switched_off() {
             return;
         }
         let children = self.children_where(|key, value| names_image(key) || value.json().contains("mage"));
-        for (key, child) in children.into_iter().filter(|(key, _)| !is_passing(key)) {
+        for (key, child) in children.into_iter().filter(|(key, _)| !names_helper(key)) {
             let (slot, is_image) = (format!("{slot}/{key}"), names_image(&key));
             let holder = if child.node().kind() == Type::Mapping { &child } else { self };
             let is_whole = child.node().str().is_some_and(|text| text.contains([':', '@']));
@@ -68,11 +68,11 @@ fn names_image(key: &str) -> bool {
 }
 
 /// By the words of a key such as `extraInitContainers` or `init-db`.
-fn is_passing(key: &str) -> bool {
+fn names_helper(key: &str) -> bool {
     let mut spaced = String::new();
     for c in key.chars() {
         spaced.extend((c.is_uppercase() || !c.is_alphanumeric()).then_some(' '));
         spaced.extend(c.is_alphanumeric().then_some(c.to_ascii_lowercase()));
     }
-    spaced.split(' ').any(|word| PASSING.contains(&word))
+    spaced.split(' ').any(|word| HELPER_WORDS.contains(&word))
 }

@@ -2,6 +2,7 @@
 
 mod argo;
 mod chart_file;
+mod destination;
 mod field;
 pub mod flux;
 mod health;
@@ -16,6 +17,7 @@ mod values;
 pub mod values_file;
 mod workloads;
 
+pub use self::destination::destination;
 pub use self::field::{Field, Form, Spot, Written};
 pub use self::health::is_ailing;
 pub use self::sighting::{Setting, Sighting, Subject};
@@ -109,17 +111,4 @@ pub fn read(document: Document<'_>, see: See<'_>) -> bool {
         marked::read(manifest, see);
     }
     is_carrier
-}
-
-/// What says where a release goes. If one of these changes, it is installed afresh.
-pub fn destination(object: &Object) -> impl Iterator<Item = (&'static str, String)> {
-    const FIELDS: [&str; 6] = [
-        "spec.releaseName",
-        "spec.targetNamespace",
-        "spec.source.helm.releaseName",
-        "spec.destination.server",
-        "spec.destination.name",
-        "spec.destination.namespace",
-    ];
-    FIELDS.into_iter().filter_map(|field| Some((field, object.at(field).str()?.into_owned())))
 }

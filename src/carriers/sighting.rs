@@ -10,6 +10,8 @@ pub struct Sighting<'a> {
     pub slot: &'a str,
     /// The name of its release, where a document holds several.
     pub release: Option<&'a str>,
+    /// Where that release goes: each sort of place, and its name.
+    pub destination: &'a [(&'static str, String)],
     /// What a status says runs, spelt like `written`.
     pub running: Option<&'a str>,
     pub setting: Setting<'a>,
@@ -53,7 +55,7 @@ pub enum Setting<'a> {
 
 impl<'a> Sighting<'a> {
     pub fn new(subject: Subject<'a>, written: Written, slot: &'a str) -> Self {
-        Self { subject, written, slot, release: None, running: None, setting: Setting::Bare }
+        Self { subject, written, slot, release: None, destination: &[], running: None, setting: Setting::Bare }
     }
 }
 

@@ -9,7 +9,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) {
     let name = manifest.source.file.name();
     let is_machine =
         ["machine.install", "machine.kubelet"].iter().any(|it| manifest.object.at(it).kind() == Type::Mapping);
-    if !is_machine && !name.contains("values") {
+    if !is_machine && !manifest.source.file.is_values() {
         return;
     }
     let mut values = Values::default();

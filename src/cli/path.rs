@@ -14,6 +14,7 @@ use crate::offline::pins::survey::Located;
 use crate::offline::stock::Stock;
 use crate::offline::stock::itinerary::{self, Stop, Wish};
 use crate::report::route::{self, Route};
+use crate::route::NO_ROUTE;
 use crate::rules::ladder::{self, Descent, Step, Workers};
 use crate::rules::skew::Skew;
 use crate::rules::version::Version;
@@ -161,6 +162,5 @@ fn steps(
         return Ok(Vec::from_iter((!to.is_same(from)).then_some(Step::Main(to.series))));
     }
     let workers = workers.zip(upgrades.skew).map(|(workers, skew)| Workers { series: workers.series, skew });
-    ladder::route(upgrades.ladder, from.series, to.series, workers)
-        .ok_or_else(|| "no known upgrades lead there; check the versions".to_owned())
+    ladder::route(upgrades.ladder, from.series, to.series, workers).ok_or_else(|| NO_ROUTE.to_owned())
 }

@@ -161,9 +161,11 @@ impl Finding {
         self.is_error() || self.waiver == Some(Waiver::Mode)
     }
 
-    /// The message, less who uses the version and why it was let through.
+    /// The message, less who uses the version, how to override it and why it was let through.
     pub fn cause(&self) -> &str {
-        [" (used by ", " (allowed: "].iter().fold(&self.message, |text, aside| text.split(aside).next().unwrap_or(text))
+        [" (used by ", " (to override, ", " (allowed: "]
+            .iter()
+            .fold(&self.message, |text, aside| text.split(aside).next().unwrap_or(text))
     }
 
     /// Turns an error into a warning that says why the write is legitimate.

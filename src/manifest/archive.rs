@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use k8s_openapi::jiff::Timestamp;
+
 use super::files::has_manifest_ending;
 use super::log::{Blob, Commit};
 use super::{Base, File, History, Listing, Loaded, Manifest, kustomization};
@@ -63,12 +65,17 @@ impl<'a> Archive<'a> {
             return Ok(*bounds);
         }
         let time = |revision, depth| self.base.repository.ancestor(revision, depth).map(|it| it.map(|it| it.time));
-        let newest = time("HEAD", 0)?.max(time(self.base_commit(), 0)?).unwrap_or_default();
+        let newest = match self.base.repository.ancestor("HEAD", 0)? {
+            Some(head) if head.id != self.base_commit() => {
+                head.time.max(time(self.base_commit(), 0)?.unwrap_or_default())
+            }
+            _ => Timestamp::now().as_second(),
+        };
         let oldest = time(self.base_commit(), DEPTH)?;
         Ok(*self.bounds.get_or_init(|| Bounds { oldest, newest }))
     }
 
-    /// The date of the change that is being checked, which is that of its last commit.
+    /// The date of the change that is being checked: that of its last commit, or today if it has none yet.
     pub fn now(&self) -> anyhow::Result<i64> {
         self.bounds().map(|bounds| bounds.newest)
     }

@@ -104,7 +104,10 @@ impl Base {
             |file: File| File { shown: format!("{}:{}", self.short_commit(), file.key.display()).into(), ..file };
         let sources = existing(&export, others.iter().copied().chain(&checked)).map(in_base);
         let (mut old, broken_before) = Listing::from(Vec::from_iter(sources)).load_what_can_be();
-        let (mut elsewhere, _) = Listing::from(Vec::from_iter(existing(root, others.into_iter()))).load_what_can_be();
+        let here = Path::new(".").canonicalize()?;
+        let from_here = |file: File| File { shown: file.path.strip_prefix(&here).unwrap_or(&file.path).into(), ..file };
+        let (mut elsewhere, _) =
+            Listing::from(Vec::from_iter(existing(root, others.into_iter()).map(from_here))).load_what_can_be();
 
         let moves = differences.iter().filter(|it| it.old != it.new);
         let renames: HashMap<_, _> = moves.map(|it| (it.new.clone(), it.old.clone())).collect();

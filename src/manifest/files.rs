@@ -49,14 +49,23 @@ impl File {
         self.path.strip_prefix(".").unwrap_or(&self.path)
     }
 
+    /// What messages call it, without the leading `./` that keeps code hosts from finding it.
+    pub fn bare_shown(&self) -> String {
+        self.shown.strip_prefix(".").unwrap_or(&self.shown).display().to_string()
+    }
+
     pub fn name(&self) -> &str {
         self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
     }
 
+    /// Whether its name says that it holds Helm values.
+    pub fn is_values(&self) -> bool {
+        self.name().contains("values")
+    }
+
     /// Whether its name says that it holds versions, and no object.
     pub(super) fn is_known_by_name(&self) -> bool {
-        let name = self.name();
-        name.contains("values") || ["Chart.", "helmfile", "talconfig", "talenv"].iter().any(|it| name.starts_with(it))
+        self.is_values() || ["Chart.", "helmfile", "talconfig", "talenv"].iter().any(|it| self.name().starts_with(it))
     }
 
     pub fn is_stdin(&self) -> bool {

@@ -22,7 +22,7 @@ pub fn patch_files(folder: &Path) -> Vec<PathBuf> {
     FILE_NAMES.iter().find_map(|name| look_into_file(&folder.join(name), named)).unwrap_or_default()
 }
 
-/// A change by a kustomization that is not read: an inline patch, a JSON patch or a replacement.
+/// An inline patch, a JSON patch or a replacement. Only the search for versions applies these.
 #[derive(Debug)]
 pub struct OpaquePatch {
     /// `patch` or `replacement`
@@ -47,7 +47,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
         let compile = || Regex::new(&format!("^(?:{text})$")).or_else(|_| Regex::new("")).ok();
         Self { text: text.to_owned(), regex: (!is_plain).then(compile).flatten() }
@@ -60,7 +60,7 @@ impl Pattern {
 }
 
 impl Target {
-    pub fn new(kind: Option<&str>, name: Option<&str>) -> Self {
+    fn new(kind: Option<&str>, name: Option<&str>) -> Self {
         let [kind, name] = [kind, name].map(|text| text.filter(|text| !text.is_empty()).map(Pattern::new));
         Self { kind, name }
     }

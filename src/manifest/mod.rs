@@ -41,7 +41,7 @@ use self::documents::Document;
 pub use self::exclusions::Exclusions;
 pub use self::files::{File, Listing, has_manifest_ending, is_repository};
 pub use self::git::UNSHALLOW;
-pub use self::kustomization::{FILE_NAMES as KUSTOMIZATION_NAMES, OpaquePatch, Target};
+pub use self::kustomization::{FILE_NAMES as KUSTOMIZATION_NAMES, OpaquePatch, Pattern, Target};
 pub use self::linked::{embedded_json, linked};
 pub use self::locate::Locator;
 pub use self::log::Commit;

@@ -1,4 +1,4 @@
-//! Judges a set of files as one change, with no cluster.
+//! Judges a set of files as one change. A cluster, if one is given, is only read.
 
 pub mod audit;
 pub mod headroom;
@@ -77,7 +77,7 @@ impl Judge<'_> {
             |facts| self.engine.validate(&change, facts),
             |query| self.store.answer(query, manifest, is_applied, &mut depends_on),
         );
-        if manifest.is_patch() || manifest.is_encrypted {
+        if manifest.is_partial() {
             patches::narrow(self.engine, &change, manifest.is_encrypted, &mut verdict);
         }
         Judgement { verdict, depends_on }

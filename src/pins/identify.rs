@@ -95,7 +95,7 @@ impl Finder<'_> {
         })
     }
 
-    pub fn add(&mut self, Sighting { subject, written, slot, release, running, setting }: Sighting<'_>) {
+    pub fn add(&mut self, Sighting { subject, written, slot, release, destination, running, setting }: Sighting<'_>) {
         let (catalog, values) = (self.catalog, if let Setting::Values(view) = setting { Some(view) } else { None });
         let of_field = |system, written| new_pin(system, written, Scale::Own(None), Source::Field);
         let applies = |chart: &ChartSpec| {
@@ -120,7 +120,8 @@ impl Finder<'_> {
         let running = running.filter(|_| pin.source != Source::Tag).and_then(|it| pin.system.read(it, &pin.scale).ok());
         let (slot, release) = (slot.to_owned(), release.map(str::to_owned));
         let is_marked = matches!(subject, Subject::Dependency { .. } | Subject::Build { .. });
-        self.keep(Pin { slot, release, is_marked, running: running.map(|reading| reading.version), ..pin }, setting);
+        let (places, running) = (destination.to_vec(), running.map(|reading| reading.version));
+        self.keep(Pin { slot, release, places, is_marked, running, ..pin }, setting);
     }
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {
@@ -161,7 +162,7 @@ impl Finder<'_> {
         let is_whole = self.document.in_file.is_none_or(|(manifest, _)| !manifest.is_partial());
         match pin.system.spec.data.as_ref().map(|data| storage::of(data, setting)) {
             _ if pin.written.form == Form::Absent && !is_whole => return,
-            Some(Storage::Passing) if is_whole => return,
+            Some(Storage::Ephemeral) if is_whole => return,
             Some(Storage::Volume { sort, name }) if is_whole => pin.places.push((sort, name)),
             _ => {}
         }

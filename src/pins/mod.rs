@@ -98,6 +98,11 @@ impl Pin {
         lift.map(|lift| lift.reason.as_str())
     }
 
+    /// Only a comment says what it is, and a comment may mark a client's version too.
+    pub fn is_hearsay(&self) -> bool {
+        self.is_marked && self.system.spec.builds.is_empty()
+    }
+
     /// Whether it is another installation, or has other data.
     pub fn is_apart_from(&self, other: &Self) -> bool {
         self.places.iter().any(|(sort, own)| other.places.iter().any(|place| place.0 == *sort && place.1 != *own))

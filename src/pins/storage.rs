@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::clients::command_line;
 use crate::carriers::{Setting, View};
 use crate::object::{Node, Segment, Type};
 use crate::policy::format::system::Data;
 
-const PASSING_VOLUMES: [&str; 6] = ["emptyDir", "ephemeral", "configMap", "secret", "projected", "downwardAPI"];
+const EPHEMERAL_VOLUMES: [&str; 6] = ["emptyDir", "ephemeral", "configMap", "secret", "projected", "downwardAPI"];
 /// In charts that describe whole pods, these keys lead from a release's settings to its containers.
 const POD_KEYS: [&str; 4] = ["controllers", "containers", "sidecars", "additionalContainers"];
 
 pub enum Storage {
     /// It goes with the pod.
-    Passing,
+    Ephemeral,
     /// Named so that another claim, or another folder of it, has another name. Only names of one sort compare.
     Volume { sort: &'static str, name: String },
     /// Taken to last.
@@ -39,22 +39,30 @@ pub fn of(data: &Data, setting: Setting<'_>) -> Storage {
 fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static str) -> Storage {
     let env = setting.get("env");
     let variable = |name: &String| env.find_item("name", name).map_or(env.get(name), |(_, it)| it.get("value")).str();
-    let is_default = |folder: &Cow<'_, str>| data.paths.iter().any(|path| Path::new(path) == Path::new(&**folder));
-    let moved_to = Vec::from_iter(data.variables.iter().filter_map(variable).filter(|folder| !is_default(folder)));
+    let named = data.variables.iter().filter_map(variable).map(|it| PathBuf::from_iter(Path::new(&*it).components()));
+    let moved_to = Vec::from_iter(named.filter(|folder| data.paths.iter().all(|default| folder != Path::new(default))));
     let folders = match moved_to.is_empty() {
         true => Vec::from_iter(data.paths.iter().map(Path::new)),
-        false => moved_to.iter().map(|folder| Path::new(&**folder)).collect(),
+        false => moved_to.iter().map(PathBuf::as_path).collect(),
     };
-    let holds_data = |Mount { point, .. }: &&Mount<'_>| {
-        folders.iter().any(|folder| folder.starts_with(&**point) || Path::new(&**point).starts_with(folder))
-    };
-    let (of_data, others): (Vec<_>, Vec<_>) = mounts.iter().partition(holds_data);
+    let holds_data = |mount: &Mount<'_>| folders.iter().any(|folder| folder.starts_with(&*mount.point));
+    let holds_part = |mount: &Mount<'_>| folders.iter().any(|folder| Path::new(&*mount.point).starts_with(folder));
     // A flag or a configuration file may have moved the data. A command that names no volume is some script.
     let (has_command, line) = (setting.get("command").exists(), command_line(setting));
-    let may_hold_it = |mount: &&Mount<'_>| mount.name.is_some() && (!has_command || line.contains(&*mount.point));
-    let holders = if of_data.is_empty() { Vec::from_iter(others.into_iter().filter(may_hold_it)) } else { of_data };
-    let names = BTreeSet::from_iter(holders.iter().filter_map(|mount| mount.name.as_deref()));
-    if names.is_empty() { Storage::Passing } else { Storage::Volume { sort, name: format!("{names:?} {moved_to:?}") } }
+    let lasting = |is_holder: &dyn Fn(&Mount<'_>) -> bool| {
+        BTreeSet::from_iter(mounts.iter().filter(|mount| is_holder(mount)).filter_map(|mount| mount.name.as_deref()))
+    };
+    // A volume for a part, such as the write-ahead log, counts only if none lasts for the whole.
+    let names = match lasting(&holds_data) {
+        whole if !whole.is_empty() => whole,
+        _ if mounts.iter().any(|mount| holds_data(mount) || holds_part(mount)) => lasting(&holds_part),
+        _ => lasting(&|mount| !has_command || line.contains(&*mount.point)),
+    };
+    if names.is_empty() {
+        Storage::Ephemeral
+    } else {
+        Storage::Volume { sort, name: format!("{names:?} {moved_to:?}") }
+    }
 }
 
 fn of_container<'a>(container: Node<'a>, volumes: Node<'a>) -> Vec<Mount<'a>> {
@@ -65,15 +73,15 @@ fn of_container<'a>(container: Node<'a>, volumes: Node<'a>) -> Vec<Mount<'a>> {
         let volume = volumes.get(&name).copied().unwrap_or_default();
         let own =
             ["persistentVolumeClaim.claimName", "hostPath.path", "nfs.path"].iter().find_map(|it| volume.at(it).str());
-        let lasts = !PASSING_VOLUMES.iter().any(|kind| volume.get(kind).exists());
+        let lasts = !EPHEMERAL_VOLUMES.iter().any(|kind| volume.get(kind).exists());
         let name = lasts.then(|| format!("{} {}", own.unwrap_or(name), mount.get("subPath").json()));
         Some(Mount { point: mount.get("mountPath").str()?, name })
     };
     container.get("volumeMounts").parts(Type::List).filter_map(read).collect()
 }
 
-fn is_passing(volume: &View<'_>) -> bool {
-    volume.is_switched_off() || volume.node_at("type").str().is_some_and(|kind| PASSING_VOLUMES.contains(&&*kind))
+fn is_ephemeral(volume: &View<'_>) -> bool {
+    volume.is_switched_off() || volume.node_at("type").str().is_some_and(|kind| EPHEMERAL_VOLUMES.contains(&&*kind))
 }
 
 fn in_values(view: &View<'_>, data: &Data) -> Storage {
@@ -89,7 +97,7 @@ fn in_values(view: &View<'_>, data: &Data) -> Storage {
         let mounts = Vec::from_iter(volumes.iter().flat_map(|(name, volume)| of_controller(view, depth, name, volume)));
         let is_unsaid = view.is_partial() || (volumes.is_empty() && !data.is_often_cache);
         return match among(&mounts, data, Setting::Values(view), "controller") {
-            Storage::Passing if is_unsaid => Storage::Unknown,
+            Storage::Ephemeral if is_unsaid => Storage::Unknown,
             storage => storage,
         };
     }
@@ -98,8 +106,8 @@ fn in_values(view: &View<'_>, data: &Data) -> Storage {
     if volumes.is_empty() || volumes.iter().any(|volume| volume.node().kind() != Type::Mapping) {
         volumes = Vec::from_iter(persistence);
     }
-    if !volumes.is_empty() && volumes.iter().all(is_passing) && !release.mentions("volumeClaimTemplates") {
-        return Storage::Passing;
+    if !volumes.is_empty() && volumes.iter().all(is_ephemeral) && !release.mentions("volumeClaimTemplates") {
+        return Storage::Ephemeral;
     }
     let of_volumes = volumes.iter().flat_map(|volume| ["existingClaim", "subPath"].map(|key| volume.node_at(key)));
     let of_release = release.children_where(|key, _| key.ends_with("ameOverride") || key.ends_with("DataDir"));
@@ -121,7 +129,7 @@ fn of_controller<'a>(container: &View<'a>, depth: usize, name: &str, volume: &Vi
             .iter()
             .find_map(|key| mount.get(key).str())
             .unwrap_or_else(|| format!("/{name}").into()),
-        name: (!is_passing(volume)).then(|| format!("{claim} {}", mount.get("subPath").json())),
+        name: (!is_ephemeral(volume)).then(|| format!("{claim} {}", mount.get("subPath").json())),
     };
     mounts.into_iter().map(read).collect()
 }

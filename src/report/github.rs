@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Report, tidy_path};
+use super::Report;
 use crate::finding::Severity;
 use crate::text::one_line;
 
@@ -16,7 +16,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             let (line, column) = (place.line, place.column);
             format!(
                 "file={},line={line},col={column},endColumn={},",
-                property(&tidy_path(&place.source.file)),
+                property(&place.source.file.bare_shown()),
                 place.end_column()
             )
         });

@@ -209,12 +209,6 @@ pub fn label(object: &Object) -> String {
     object.namespace().map_or_else(|| object.to_string(), |namespace| format!("{object} in {}", brief(namespace)))
 }
 
-/// Without `./`, which keeps code hosts from finding the file.
-fn tidy_path(file: &File) -> String {
-    let path = &file.shown;
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
-}
-
 /// How JSON output names an object.
 fn reference(object: Option<&Object>) -> Value {
     json!({

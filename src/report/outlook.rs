@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::{reference, tidy_path};
+use super::reference;
 use crate::offline::stock::outlook::{Hold, Outlook};
 use crate::text::{brief, one_line};
 
@@ -34,7 +34,7 @@ pub(super) fn write_text(outlooks: &[Outlook], out: &mut dyn Write) -> io::Resul
         let held = holds.iter().map(|Hold { by, denies, message }| {
             format!("{by}{} [{}]", if *denies { "" } else { " (warns)" }, notes.insert_full(message).0 + 1)
         });
-        let (place, next) = (format!("{}{line}", tidy_path(&manifest.source.file)), next.as_deref().unwrap_or("-"));
+        let (place, next) = (format!("{}{line}", manifest.source.file.bare_shown()), next.as_deref().unwrap_or("-"));
         rows.push([
             system.clone(),
             brief(version),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Entry, Report, label, tidy_path};
+use super::{Entry, Report, label};
 use crate::manifest::{File, Place};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -25,7 +25,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 
 fn result(entry: &Entry<'_>, first_file: Option<&File>) -> Value {
     // GitHub refuses the whole file if one result has no physical location.
-    let anywhere = || json!({"artifactLocation": {"uri": uri(&first_file.map_or("cluster".into(), tidy_path))}, "region": {"startLine": 1}});
+    let anywhere = || json!({"artifactLocation": {"uri": uri(&first_file.map_or("cluster".into(), |file| file.bare_shown()))}, "region": {"startLine": 1}});
     let physical = Some(("physicalLocation", entry.place.as_ref().map_or_else(anywhere, physical_location)));
     let logical = entry.object.map(|object| ("logicalLocations", json!([{"name": label(object), "kind": "resource"}])));
     json!({
@@ -39,7 +39,7 @@ fn result(entry: &Entry<'_>, first_file: Option<&File>) -> Value {
 
 fn physical_location(place: &Place) -> Value {
     json!({
-        "artifactLocation": {"uri": uri(&tidy_path(&place.source.file))},
+        "artifactLocation": {"uri": uri(&place.source.file.bare_shown())},
         "region": {"startLine": place.line, "startColumn": place.column, "endLine": place.line, "endColumn": place.end_column()},
     })
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::component::raised;
-use super::{Leg, Problem};
+use super::{Leg, NO_ROUTE, Problem};
 use crate::catalog::System;
 use crate::rules::ladder::{self, Step};
 use crate::rules::version::Version;
@@ -98,7 +98,7 @@ impl<'a> Branch<'a> {
                 }
             }
         }
-        Err(blocker.map_or("no known upgrades lead there; check the versions".to_owned(), |(.., why)| why))
+        Err(blocker.map_or(NO_ROUTE.to_owned(), |(.., why)| why))
     }
 
     /// How many steps Kubernetes has taken, and how many it has left.

@@ -17,6 +17,7 @@ use crate::text::{brief, some_of};
 /// How far Kubernetes may move for another system's sake, and how far it can be asked to.
 const MAX_MINORS_ASIDE: u32 = 12;
 const MAX_MINORS: u32 = 100;
+pub const NO_ROUTE: &str = "no known upgrades lead there; check the versions";
 
 pub struct Problem<'a> {
     pub catalog: &'a Catalog,
@@ -49,7 +50,7 @@ impl Problem<'_> {
     pub fn solve(&self) -> Result<Vec<Leg>, String> {
         let hub = self.components.iter().position(Component::is_kubernetes);
         let groups = self.groups(hub);
-        let mut best: Result<(Cost, Vec<Leg>), String> = Err("no known upgrades lead there; check the versions".into());
+        let mut best: Result<(Cost, Vec<Leg>), String> = Err(NO_ROUTE.into());
         for (attempt, stages) in self.ways_of(hub).iter().enumerate() {
             match (self.along(hub, stages, &groups), &best) {
                 (Ok(found), Ok((cost, _))) if found.0 >= *cost => {}

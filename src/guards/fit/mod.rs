@@ -76,7 +76,7 @@ impl Fitting<'_> {
         let way = table.spec.way.as_ref().map(|way| format!("or {way}"));
         let mut finding = self.titled(by_strength(error, misfit.strength, way.as_deref()));
         match own.doubt.or(other.doubt) {
-            _ if table.is_no_worse(before, misfit) => stand(&mut finding, misfit.strength),
+            _ if table.is_no_worse(before, misfit) => excuse_as_no_worse(&mut finding, misfit.strength),
             Some(doubt) => finding.excuse(doubt),
             None => {}
         }
@@ -108,7 +108,7 @@ impl Fitting<'_> {
 }
 
 /// A pair that was untested before is not worth a warning on each of a bot's patches.
-fn stand(finding: &mut Finding, strength: Strength) {
+fn excuse_as_no_worse(finding: &mut Finding, strength: Strength) {
     finding.excuse("no worse than before");
     if !strength.denies() {
         (finding.severity, finding.waiver) = (Severity::Note, Some(Waiver::Rule));

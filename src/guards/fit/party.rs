@@ -31,7 +31,7 @@ impl<'a> Party<'a> {
             (is_down && old.is_some_and(|old| old.is_ailing), "it is not healthy, so it may go back"),
             (old.is_some() && before.is_none(), "the old version cannot be read, and may have fitted no better"),
             (pin.is_remote, "the two may be in different clusters"),
-            (pin.is_marked && pin.system.spec.builds.is_empty(), "only a comment says what that version is of"),
+            (pin.is_hearsay(), "only a comment says what that version is of"),
             (pin.source == Source::ChartOrHiddenTag, "values that cannot be seen here may pin the image"),
             (pin.source == Source::Minimum || reading.precision == Precision::AnyMinor, "a later version may run"),
         ];

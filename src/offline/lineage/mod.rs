@@ -6,7 +6,7 @@ mod trail;
 
 use std::cell::Cell;
 
-use self::reasoning::{Era, Move, Past, Ruling, is_refusal};
+use self::reasoning::{DatedStep, Era, Ruling, Timeline, is_refusal};
 pub use self::trail::Traceable;
 use self::trail::Trail;
 use crate::finding::{Code, Finding, Severity, Waiver};
@@ -26,7 +26,7 @@ pub struct Lineages<'a> {
 }
 
 /// One version's change, and how its guard sees such changes.
-pub struct Subject<'a, T> {
+pub struct TracedChange<'a, T> {
     pub base: &'a T,
     pub new: &'a T,
     /// What its messages start with.
@@ -49,16 +49,16 @@ impl<'a> Lineages<'a> {
     }
 
     /// Revises what was found about the step from the base, if that is a denial or the series changes.
-    pub fn revise<T: Traceable>(&self, subject: &Subject<'_, T>, findings: &mut Vec<Finding>) {
-        let (Some(from), Some(to)) = (subject.base.version(), subject.new.version()) else { return };
+    pub fn revise<T: Traceable>(&self, change: &TracedChange<'_, T>, findings: &mut Vec<Finding>) {
+        let (Some(from), Some(to)) = (change.base.version(), change.new.version()) else { return };
         let is_refused = findings.iter().any(is_refusal);
         if !is_refused && from.series == to.series {
             return;
         }
         let (spent, budget) = if is_refused { (&self.denials, MAX_DENIALS) } else { (&self.others, MAX_OTHERS) };
         let note = |why: &str| {
-            let message = format!("{}what runs was taken from the base alone, since {why}", subject.title);
-            (subject.settle)(Finding::not_checked(subject.new.field(), message))
+            let message = format!("{}what runs was taken from the base alone, since {why}", change.title);
+            (change.settle)(Finding::not_checked(change.new.field(), message))
         };
         if spent.replace(spent.get() + 1) >= budget {
             let is_told = is_refused || spent.get() == budget + 1;
@@ -66,18 +66,18 @@ impl<'a> Lineages<'a> {
                 is_told.then(|| note("the change moves too many versions to trace each")).into_iter().flatten(),
             );
         }
-        let mut trail = Trail::new(&self.archive, subject.base);
-        let refuses = |from: &T, to: &T| (subject.judge)(from, to).iter().any(is_refusal);
-        let past = Past::read((subject.base.clone(), from.clone()), &mut trail, &refuses, subject.misfits);
+        let mut trail = Trail::new(&self.archive, change.base);
+        let refuses = |from: &T, to: &T| (change.judge)(from, to).iter().any(is_refusal);
+        let timeline = Timeline::read((change.base.clone(), from.clone()), &mut trail, &refuses, change.misfits);
         let now = self.archive.now().unwrap_or(i64::MAX);
-        match past.rule_on(&Move { to: subject.new, version: &to, is_refused, time: now }, &refuses) {
-            Some(ruling) => subject.apply(&ruling, &format!("{from} -> {to}"), &from, findings),
+        match timeline.rule_on(&DatedStep { to: change.new, version: &to, is_refused, time: now }, &refuses) {
+            Some(ruling) => change.apply(&ruling, &format!("{from} -> {to}"), &from, findings),
             None => findings.extend(trail.gap().filter(|_| is_refused).into_iter().flat_map(|why| note(&why))),
         }
     }
 }
 
-impl<T: Traceable> Subject<'_, T> {
+impl<T: Traceable> TracedChange<'_, T> {
     fn apply(&self, ruling: &Ruling<'_, T>, step: &str, base: &Version, findings: &mut Vec<Finding>) {
         let (title, cause) = (&self.title, |it: &Finding| it.cause().trim_start_matches(&self.title).to_owned());
         let warning =

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Lineages, Subject, Traceable};
+use super::{Lineages, Traceable, TracedChange};
 use crate::engine::{Engine, Verdict};
 use crate::facts::{Answer, Facts};
 use crate::finding::Finding;
@@ -81,7 +81,7 @@ pub fn revise(
                 let settle =
                     |it: Finding| Vec::from_iter(engine.settle(it.raised_by(guard), Some(&new.manifest.object), None));
                 let mut own = Vec::from_iter(verdict.findings.extract_if(.., |it| is_own(&new, it)));
-                let subject = Subject {
+                let subject = TracedChange {
                     base: &base,
                     new: &new,
                     title: String::new(),

@@ -27,7 +27,7 @@ pub struct Era<T> {
     pub ended_by: Commit,
 }
 
-pub struct Move<'a, T> {
+pub struct DatedStep<'a, T> {
     pub to: &'a T,
     pub version: &'a Version,
     /// From the version just before.
@@ -35,7 +35,7 @@ pub struct Move<'a, T> {
     pub time: i64,
 }
 
-pub struct Past<T> {
+pub struct Timeline<T> {
     base: Version,
     /// Newest first.
     eras: Vec<Era<T>>,
@@ -58,7 +58,7 @@ pub enum Ruling<'a, T> {
 
 type Refuses<'a, T> = &'a dyn Fn(&T, &T) -> bool;
 
-impl<T> Past<T> {
+impl<T> Timeline<T> {
     /// Reads `earlier` back to a change of series that was legal, and then replays what came since.
     /// `misfits` says whether its host would not have let a step through.
     pub fn read(
@@ -90,7 +90,7 @@ impl<T> Past<T> {
             if era.version.series == version.series {
                 continue;
             }
-            let step = Move { to, version, is_refused: refuses(&era.value, to), time: era.ended_by.time };
+            let step = DatedStep { to, version, is_refused: refuses(&era.value, to), time: era.ended_by.time };
             let is_repair =
                 last_good.and_then(|(good, _)| eras.get(good)).is_some_and(|good| !refuses(&good.value, to));
             let has_run = match step.is_refused {
@@ -104,7 +104,7 @@ impl<T> Past<T> {
         Self { base: base.1, eras, last_good: last_good.map(|(good, _)| good) }
     }
 
-    pub fn rule_on(&self, step: &Move<'_, T>, refuses: Refuses<'_, T>) -> Option<Ruling<'_, T>> {
+    pub fn rule_on(&self, step: &DatedStep<'_, T>, refuses: Refuses<'_, T>) -> Option<Ruling<'_, T>> {
         let undone = rollback(&self.base, &self.eras, step, refuses);
         let Some((index, good)) = self.last_good.and_then(|index| Some((index, self.eras.get(index)?))) else {
             return undone;
@@ -124,7 +124,7 @@ fn is_prompt(earlier: i64, later: i64) -> bool {
 fn rollback<'a, T>(
     from: &Version,
     eras: &'a [Era<T>],
-    step: &Move<'_, T>,
+    step: &DatedStep<'_, T>,
     refuses: Refuses<'_, T>,
 ) -> Option<Ruling<'a, T>> {
     let before = eras.iter().find(|era| step.version.series == from.series || era.version.series != from.series)?;

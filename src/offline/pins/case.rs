@@ -26,6 +26,8 @@ impl<'a> Case<'a, '_> {
         if found.list.is_empty() {
             return Vec::new();
         }
+        // A version that a patch file sets is known only by its line.
+        found.list.iter_mut().for_each(|it| drop(it.field.take_if(|field| field.is_empty())));
         // The webhook sees no comment, so an object's own override has to be an annotation.
         if !host.is_object {
             let place = self.new.place(locator);

@@ -91,7 +91,7 @@ impl Links for Files<'_> {
     fn file(&self, from: &Manifest, path: &str) -> Option<Manifest> {
         let first = self.beside(from, path).into_iter().next()?;
         // An environment's values leave the defaults to be judged by themselves.
-        if !from.source.file.name().contains("values") {
+        if !from.source.file.is_values() {
             self.consumed.borrow_mut().insert(path_of(&first).to_owned());
         }
         Some(first)

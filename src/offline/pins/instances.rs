@@ -16,6 +16,7 @@ pub struct Instance<'a> {
     /// The host's old self, if it is an object that has one.
     host: &'a Manifest,
     host_file: &'a Path,
+    /// Its kustomization and its deployer, each by file and name.
     through: [Option<(&'a Path, Option<&'a str>)>; 2],
     spot_file: Option<&'a Path>,
 }
@@ -47,7 +48,8 @@ impl<'a> Instance<'a> {
             located,
             host: old_self.unwrap_or(&located.host),
             host_file: old_self.map_or_else(|| old_path(&located.host), |old| &old.source.file.key),
-            through: located.through.each_ref().map(|it| it.as_ref().map(|it| (old_path(it), it.object.name()))),
+            through: [&located.kustomization, &located.deployer]
+                .map(|it| it.as_ref().map(|it| (old_path(it), it.object.name()))),
             spot_file: located.pin.written.spot.manifest.as_ref().map(old_path),
         }
     }
@@ -79,6 +81,8 @@ impl<'a> Instance<'a> {
 pub fn pair<'a>(new: &'a [Instance<'a>], old: &'a [Instance<'a>]) -> Pairing<'a, Instance<'a>> {
     let slot = |it: &'a Instance<'a>| &it.located.pin.slot;
     Pairing::new(new, old)
+        // One document may be deployed several times over, in different places.
+        .by(|it| Some((it.through, it.document(), slot(it), &it.located.pin.places)))
         .by(|it| Some((it.through, it.document(), slot(it))))
         .by(|it| Some((it.through, it.document(), &it.located.pin.release)))
         .by(|it| Some((it.document(), slot(it))))

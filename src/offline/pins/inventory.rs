@@ -45,11 +45,6 @@ impl<'a> Installation<'a> {
     pub fn system(&self) -> &'a str {
         self.located.pin.system.name()
     }
-
-    /// A comment may mark a client's version too.
-    pub fn is_hearsay(&self) -> bool {
-        self.located.pin.is_marked && self.located.pin.system.spec.builds.is_empty()
-    }
 }
 
 impl<'a> FromIterator<Installation<'a>> for Inventory<'a> {
@@ -127,8 +122,8 @@ impl<'a> Inventory<'a> {
     }
 
     fn relate(&self, host: &str, tenant: &str) -> Relation {
-        let is_all_hearsay = self.named(host).all(|(_, it)| it.is_hearsay());
-        let hosts = self.named(host).filter(|(_, it)| is_all_hearsay || !it.is_hearsay());
+        let is_all_hearsay = self.named(host).all(|(_, it)| it.located.pin.is_hearsay());
+        let hosts = self.named(host).filter(|(_, it)| is_all_hearsay || !it.located.pin.is_hearsay());
         let hosts = ByPath::from_iter(hosts.map(|(index, it)| (&*it.located.anchor().source, (index, it.located))));
         let mut relation = Relation::default();
         for (index, Installation { located, .. }) in self.named(tenant) {

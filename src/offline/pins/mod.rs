@@ -8,6 +8,7 @@ mod instances;
 pub mod inventory;
 mod overlays;
 mod rewriting;
+mod selection;
 pub mod survey;
 mod tracing;
 mod variables;
@@ -21,7 +22,7 @@ use self::instances::{Instance, Pasts};
 use self::inventory::{Installation, Inventory};
 use self::survey::Located;
 use self::tracing::TracedPin;
-use super::lineage::{Lineages, Subject};
+use super::lineage::{Lineages, TracedChange};
 use super::{Past, Surroundings};
 use crate::carriers::Document;
 use crate::engine::{Binding, Coverage, Engine, Verdict};
@@ -67,7 +68,7 @@ impl<'a> Sides<'a> {
 }
 
 /// A pin, and the one that it was.
-struct Pair<'a> {
+struct PinChange<'a> {
     new: &'a Located,
     old: Option<&'a Located>,
     /// Why there is no telling which one it was.
@@ -90,7 +91,8 @@ pub struct PlacedFinding {
     pub place: Option<Place>,
 }
 
-/// Also raises the coverage in `verdicts`, which has one for each of the new objects.
+/// Pairs each pin with its old self, and judges its step and its fit. It also raises the coverage in `verdicts`,
+/// which has one for each of the new objects.
 pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, verdicts: &mut [Verdict]) -> Outcome {
     let Sides { new, new_others, history, .. } = sides;
     let checked: HashSet<_> = new.iter().chain(new_others).map(path_of).collect();
@@ -104,7 +106,7 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
     let new_pins = Vec::from_iter(after.pins.iter().map(|pin| Instance::new(pin, &pasts, history)));
     let old_pins = Vec::from_iter(before.pins.iter().map(Instance::old));
     let pairs = pair(&new_pins, &old_pins, &pasts);
-    let installed = pairs.iter().filter_map(|Pair { new, old, doubt }| {
+    let installed = pairs.iter().filter_map(|PinChange { new, old, doubt }| {
         let installation = Installation::of(new, *old)?;
         let party = installation.party.doubted(doubt.as_ref().map(|_| "its old version is not known"));
         Some(Installation { party, ..installation })
@@ -118,11 +120,11 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
     let (mut outcome, mut locator) =
         (Outcome { has_carriers: after.others_read > 0, ..Outcome::default() }, Locator::default());
     let (mut hosts, mut compared, mut reported) = (HashSet::new(), HashSet::new(), HashSet::new());
-    for Pair { new: located, old, doubt } in &pairs {
-        let Located { pin, host, through: [root, _] } = located;
+    for PinChange { new: located, old, doubt } in &pairs {
+        let Located { pin, host, kustomization, .. } = located;
         let (system, manifest) = (pin.system.name(), located.manifest());
         let change = Change::new(&host.object, old.map(|old| &*old.host.object), Origin::File);
-        let is_checked = [host, manifest].into_iter().chain(root).any(|it| checked.contains(path_of(it)));
+        let is_checked = [host, manifest].into_iter().chain(kustomization).any(|it| checked.contains(path_of(it)));
         let Some(settings) = is_checked.then(|| engine.settings_for(system, &change)).flatten() else { continue };
         hosts.insert(host.position());
 
@@ -142,8 +144,9 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         }
         found.extend(doubt.clone().map(|doubt| Finding { field: Some(pin.written.spot.field.clone()), ..doubt }));
         let mut findings = case.settle(found, &mut locator);
-        let is_untold = case.step().is_change() && case.old.is_some_and(|old| old.running.is_none());
-        if let Some((lineages, old)) = sides.lineages.zip(*old).filter(|(it, old)| is_untold && it.holds(&old.host)) {
+        let lacks_status = case.step().is_change() && case.old.is_some_and(|old| old.running.is_none());
+        if let Some((lineages, old)) = sides.lineages.zip(*old).filter(|(it, old)| lacks_status && it.holds(&old.host))
+        {
             trace(lineages, case, old, index.map(|index| (&fits, index)), &mut findings);
         }
         for finding in findings {
@@ -165,7 +168,7 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
     Outcome { compared: compared.len(), ..outcome }
 }
 
-fn pair<'a>(new: &'a [Instance<'a>], old: &'a [Instance<'a>], pasts: &Pasts<'_>) -> Vec<Pair<'a>> {
+fn pair<'a>(new: &'a [Instance<'a>], old: &'a [Instance<'a>], pasts: &Pasts<'_>) -> Vec<PinChange<'a>> {
     let pairs = instances::pair(new, old).finish().map(|(instance, past)| {
         let doubt = match (&past, pasts.get(&instance.located.host.position())) {
             (pairing::Past::Ambiguous(rivals), _) => {
@@ -175,7 +178,7 @@ fn pair<'a>(new: &'a [Instance<'a>], old: &'a [Instance<'a>], pasts: &Pasts<'_>)
             _ => None,
         };
         let old = past.known().filter(|old| instance.may_have_been(old)).map(|old| old.located);
-        Pair { new: instance.located, old, doubt }
+        PinChange { new: instance.located, old, doubt }
     });
     pairs.collect()
 }
@@ -238,7 +241,7 @@ fn trace(
     let settle = |finding| case.settle(vec![finding], &mut Locator::default());
     let title = format!("{}: ", brief(case.new.pin.system.title()));
     lineages.revise(
-        &Subject { base: &base, new: &new, title, misfits: &misfits, judge: &judge, settle: &settle },
+        &TracedChange { base: &base, new: &new, title, misfits: &misfits, judge: &judge, settle: &settle },
         findings,
     );
 }

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::files::{Files, path_of};
 use super::rewriting;
+use super::selection::{self, Id};
 use crate::carriers::{Field, Spot};
-use crate::manifest::{self, KUSTOMIZATION_NAMES, Manifest, Target};
+use crate::manifest::{self, KUSTOMIZATION_NAMES, Manifest};
 use crate::object::{Node, Object};
 use crate::pins::Pin;
 use crate::rules::image::Image;
@@ -24,6 +25,12 @@ pub struct Built {
     pub object: Arc<Object>,
     /// Where each change that was made to it is written, and its text.
     edits: Vec<(Spot, String)>,
+    /// All that it has had, the latest last. A patch may name any of them.
+    ids: Vec<Id>,
+    /// The one that a kustomization gave it.
+    namespace: Option<String>,
+    /// The prefixes and suffixes that its name was given, around a `*`.
+    affixes: String,
 }
 
 pub struct Overlays<'a> {
@@ -40,6 +47,11 @@ pub struct Overlays<'a> {
 }
 
 impl Built {
+    fn new(original: Manifest) -> Self {
+        let (object, ids) = (original.object.clone(), vec![Id::of(original.object.node())]);
+        Self { original, object, edits: Vec::new(), ids, namespace: None, affixes: "*".to_owned() }
+    }
+
     /// Points a pin at the edit that gave it its version, if one did.
     pub fn attribute(&self, pin: &mut Pin) {
         let (text, spot) = (&pin.written.text, &mut pin.written.spot);
@@ -65,17 +77,26 @@ impl Built {
     }
 
     fn is_selected_by(&self, selector: Node<'_>) -> bool {
-        let [kind, name, group] = ["kind", "name", "group"].map(|key| selector.get(key).str());
-        let has_all = |key, own: &dyn Fn(&str) -> Option<String>| {
-            let terms = selector.get(key).str().unwrap_or_default();
-            terms.split(',').filter(|term| !term.trim().is_empty()).all(|term| {
-                term.split_once('=').is_some_and(|(key, value)| own(key.trim()).as_deref() == Some(value.trim()))
-            })
-        };
-        Target::new(kind.as_deref(), name.as_deref()).may_be(&self.object)
-            && group.is_none_or(|group| group == self.object.group())
-            && has_all("labelSelector", &|key| self.object.label(key).map(Into::into))
-            && has_all("annotationSelector", &|key| self.object.annotation(key).map(Into::into))
+        selection::is_selected(selector, &self.object, &self.ids)
+    }
+
+    fn rename(&mut self, kustomization: &Object) {
+        let [namespace, prefix, suffix] =
+            ["namespace", "namePrefix", "nameSuffix"].map(|key| kustomization.at(key).str().unwrap_or_default());
+        let last = self.ids.last().cloned().unwrap_or_default();
+        self.affixes = format!("{prefix}{}{suffix}", self.affixes);
+        if !namespace.is_empty() {
+            self.namespace = Some(namespace.into_owned());
+        }
+        let namespace = self.namespace.clone().or(last.namespace);
+        self.ids.push(Id { name: format!("{prefix}{}{suffix}", last.name), namespace });
+    }
+
+    /// What tells this copy of a base's object from others.
+    pub fn places(&self) -> impl Iterator<Item = (&'static str, String)> {
+        // No namespace is not another one, since Flux or Argo CD may have been giving it the same.
+        let namespace = self.namespace.clone().map(|namespace| ("kustomize namespace", namespace));
+        namespace.into_iter().chain([("affixes", self.affixes.clone())])
     }
 }
 
@@ -125,15 +146,18 @@ impl<'a> Overlays<'a> {
                 objects.append(&mut own);
             } else if included.is_object {
                 self.used.insert(path_of(&included).to_owned());
-                objects.push(Built { object: included.object.clone(), original: included, edits: Vec::new() });
+                objects.push(Built::new(included));
             }
         }
         self.included(kustomization, "components").iter().for_each(|component| self.build(component, objects));
         let root = Field::of(kustomization);
         self.has_regenerated |= root.get("configMapGenerator").items().any(|it| it.node.get("behavior").exists());
-        for key in ["patchesStrategicMerge", "patches", "patchesJson6902"] {
+        // In kustomize's own order.
+        for key in ["patchesStrategicMerge", "patches"] {
             root.get(key).items().for_each(|entry| self.patch(kustomization, &entry, objects));
         }
+        objects.iter_mut().for_each(|built| built.rename(&kustomization.object));
+        root.get("patchesJson6902").items().for_each(|entry| self.patch(kustomization, &entry, objects));
         root.get("images").items().for_each(|entry| self.set_image(kustomization, &entry, objects));
         root.get("replacements").items().for_each(|entry| self.replace(kustomization, &entry, objects));
         self.stack.pop();
@@ -142,9 +166,7 @@ impl<'a> Overlays<'a> {
     fn patch(&mut self, kustomization: &Manifest, entry: &Field<'_>, objects: &mut [Built]) {
         let target = entry.node.get("target");
         let mut apply = |patch: Node<'_>, by: &Field<'_>| {
-            let is_namesake = |it: &Built| {
-                patch.get("kind").is(it.object.kind()) && patch.at("metadata.name").str().as_deref() == it.object.name()
-            };
+            let is_namesake = |it: &Built| selection::is_namesake(patch, &it.object, &it.ids);
             let targets = objects
                 .iter_mut()
                 .filter(|it| if target.exists() { it.is_selected_by(target) } else { is_namesake(it) });

@@ -16,8 +16,10 @@ pub struct Located {
     pub pin: Pin,
     /// The document that holds it, or that uses its variable.
     pub host: Manifest,
-    /// The outermost kustomization and the Flux Kustomization through which it is deployed.
-    pub through: [Option<Manifest>; 2],
+    /// The outermost one that includes its host.
+    pub kustomization: Option<Manifest>,
+    /// The Flux Kustomization that fills in its variables.
+    pub deployer: Option<Manifest>,
 }
 
 impl Located {
@@ -28,7 +30,7 @@ impl Located {
 
     /// The outermost document through which it is deployed, which shows its cluster best.
     pub fn anchor(&self) -> &Manifest {
-        self.through.iter().flatten().last().unwrap_or(&self.host)
+        self.deployer.as_ref().or(self.kustomization.as_ref()).unwrap_or(&self.host)
     }
 
     /// Where its version stands. `None` outside files.
@@ -39,8 +41,7 @@ impl Located {
 
     /// For messages.
     pub fn file(&self) -> String {
-        let shown = &self.manifest().source.file.shown;
-        shown.strip_prefix(".").unwrap_or(shown).display().to_string()
+        self.manifest().source.file.bare_shown()
     }
 }
 
@@ -65,20 +66,22 @@ pub fn of(catalog: &Catalog, documents: &[&Manifest]) -> Survey {
     };
     let mut add = |pin: Pin, host: &Manifest, root: Option<&Manifest>| {
         for (pin, deployer) in variables.fill(pin, root.unwrap_or(host)) {
-            survey.pins.push(Located { pin, host: host.clone(), through: [root, deployer].map(|it| it.cloned()) });
+            survey.pins.push(Located {
+                pin,
+                host: host.clone(),
+                kustomization: root.cloned(),
+                deployer: deployer.cloned(),
+            });
         }
     };
     for root in overlays.roots() {
         let mut objects = Vec::new();
         overlays.build(root, &mut objects);
         let hides_values = std::mem::take(&mut overlays.has_regenerated) || objects.iter().any(Built::hides_values);
-        let placing = ["namespace", "namePrefix", "nameSuffix"];
-        let places =
-            Vec::from_iter(placing.into_iter().filter_map(|key| Some((key, root.object.at(key).str()?.into_owned()))));
         for built in objects {
             for mut pin in find(&built.original.with_object(built.object.clone())).pins {
                 built.attribute(&mut pin);
-                pin.places.extend_from_slice(&places);
+                pin.places.extend(built.places());
                 if hides_values {
                     pin.doubt_values();
                 }
@@ -88,7 +91,7 @@ pub fn of(catalog: &Catalog, documents: &[&Manifest]) -> Survey {
     }
     // Values files come last, since any other document may claim one.
     let (values, others): (Vec<&Manifest>, Vec<_>) =
-        documents.iter().partition(|it| !it.is_object && it.source.file.name().contains("values"));
+        documents.iter().partition(|it| !it.is_object && it.source.file.is_values());
     let is_alone = |it: &&Manifest| !overlays.used.contains(path_of(it));
     let is_unclaimed = |it: &&Manifest| !files.is_consumed(it) && !values_file::is_for_tests(it);
     let mut others_read = 0;

@@ -35,7 +35,8 @@ impl Traceable for TracedPin<'_> {
     }
 
     fn other_files(&self) -> Vec<PathBuf> {
-        self.located.through.iter().flatten().chain([&self.located.host]).map(key).collect()
+        let Located { host, kustomization, deployer, .. } = &self.located;
+        kustomization.iter().chain(deployer).chain([host]).map(key).collect()
     }
 
     fn before(&self, new: &Loaded, history: &History) -> Option<Self> {

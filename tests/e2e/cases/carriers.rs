@@ -74,6 +74,13 @@ fn workloads() -> Vec<Case> {
         edited(backups, "/containers/0/command", json!(["/scripts/nightly.sh"]))
     };
     let upgrader = json!([{"name": "up", "image": "pgautoupgrade/pgautoupgrade:17-bookworm"}]);
+    let in_folder = |workload: &Value, folder: &str| {
+        edited(workload.clone(), "/containers/0/env", json!([{"name": "PGDATA", "value": folder}]))
+    };
+    let both = ["data", "wal"];
+    let mounts = both.map(|name| json!({"name": name, "mountPath": format!("/var/lib/postgresql/{name}")}));
+    let claims = both.map(|name| json!({"name": name, "persistentVolumeClaim": {"claimName": name}}));
+    let with_wal = edited(edited(new.clone(), "/containers/0/volumeMounts", json!(mounts)), "/volumes", json!(claims));
     let valkey = |image: &str| {
         edited(
             workload("StatefulSet", image),
@@ -139,6 +146,8 @@ fn workloads() -> Vec<Case> {
             ),
             "note not-checked",
         ),
+        Case::new("the same PGDATA", in_folder(&old, "/data/pg"), in_folder(&new, "/data/pg/"), SKIP),
+        Case::new("one more volume", old.clone(), with_wal, SKIP),
         Case::new(
             "upgraded on the way",
             old.clone(),
@@ -153,6 +162,9 @@ fn workloads() -> Vec<Case> {
 fn charts() -> Vec<Case> {
     let (skip, next) = (["1.6.2", "1.8.1"], ["1.6.2", "1.7.3"]);
     let longhorn = |version: &str| release("longhorn", version, json!({}));
+    let raised_with = |name, spec: Value, expected| {
+        Case::new(name, longhorn("1.6.2"), with(longhorn("1.8.1"), json!({"spec": spec})), expected)
+    };
     let oci = |reference: Value| object(OCI, json!({"url": "oci://example.com/charts/longhorn", "ref": reference}));
     let source = |version: &str| json!({"repoURL": "https://charts.longhorn.io", "chart": "longhorn", "targetRevision": version});
     let in_git = |version: &str| {
@@ -168,6 +180,15 @@ fn charts() -> Vec<Case> {
         step("no version", ["1.6.2", ""], longhorn, UNREADABLE),
         step("Rancher's numbers", ["104.2.0+up1.6.2", "106.2.0+up1.8.1"], longhorn, SKIP),
         step("a chart in git", skip, in_git, ""),
+        raised_with("a first release name", json!({"releaseName": "storage"}), "note not-checked"),
+        raised_with("the default release name", json!({"releaseName": "app"}), SKIP),
+        raised_with("a first target namespace", json!({"targetNamespace": "storage"}), "note not-checked"),
+        Case::new(
+            "Argo CD's first release name",
+            object(ARGO, json!({"source": source("1.6.2")})),
+            object(ARGO, json!({"source": with(source("1.8.1"), json!({"helm": {"releaseName": "storage"}}))})),
+            "note not-checked",
+        ),
         step("the first Flux", skip, |it| object(FLUX_1, json!({"chart": {"name": "longhorn", "version": it}})), SKIP),
         step("a tag", skip, |it| oci(json!({"tag": it})), SKIP),
         step("a range beats a tag", skip, |it| oci(json!({"tag": it, "semver": "1.6.2"})), ""),

@@ -48,7 +48,9 @@ fn a_skip_is_found_at_the_line_that_changed_and_nowhere_else() {
     let mismatch = |Form { name, from, to, expected, files }| {
         let git = change(&at(&files, from), &at(&files, to));
         let run = git.skewgate(CHECK);
-        let is_right = run.by_file() == expected && (expected.is_empty() || line_of(&git, &run).contains(to));
+        let is_right = run.by_file() == expected
+            && run.json()["findings"][0]["field"] != ""
+            && (expected.is_empty() || line_of(&git, &run).contains(to));
         (!is_right).then(|| format!("{name}: expected {expected:?}, got {}", run.json()["findings"]))
     };
     let mismatches = Vec::from_iter(all().into_iter().filter_map(mismatch));

@@ -52,6 +52,18 @@ fn a_change_is_judged_from_what_probably_runs() {
 }
 
 #[test]
+fn a_change_that_is_not_committed_yet_is_made_today() {
+    let (git, at) = (Git::new(), |version| [("a.yaml", release("longhorn", version))]);
+    git.commit_on(0, &at("1.8.2"));
+    git.commit_on(1, &at("1.9.0"));
+    git.write("a.yaml", release("longhorn", "1.8.2"));
+    assert_eq!(git.skewgate("check . --base HEAD --preset all -o json").outline(), "deny version-downgrade");
+    git.commit_on(2, &at("1.8.2"));
+    let run = git.skewgate(CHECK).ok().says(&["after 1 day"]);
+    assert!(!run.stdout.contains("to override"), "{}", run.stdout);
+}
+
+#[test]
 fn a_prompt_return_may_stop_part_of_the_way() {
     let plan = |version: &str| {
         let (field, value) = match version.matches('.').count() {

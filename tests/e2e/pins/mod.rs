@@ -1,5 +1,6 @@
 //! Versions in files: where they are found, which old one each is compared with, and how they are enforced.
 
+mod copies;
 mod enforcing;
 mod fits;
 pub mod forms;

@@ -121,6 +121,22 @@ fn a_file_that_is_named_alone_is_read_with_those_that_it_leads_to() {
 }
 
 #[test]
+fn a_finding_in_a_file_that_was_not_named_has_its_path_in_the_repository() {
+    let files = |version: &str| {
+        let deployer = json!({
+            "apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": "apps"},
+            "spec": {"path": "./apps", "postBuild": {"substitute": {"VERSION": version}}},
+        });
+        [
+            ("clusters/apps.yaml", yaml(&[deployer])),
+            ("apps/a.yaml", yaml(&[release("longhorn", "${VERSION}", json!({}))])),
+        ]
+    };
+    let run = change(&files("1.6.2"), &files("1.8.1")).skewgate("check apps --base main --preset all -o json");
+    assert_eq!(run.by_file(), "clusters/apps.yaml deny version-skip");
+}
+
+#[test]
 fn kustomizations_that_include_one_another_end() {
     let files = |tag| {
         let again = "resources: [../a, ../a, ../b, ../b, db.yaml]".to_owned();

@@ -1,0 +1,28 @@
+//! What says where a release goes. If one of these changes, it is installed afresh.
+
+use std::borrow::Cow;
+
+use super::flux;
+use crate::object::Object;
+
+/// Each sort of place, and its name. A field that is not set counts as its default, where that is known.
+pub fn destination(object: &Object) -> impl Iterator<Item = (&'static str, String)> {
+    let text = |keys| object.at(keys).str().filter(|text| !text.is_empty()).map(Cow::into_owned);
+    let (name, target) = (text("metadata.name"), text("spec.targetNamespace"));
+    let [flux_name, flux_namespace] = match object.is_a(&flux::RELEASE.kind) {
+        true => {
+            let prefix = target.map(|namespace| format!("{namespace}-")).unwrap_or_default();
+            [name.as_ref().map(|name| format!("{prefix}{name}")), text("metadata.namespace")]
+        }
+        false => [None, None],
+    };
+    let defaults = [
+        ("spec.releaseName", flux_name),
+        ("spec.targetNamespace", flux_namespace),
+        ("spec.source.helm.releaseName", name.filter(|_| object.at("spec.source.chart").exists())),
+        ("spec.destination.server", None),
+        ("spec.destination.name", None),
+        ("spec.destination.namespace", None),
+    ];
+    defaults.into_iter().filter_map(move |(field, default)| Some((field, text(field).or(default)?)))
+}
