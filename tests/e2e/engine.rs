@@ -133,6 +133,14 @@ fn skew_between_api_servers_obeys_mode_exceptions_and_overrides() {
         assert_eq!(check(spec, object).exits(expected.contains("deny").into()).outline(), expected);
     }
     check(json!({}), queue("1.0")).says(&["annotate any checked object with skewgate.dev/allow: api-server-skew=1.30..1.33"]);
+    check(json!({}), overridden()).says(&["overridden by skewgate.dev/allow"]);
+}
+
+#[test]
+fn a_check_that_lacks_a_related_object_names_the_field_that_changed() {
+    let run = Case::new("no cluster", md("v1.32.0"), md("v1.33.0"), "").check();
+    assert_eq!(run.outline(), "note not-checked");
+    assert_eq!(run.json()["findings"][0]["field"], "spec.template.spec.version");
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn a_near_miss_of_a_guarded_type_warns() {
     for (patch, expected) in [
         (json!({"kind": "PolarDbXCluster"}), "warn kind-misspelt"),
         (json!({"apiVersion": "polardbx.aliyn.com/v1"}), "warn kind-misspelt"),
+        (json!({"apiVersion": "polardbx.alyn.com/v1"}), "warn kind-misspelt"),
         (json!({"apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "KubeadmControlPlane"}), "warn kind-misspelt"),
         (json!({"apiVersion": "postgresql.cnpg.io/v1", "kind": "Cluster"}), ""),
         (json!({"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine"}), ""),

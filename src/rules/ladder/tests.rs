@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rules::range::Range;
 use crate::rules::skew::Servers;
+use crate::rules::version::Version;
 use crate::testing::seeded;
 
 fn series(text: &str) -> Series {
@@ -245,4 +246,39 @@ fn a_route_stops_only_at_series_that_are_listed_or_must_exist() {
 #[test]
 fn downgrades_can_be_allowed_outright() {
     assert_eq!(Clauses::default().descent(series("9.0"), series("1.0")), Descent::Fine);
+}
+
+fn strength_of(ladder: &Clauses, from: &str, to: &str) -> Option<Strength> {
+    let [from, to] = [from, to].map(|text| Version::parse(text).unwrap());
+    ladder.breach(&from, &to).map(|breach| breach.strength())
+}
+
+#[test]
+fn past_the_newest_release_only_a_pattern_still_denies() {
+    let ladder = |limit| Clauses { newest: Some(series("1.2")), ..clauses("", &[limit]) };
+    assert_eq!(strength_of(&ladder(Limit::Stops(all("1.1"))), "1.0.0", "1.2.0"), Some(Strength::Enforced));
+    assert_eq!(strength_of(&ladder(Limit::Stops(all("1.1"))), "1.0.0", "1.3.0"), Some(Strength::Unconfirmed));
+    assert_eq!(strength_of(&ladder(by_minors(1)), "1.0.0", "1.3.0"), Some(Strength::Enforced));
+}
+
+#[test]
+fn advice_never_hides_a_warning() {
+    for strengths in [[Strength::Advice, Strength::Recommended], [Strength::Recommended, Strength::Advice]] {
+        let upgrades = strengths.map(|strength| Clause::new(Limit::Never, strength)).into();
+        let ladder = Clauses { upgrades, ..Clauses::default() };
+        assert_eq!(strength_of(&ladder, "1.0.0", "1.1.0"), Some(Strength::Recommended));
+    }
+}
+
+#[test]
+fn a_step_between_series_may_start_from_any_patch() {
+    let from_late_patches = Clause { from: ">=1.2.3".parse().ok(), ..Clause::new(Limit::Never, Strength::Enforced) };
+    let ladder = Clauses { upgrades: vec![from_late_patches], ..Clauses::default() };
+    assert!(ladder.allows(series("1.2"), series("1.3")));
+    assert!(!ladder.allows(series("1.3"), series("1.4")));
+}
+
+#[test]
+fn a_dead_end_has_no_furthest_upgrade() {
+    assert_eq!(with_dead_end().furthest(series("1.2")), None);
 }

@@ -13,7 +13,7 @@ pub mod edges;
 pub mod kubermatic;
 mod kubernetes;
 pub mod polardbx;
-
+mod statuses;
 pub mod topology;
 
 use std::path::Path;
