@@ -131,10 +131,10 @@ fn is_served(api: &Api, object: &Value) -> bool {
         && api.call("GET", &Api::collection(object), &Value::Null).is_ok()
 }
 
-/// One in a file and one in the cluster, each of which changes the webhook configuration.
+/// One in a file and one in the cluster. Each guards a new resource, and so changes the webhook configuration.
 fn change_policies(installation: &Installation<'_>, server: &Server, round: i64) {
     let policy = |name: &str| {
-        let resource = json!({"group": "example.com", "kind": "Queue", "plural": "queues"});
+        let resource = json!({"group": format!("{name}-{round}.example.com"), "kind": "Queue", "plural": "queues"});
         let rule = json!({"name": format!("{name}-{round}"), "resource": resource, "version": "spec.version"});
         named(json!({"apiVersion": "skewgate.dev/v1alpha1", "kind": "GatePolicy", "spec": {"rules": [rule]}}), name)
     };
