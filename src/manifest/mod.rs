@@ -275,10 +275,8 @@ impl Loaded {
                     Finding::new(Severity::Note, Code::NotChecked, None, message),
                     Place::outside_objects(&source, span),
                 );
-                Ok(Self {
-                    remarks: Vec::from_iter(source.file.is_known_by_name().then_some(note)),
-                    ..Self::nothing_but(1)
-                })
+                let may_hold_versions = source.file.is_known_by_name() || source.role == Role::Kustomization;
+                Ok(Self { remarks: Vec::from_iter(may_hold_versions.then_some(note)), ..Self::nothing_but(1) })
             }
             Err(Fault { span, message }) => {
                 Err(Unreadable { message, place: Some(Place::outside_objects(&source, span)) })

@@ -80,8 +80,17 @@ fn a_patch_reaches_the_copies_that_kustomize_gives_it_to() {
         let run = change(&copies(a, &b, ""), &copies(a, &b, &patches)).skewgate(CHECK);
         assert_eq!(run.by_file().trim_start_matches("./kustomization.yaml "), expected, "{patches}");
     }
-    let skip = by_name("a-db", "a").replace("16.5", "17.2");
-    change(&copies(a, &b, ""), &copies(a, &b, &skip)).skewgate(CHECK).exits(1).says(&["16.4 -> 17.2"]);
+    for patches in [by_name("a-db", "a"), targeted("name: a-db"), targeted("name: db, namespace: a")] {
+        let skip = copies(a, &b, &patches.replace("16.5", "17.2"));
+        change(&copies(a, &b, ""), &skip).skewgate(CHECK).exits(1).says(&["16.4 -> 17.2"]);
+    }
+}
+
+#[test]
+fn a_kustomization_that_cannot_be_read_is_noted() {
+    let run = change(&copies("", "", ""), &copies("images:\n\t- name: postgres", "", "")).skewgate(CHECK).ok();
+    assert_eq!(run.json()["findings"][0]["file"], "./a/kustomization.yaml");
+    run.says(&["this file cannot be read, so no version in it was checked"]);
 }
 
 #[test]
