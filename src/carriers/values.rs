@@ -197,3 +197,18 @@ impl<'a> View<'a> {
         wanted.map(|(key, nodes)| (key.clone(), child(Segment::Key(key.into_owned()), nodes))).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::object::Object;
+
+    #[test]
+    fn looking_for_keys_ends_after_a_bounded_number_of_passes() {
+        let object = Object::of_mapping(&serde_json::json!({"a": "x".repeat(100_000)})).unwrap();
+        let mut values = Values::default();
+        values.add(&Field::root(&object, None));
+        let passes = (0..2 * MAX_PASSES).take_while(|_| values.root().node_at("a").exists()).count();
+        assert!((MAX_PASSES..MAX_PASSES + 10).contains(&passes), "{passes}");
+    }
+}

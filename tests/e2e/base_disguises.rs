@@ -4,6 +4,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
+use crate::cases::carriers::workload;
 use crate::cases::cluster_api::{cluster, kcp, md};
 use crate::cases::polardbx::cn;
 use crate::support::{Git, with, yaml};
@@ -83,6 +84,15 @@ fn a_version_that_sops_leaves_in_clear_is_compared_and_ciphertext_is_not_blamed(
         assert_eq!(found(&git, "."), expected);
         git.skewgate("check . --base main").says(&["only the fields in clear were judged"]);
     }
+}
+
+#[test]
+fn an_encrypted_workload_of_no_known_system_is_passed_over() {
+    let file = |image| yaml(&[with(workload("Deployment", image), json!({"sops": {"mac": "ENC[a]"}})), kcp("v1.32.0")]);
+    let git = Git::branched_from(&[("a.yaml", file("app:1"))]);
+    git.write("a.yaml", file("app:2"));
+    let report = git.skewgate("check . --base main -o json").ok().json();
+    assert_eq!((&report["checked"], &report["passedOver"]), (&json!(1), &json!(1)));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::cases::cluster_api::{kcp, md};
-use crate::cases::{Case, allowing, assert_verdicts, policy};
+use crate::cases::{Case, allowing, assert_verdicts, kubermatic, policy};
 use crate::policies::queue;
 use crate::support::{Folder, Run, Server, crd, list, objects_in, repo, review, with};
 
@@ -138,9 +138,9 @@ fn skew_between_api_servers_obeys_mode_exceptions_and_overrides() {
 
 #[test]
 fn a_check_that_lacks_a_related_object_names_the_field_that_changed() {
-    let run = Case::new("no cluster", md("v1.32.0"), md("v1.33.0"), "").check();
+    let run = Case::new("no Cluster", kubermatic::md("1.34.11"), kubermatic::md("1.35.8"), "").check();
     assert_eq!(run.outline(), "note not-checked");
-    assert_eq!(run.json()["findings"][0]["field"], "spec.template.spec.version");
+    assert_eq!(run.json()["findings"][0]["field"], "spec.template.spec.versions.kubelet");
 }
 
 #[test]
