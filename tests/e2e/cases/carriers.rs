@@ -40,10 +40,9 @@ pub fn workload(kind: &str, image: &str) -> Value {
         "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}],
     });
     let labels = json!({"app": "db"});
-    object(
-        ("apps/v1", kind),
-        json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}}),
-    )
+    let spec = json!({"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": pod}});
+    // Kubernetes 1.30 requires a service's name.
+    object(("apps/v1", kind), with(spec, json!({"serviceName": (kind == "StatefulSet").then_some("db")})))
 }
 
 fn edited(mut object: Value, path: &str, value: Value) -> Value {
