@@ -127,6 +127,9 @@ fn carriers_read_any_type_in_any_field_of_a_file() {
                     let is_object = document.get("metadata").is_some();
                     let part = document.pointer_mut(if is_object { "/spec" } else { "" });
                     part.filter(|_| fuzzer.one_in(2)).into_iter().for_each(|part| fuzzer.value(part));
+                    if let Some(members) = document.as_object_mut().filter(|_| !is_object) {
+                        members.retain(|key, _| key != "kind" && key != "metadata");
+                    }
                 }
                 folder.write(&format!("{side}/{index}/{name}"), yaml(&documents));
             }
