@@ -7,7 +7,7 @@ use crate::object::Object;
 
 /// Each sort of place, and its name. A field that is not set counts as its default, where that is known.
 pub fn destination(object: &Object) -> impl Iterator<Item = (&'static str, String)> {
-    let text = |keys| object.at(keys).str().filter(|text| !text.is_empty()).map(Cow::into_owned);
+    let text = |keys| object.at(keys).text().map(Cow::into_owned);
     let (name, target) = (text("metadata.name"), text("spec.targetNamespace"));
     let [flux_name, flux_namespace] = match object.is_a(&flux::RELEASE.kind) {
         true => {

@@ -86,7 +86,7 @@ impl<'a> Field<'a> {
 
     /// The string under these keys, unless it is empty.
     pub fn text(&self, keys: &str) -> Option<Cow<'a, str>> {
-        self.node.at(keys).str().filter(|text| !text.is_empty())
+        self.node.at(keys).text()
     }
 
     /// Those of these keys that hold a string, each with it.

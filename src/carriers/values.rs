@@ -162,7 +162,7 @@ impl<'a> View<'a> {
                 .map(|_| (Some(image.repository.to_owned()), Written::tag_of(image, spot)));
         }
         let written = Some(Written::of(node, spot)).filter(|it| it.is_version() || it.form == Form::Digest)?;
-        let text_at = |key: &str| beside.node_at(key).str().filter(|text| !text.is_empty());
+        let text_at = |key: &str| beside.node_at(key).text();
         let repository = REPOSITORY_KEYS.into_iter().find_map(text_at).map(|path| match text_at("registry") {
             Some(registry) => format!("{registry}/{path}"),
             None => path.into_owned(),

@@ -123,6 +123,11 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The string, unless it is empty.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        self.str().filter(|text| !text.is_empty())
+    }
+
     pub fn is(self, text: &str) -> bool {
         self.str().is_some_and(|own| own == text)
     }

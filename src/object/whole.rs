@@ -59,7 +59,7 @@ impl Object {
 
     fn new(text: Box<str>, outline: Outline) -> Option<Self> {
         let object = Self { text, outline, ..Self::default() };
-        let text = |keys| object.at(keys).str().filter(|text| !text.is_empty()).map(Cow::into_owned);
+        let text = |keys| object.at(keys).text().map(Cow::into_owned);
         let [api_version, kind, name, namespace] =
             ["apiVersion", "kind", "metadata.name", "metadata.namespace"].map(text);
         let is_typed = |(key, kind): (_, _)| [kind, Type::Absent].contains(&object.at(key).kind());

@@ -42,7 +42,7 @@ pub fn validate(change: &Change<'_>, findings: &mut Findings) {
             Err(mistyped) => findings.push(*mistyped),
         }
     }
-    let word = |node: Node<'_>| node.str().filter(|mode| !mode.is_empty()).map_or("Cluster".to_owned(), String::from);
+    let word = |node: Node<'_>| node.text().map_or("Cluster".to_owned(), String::from);
     findings.extend(immutable(change, "mode", &word));
     if mode != "Single" {
         let count =

@@ -66,7 +66,7 @@ impl Kubermatic {
         findings: &mut Findings,
     ) -> Result<(), Stop> {
         let Some(name) = &self.kubeconfig_secret else { return Ok(()) };
-        let Some(namespace) = stored.at("status.namespaceName").str().filter(|namespace| !namespace.is_empty()) else {
+        let Some(namespace) = stored.at("status.namespaceName").text() else {
             findings.push(Finding::not_checked(
                 VERSION,
                 "the status names no namespace, so the user cluster was not listed",

@@ -15,7 +15,7 @@ pub struct Id {
 impl Id {
     pub fn of(object: Node<'_>) -> Self {
         let metadata = object.get("metadata");
-        let [name, namespace] = ["name", "namespace"].map(|key| text(metadata, key).map(Cow::into_owned));
+        let [name, namespace] = ["name", "namespace"].map(|key| metadata.get(key).text().map(Cow::into_owned));
         Self { name: name.unwrap_or_default(), namespace }
     }
 
@@ -24,25 +24,24 @@ impl Id {
     }
 }
 
-fn text<'a>(mapping: Node<'a>, key: &str) -> Option<Cow<'a, str>> {
-    mapping.get(key).str().filter(|text| !text.is_empty())
-}
-
 /// A patch with no target is for the object that has, or once had, its name and namespace.
 pub fn is_namesake(patch: Node<'_>, object: &Object, ids: &[Id]) -> bool {
+    if !patch.get("kind").is(object.kind()) {
+        return false;
+    }
     let own = Id::of(patch);
-    patch.get("kind").is(object.kind())
-        && ids.iter().any(|id| id.name == own.name && id.namespace_or_default() == own.namespace_or_default())
+    ids.iter().any(|id| id.name == own.name && id.namespace_or_default() == own.namespace_or_default())
 }
 
 pub fn is_selected(selector: Node<'_>, object: &Object, ids: &[Id]) -> bool {
-    let matches = |key, own: &str| text(selector, key).is_none_or(|pattern| Pattern::new(&pattern).matches(own));
-    matches("kind", object.kind())
-        && matches("group", object.group())
-        && ids.iter().any(|id| matches("name", &id.name))
-        && ids.iter().any(|id| matches("namespace", id.namespace_or_default()))
-        && text(selector, "labelSelector").is_none_or(|terms| all_hold(&terms, |key| object.label(key)))
-        && text(selector, "annotationSelector").is_none_or(|terms| all_hold(&terms, |key| object.annotation(key)))
+    let pattern = |key| selector.get(key).text().map(|text| Pattern::new(&text));
+    pattern("kind").is_none_or(|kind| kind.matches(object.kind()))
+        && pattern("group").is_none_or(|group| group.matches(object.group()))
+        && pattern("name").is_none_or(|name| ids.iter().any(|id| name.matches(&id.name)))
+        && pattern("namespace")
+            .is_none_or(|namespace| ids.iter().any(|id| namespace.matches(id.namespace_or_default())))
+        && selector.get("labelSelector").text().is_none_or(|terms| all_hold(&terms, |key| object.label(key)))
+        && selector.get("annotationSelector").text().is_none_or(|terms| all_hold(&terms, |key| object.annotation(key)))
 }
 
 /// A selector as kubectl takes it, such as `app=db,tier notin (test, cache),!legacy`.

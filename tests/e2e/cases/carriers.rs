@@ -9,9 +9,9 @@ const FLUX: (&str, &str) = ("helm.toolkit.fluxcd.io/v2", "HelmRelease");
 const FLUX_1: (&str, &str) = ("helm.fluxcd.io/v1", "HelmRelease");
 const OCI: (&str, &str) = ("source.toolkit.fluxcd.io/v1", "OCIRepository");
 const FLUX_CHART: (&str, &str) = ("source.toolkit.fluxcd.io/v1", "HelmChart");
-const ARGO: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
+pub(super) const ARGO: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
 const ARGO_SET: (&str, &str) = ("argoproj.io/v1alpha1", "ApplicationSet");
-const K3S: (&str, &str) = ("helm.cattle.io/v1", "HelmChart");
+pub(super) const K3S: (&str, &str) = ("helm.cattle.io/v1", "HelmChart");
 const SKIP: &str = "deny version-skip";
 const UNREADABLE: &str = "warn version-unreadable";
 
@@ -23,7 +23,7 @@ pub fn crds() -> Vec<Value> {
         .into()
 }
 
-fn object((api_version, kind): (&str, &str), spec: Value) -> Value {
+pub(super) fn object((api_version, kind): (&str, &str), spec: Value) -> Value {
     json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "app"}, "spec": spec})
 }
 

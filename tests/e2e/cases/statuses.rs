@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::carriers::{release, workload};
+use super::carriers::{ARGO, K3S, object, release, workload};
 use super::{Case, assert_verdicts};
 use crate::support::with;
 
@@ -14,14 +14,6 @@ fn case(old: Value, status: Value, new: Value, expected: &str) -> Case {
     Case::new(name, with(old, json!({"status": status})), new, expected).under(json!({"presets": ["all"]}))
 }
 
-fn object(api_version: &str, kind: &str, spec: Value) -> Value {
-    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "app"}, "spec": spec})
-}
-
-fn application(spec: Value) -> Value {
-    object("argoproj.io/v1alpha1", "Application", spec)
-}
-
 fn source(chart: &str, version: &str) -> Value {
     json!({"repoURL": "https://charts.example.com", "chart": chart, "targetRevision": version})
 }
@@ -31,8 +23,8 @@ fn only_what_is_not_healthy_may_go_back() {
     let condition = |kind: &str, status: &str| json!({"conditions": [{"type": kind, "status": status}]});
     let at = |kind: &str, [tag, version]: [&str; 2]| match kind {
         "HelmRelease" => release("longhorn", version, json!({})),
-        "HelmChart" => object("helm.cattle.io/v1", kind, json!({"chart": "longhorn", "version": version})),
-        "Application" => application(json!({"source": source("longhorn", version)})),
+        "HelmChart" => object(K3S, json!({"chart": "longhorn", "version": version})),
+        "Application" => object(ARGO, json!({"source": source("longhorn", version)})),
         _ => workload(kind, &format!("postgres:{tag}")),
     };
     let cases = [
@@ -59,9 +51,9 @@ fn only_what_is_not_healthy_may_go_back() {
 
 #[test]
 fn an_applications_step_is_judged_from_its_last_sync() {
-    let alone = |version| application(json!({"source": source("longhorn", version)}));
+    let alone = |version| object(ARGO, json!({"source": source("longhorn", version)}));
     let sources = |version| json!([source("other", "1.0.0"), source("longhorn", version)]);
-    let second = |version| application(json!({"sources": sources(version)}));
+    let second = |version| object(ARGO, json!({"sources": sources(version)}));
     let history = |last: Value| json!({"history": [{"revision": "1.5.0"}, last]});
     let (unfinished, both) = ("deny upgrade-unfinished", json!(["1.0.0", "1.7.3"]));
     assert_verdicts([
