@@ -100,6 +100,11 @@ impl Registrar {
         authorities.iter().map(|authority| self.trusted.get(authority).map(Instant::elapsed)).min().flatten()
     }
 
+    pub fn trusts_other_than(&self, authorities: &[Certificate]) -> bool {
+        let bundles = self.validating.bundles.1.iter().chain(&self.mutating.bundles.1);
+        bundles.flatten().any(|trusted| !authorities.contains(trusted))
+    }
+
     /// `None` unless this replica leads.
     pub fn registration(&self) -> Option<&Registration> {
         self.validating.registration.as_ref().filter(|_| self.term.borrow().is_own())

@@ -58,8 +58,12 @@ impl Certificates {
     /// Serves the latest certificate to new connections, if it is safe to.
     pub(super) fn promote(&mut self, state: &AppState, registrar: Option<&Registrar>) -> anyhow::Result<()> {
         let Some(latest) = self.latest.as_ref().filter(|_| self.latest != self.served) else { return Ok(()) };
-        let can_wait = self.served.as_ref().is_some_and(|served| served.identity.expires > Timestamp::now());
         let is_trusted = |registrar: &Registrar| {
+            let can_wait = match &self.served {
+                Some(served) => served.identity.expires > Timestamp::now(),
+                // Other replicas may be answering under another CA, as in an upgrade that changes it.
+                None => registrar.trusts_other_than(&latest.identity.authorities),
+            };
             registrar.trusted_for(&latest.identity.authorities).is_some_and(|time| time >= OVERLAP || !can_wait)
         };
         if registrar.is_none_or(is_trusted) {

@@ -22,13 +22,21 @@ fn under_steady_writes(installation: &Installation<'_>, work: impl FnOnce()) {
         let refusal = api.call("PATCH", &format!("{}/{name}", Api::collection(&cn(2, "a=2"))), &shrink).unwrap_err();
         assert!(refusal.contains("[replicas-exceed-total]"), "{refusal}");
         assert!(api.dry_run(&deployment).unwrap()["metadata"]["labels"]["skewgate.dev/spec-hash"].is_string());
-
-        // The API server keeps its connections, so this plays one that has none and whose view lags.
-        let bundle = installation.ca_bundle();
         std::thread::sleep(Duration::from_millis(100));
-        connect(installation.service.address, Installation::HOST, &bundle, None).unwrap();
     };
-    let steps = while_repeating(4, step, work);
+    // The API server keeps its connections, so this plays one that has none and whose view lags.
+    // The callers are set apart in time, so that one of them reads just before any change.
+    let lagging_call = |turn: usize| {
+        std::thread::sleep(Duration::from_millis(250) * (turn % 8) as u32);
+        let bundle = installation.ca_bundle();
+        std::thread::sleep(Duration::from_secs(2));
+        let replicas = installation.service.backends.lock().unwrap().clone();
+        for replica in replicas {
+            connect(replica, Installation::HOST, &bundle, None).unwrap();
+        }
+    };
+    let mut steps = 0;
+    while_repeating(8, lagging_call, || steps = while_repeating(4, step, work));
     println!("{} writes", steps * 3);
     assert!(steps > 20, "only {steps} rounds of writes");
 }

@@ -1,4 +1,4 @@
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub struct Installation<'a> {
     cluster: &'a ControlPlane,
     pub api: Api,
     pub service: Proxy,
-    /// The review address and the admin URL of each replica that was started.
+    /// The review address and the admin URL of each replica that runs.
     pods: Arc<Mutex<Vec<(SocketAddr, String)>>>,
 }
 
@@ -51,6 +51,8 @@ impl<'a> Installation<'a> {
         std::thread::spawn(move || {
             let is_ready = |url| agent.get(format!("{url}/readyz")).call().is_ok_and(|reply| reply.status() == 200);
             while let Some((pods, backends)) = probed.upgrade().zip(backends.upgrade()) {
+                // A replica that has ended is forgotten, since another test's server may be given its ports.
+                pods.lock().unwrap().retain(|(_, url)| TcpStream::connect(url.trim_start_matches("http://")).is_ok());
                 let pods = pods.lock().unwrap().clone();
                 let ready = pods.into_iter().filter_map(|(address, url)| is_ready(url).then_some(address)).collect();
                 *backends.lock().unwrap() = ready;

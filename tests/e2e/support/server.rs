@@ -93,6 +93,16 @@ impl Server {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
+    /// Prints only the last warnings, because more would bury the reason that the test failed.
+    fn keep_log(&self) {
+        let (log, kept) = (self.log(), format!("{}/server-{}.log", env!("CARGO_TARGET_TMPDIR"), self.id()));
+        let warnings = log.lines().rev().filter(|line| !line.contains(r#""level":"INFO""#));
+        warnings.take(3).for_each(|line| eprintln!("logged, newest first: {line}"));
+        if fs::write(&kept, &log).is_ok() {
+            eprintln!("the whole log is in {kept}");
+        }
+    }
+
     pub fn id(&self) -> u32 {
         self.process.id()
     }
@@ -117,7 +127,7 @@ impl Drop for Server {
         let _ = self.process.kill();
         let _ = self.process.wait();
         match std::thread::panicking() {
-            true => self.log().lines().rev().take(30).for_each(|line| eprintln!("logged, newest first: {line}")),
+            true => self.keep_log(),
             false => assert!(!self.log().contains("panicked"), "{}", self.log()),
         }
     }
