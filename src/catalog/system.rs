@@ -6,6 +6,7 @@ use crate::policy::format::SystemSpec;
 use crate::policy::format::system::{BuiltInLadder, ClauseSpec};
 use crate::rules::ladder::{ArangoDbLadder, Breach, Clauses, CockroachDbLadder, Ladder, Strength};
 use crate::rules::version::Version;
+use crate::text::brief;
 
 pub struct System {
     pub spec: Arc<SystemSpec>,
@@ -32,6 +33,11 @@ impl System {
 
     pub fn title(&self) -> &str {
         self.spec.title.as_deref().unwrap_or(self.name())
+    }
+
+    /// What a message calls one side of a fit. Every distribution of Kubernetes, or an unknown one, is just that.
+    pub fn title_in_fit(system: Option<&Self>) -> String {
+        system.filter(|it| !it.spec.is_kubernetes).map_or("Kubernetes".to_owned(), |it| brief(it.title()))
     }
 
     pub fn ladder(&self) -> &dyn Ladder {

@@ -4,7 +4,6 @@ use crate::catalog::{Fit, Misfit, Pair, Role, System, Table};
 use crate::policy::format::fit::KUBERNETES;
 use crate::rules::ladder::Strength;
 use crate::rules::version::Version;
-use crate::text::brief;
 
 /// All installations of one system. A step takes each that is below its version there.
 pub struct Component<'a> {
@@ -25,7 +24,7 @@ impl Component<'_> {
     }
 
     pub fn title(&self) -> String {
-        self.system.filter(|_| !self.is_kubernetes()).map_or("Kubernetes".to_owned(), |system| brief(system.title()))
+        System::title_in_fit(self.system)
     }
 
     pub fn is_kubernetes(&self) -> bool {

@@ -3,7 +3,6 @@
 use crate::catalog::{Precision, System};
 use crate::pins::{Pin, Source};
 use crate::rules::version::Version;
-use crate::text::brief;
 
 #[derive(Clone)]
 pub struct Party<'a> {
@@ -56,7 +55,7 @@ impl<'a> Party<'a> {
     }
 
     pub fn title(&self) -> String {
-        self.system().filter(|it| !it.spec.is_kubernetes).map_or("Kubernetes".to_owned(), |it| brief(it.title()))
+        System::title_in_fit(self.system())
     }
 
     pub fn is_changed(&self) -> bool {
