@@ -83,6 +83,7 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
     );
     println!("No wrong verdict, and no failed request while the API server was up.");
     println!("Resident memory by fifths of the run: {fifths:.1?} MiB.");
+    println!("At the end, {:.1} MiB of it were pages of the binary and its libraries.", usage::code_mib(server.id())?);
     ensure!(fifths[fifths.len() - 1] < fifths[1] * 1.1, "memory grows");
     Ok(())
 }

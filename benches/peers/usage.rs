@@ -23,6 +23,11 @@ pub fn resident_mib(process: u32) -> anyhow::Result<f64> {
     mib(process, "VmRSS:")
 }
 
+/// The part of resident memory that is the binary and its libraries.
+pub fn code_mib(process: u32) -> anyhow::Result<f64> {
+    mib(process, "RssFile:")
+}
+
 fn mib(process: u32, key: &str) -> anyhow::Result<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status"))?;
     let amount =
