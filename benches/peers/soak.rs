@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::objects::{bad_shares, good_shares, jobs, polardbx};
@@ -18,6 +19,8 @@ use crate::{median, usage};
 
 const LENGTH: Duration = Duration::from_secs(600);
 const REVIEWS_PER_CONNECTION: usize = 100;
+/// The allocator keeps freed pages for a while.
+const HEAP_SLACK_MIB: f64 = 3.5;
 
 pub fn run(_: &Path) -> anyhow::Result<()> {
     let cluster = ControlPlane::start();
@@ -56,6 +59,9 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
                 trusted.lock().unwrap().push_str(&authority.0.cert);
             }
             swap_certificate(&server, &authority, 30 + rounds);
+            if rounds % 8 == 0 {
+                trust_only(&installation, &authority);
+            }
             if rounds % 6 == 0 {
                 outages.fetch_add(1, Ordering::SeqCst);
                 cluster.outage(|| std::thread::sleep(Duration::from_secs(3)));
@@ -65,7 +71,7 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
                 outages.fetch_add(1, Ordering::SeqCst);
             }
             std::thread::sleep(Duration::from_secs(4));
-            memory.push(usage::resident_mib(server.id()).unwrap());
+            memory.push(usage::heap_mib(server.id()).unwrap());
         }
     };
     let connections = while_repeating(1, review, || writes = while_repeating(2, write, disturb));
@@ -82,9 +88,9 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
         rounds / 6
     );
     println!("No wrong verdict, and no failed request while the API server was up.");
-    println!("Resident memory by fifths of the run: {fifths:.1?} MiB.");
-    println!("At the end, {:.1} MiB of it were pages of the binary and its libraries.", usage::code_mib(server.id())?);
-    ensure!(fifths[fifths.len() - 1] < fifths[1] * 1.1, "memory grows");
+    println!("The heap by fifths of the run: {fifths:.1?} MiB.");
+    println!("At the end, the binary and its libraries took {:.1} MiB more.", usage::code_mib(server.id())?);
+    ensure!(fifths[fifths.len() - 1] < fifths[1] + HEAP_SLACK_MIB, "the heap grows");
     Ok(())
 }
 
@@ -158,4 +164,16 @@ fn swap_certificate(server: &Server, authority: &Authority, days: i64) {
     eventually("the certificate is served", || {
         server.metric("skewgate_certificate_expiry_timestamp_seconds") == pair.expires
     });
+}
+
+/// As if the older CAs had expired. Every entry holds every CA, so years' worth of them would look like a leak.
+fn trust_only(installation: &Installation<'_>, authority: &Authority) {
+    for kind in ["validating", "mutating"] {
+        let mut entries = installation.configuration(kind)["webhooks"].take();
+        for entry in entries.as_array_mut().unwrap() {
+            entry["clientConfig"]["caBundle"] = BASE64_STANDARD.encode(&authority.0.cert).into();
+        }
+        let path = format!("/apis/admissionregistration.k8s.io/v1/{kind}webhookconfigurations/skewgate");
+        installation.api.call("PATCH", &path, &json!({"webhooks": entries})).unwrap();
+    }
 }

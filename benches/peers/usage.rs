@@ -19,11 +19,11 @@ pub fn peak_mib(process: u32) -> anyhow::Result<f64> {
     mib(process, "VmHWM:")
 }
 
-pub fn resident_mib(process: u32) -> anyhow::Result<f64> {
-    mib(process, "VmRSS:")
+pub fn heap_mib(process: u32) -> anyhow::Result<f64> {
+    mib(process, "RssAnon:")
 }
 
-/// The part of resident memory that is the binary and its libraries.
+/// The pages of the binary and its libraries, which the kernel drops and reads again as it likes.
 pub fn code_mib(process: u32) -> anyhow::Result<f64> {
     mib(process, "RssFile:")
 }
