@@ -31,8 +31,9 @@ fn under_steady_writes(installation: &Installation<'_>, work: impl FnOnce()) {
         let bundle = installation.ca_bundle();
         std::thread::sleep(Duration::from_secs(2));
         let replicas = installation.service.backends.lock().unwrap().clone();
-        for replica in replicas {
-            connect(replica, Installation::HOST, &bundle, None).unwrap();
+        // Through the Service too, which fails if no replica is ready.
+        for address in replicas.into_iter().chain([installation.service.address]) {
+            connect(address, Installation::HOST, &bundle, None).unwrap();
         }
     };
     let mut steps = 0;
