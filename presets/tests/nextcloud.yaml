@@ -83,3 +83,6 @@ spec:
     - name: another publisher's chart
       chart: {name: nextcloud, repository: "https://charts.truecharts.org", from: "7.0.0", to: "9.2.0"}
       expect: {matched: false}
+    - name: a chart past the map holds at least its last series
+      chart: {name: nextcloud, repository: "https://nextcloud.github.io/helm/", from: "7.0.0", to: "9.2.5"}
+      expect: {errors: [version-skip], says: ["34.0 or later", "via 32"], matched: true}

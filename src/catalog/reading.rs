@@ -42,6 +42,8 @@ pub enum Unread {
     NoVersion,
     /// A chart's version for which the system's is not known.
     Unmapped,
+    /// A chart that is later than all that are known. It holds this series, or a later one.
+    AtLeast(Series),
 }
 
 impl System {
@@ -108,7 +110,9 @@ impl System {
             let series = first.filter(|_| first == last).ok_or(Unread::NoVersion)?;
             return Ok(of_series(series, Precision::Range));
         };
-        let series = self.series_of(chart, version.numbers()).ok_or(Unread::Unmapped)?;
+        let Some(series) = self.series_of(chart, version.numbers()) else {
+            return Err(self.last_series_before(chart, version.numbers()).map_or(Unread::Unmapped, Unread::AtLeast));
+        };
         if chart.is_mapped() {
             return Ok(of_series(series, Precision::Exact));
         }
@@ -116,8 +120,21 @@ impl System {
         Ok(Reading { version: own.version.shown_as(text.to_owned()), ..own })
     }
 
+    /// The series of the last chart that is known, if these numbers come after that one's.
+    fn last_series_before(&self, chart: &ChartSpec, numbers: [u32; 3]) -> Option<Series> {
+        let end = chart.known.as_ref()?.marks().max_by_key(|mark| mark.numbers())?;
+        let last = match end.numbers() {
+            own if !end.is_excluded => own,
+            [major, 0, 0] => [major.checked_sub(1)?, 0, 0],
+            [major, minor, 0] => [major, minor - 1, 0],
+            [major, minor, patch] => [major, minor, patch - 1],
+        };
+        let by_table = chart.versions.values().next_back().map(|series| series.0.0);
+        (numbers >= end.numbers()).then(|| by_table.or_else(|| self.series_of(chart, last)))?
+    }
+
     fn series_of(&self, chart: &ChartSpec, numbers @ [major, minor, _]: [u32; 3]) -> Option<Series> {
-        if chart.known.as_ref().is_some_and(|known| !known.contains(numbers)) {
+        if chart.has_own_numbers || chart.known.as_ref().is_some_and(|known| !known.contains(numbers)) {
             return None;
         }
         if !chart.versions.is_empty() {

@@ -92,6 +92,16 @@ impl Pin {
         self.read().ok().map(|reading| reading.version)
     }
 
+    /// As `version`, or for a chart that is later than all that are known, the lowest that it can hold.
+    pub fn lowest_version(&self) -> Option<Version> {
+        match self.read() {
+            Err(Unread::AtLeast(series)) => {
+                Some(Version::of_series(series, format!("{series} or later (chart {})", self.written.text)))
+            }
+            read => read.ok().map(|reading| reading.version),
+        }
+    }
+
     /// Why a table does not hold for it.
     pub fn lift_of(&self, table: Table<'_>) -> Option<&str> {
         let lift = self.lifts.iter().find(|it| Arc::ptr_eq(&it.owner, table.owner) && it.table == table.index);

@@ -44,7 +44,7 @@ fn packages(system: &System) -> Vec<Packages<'_>> {
     });
     let names = images.chain(spec.projects.iter().cloned()).collect();
     let mut all = vec![Packages { datasources: TAGS, names, registries: Vec::new(), chart: None }];
-    for chart in &spec.charts {
+    for chart in spec.charts.iter().filter(|chart| !chart.has_own_numbers) {
         let words = Vec::from_iter(chart.repositories.iter().map(|word| escape(word)));
         let registries = words.iter().map(|word| format!("/{word}/i")).collect();
         all.push(Packages { datasources: HELM, names: chart.names.clone(), registries, chart: Some(chart) });

@@ -35,7 +35,7 @@ impl Move<'_> {
             return Vec::new();
         }
         let mut findings = match (self.new.read(), self.old) {
-            (Err(why), _) => Vec::from_iter(self.unreadable(why)),
+            (Err(why), _) => self.past_known_charts().unwrap_or_else(|| Vec::from_iter(self.unreadable(why))),
             (Ok(new), Some(old)) => self.compare(old, new),
             (Ok(_), None) => Vec::new(),
         };
@@ -45,6 +45,17 @@ impl Move<'_> {
             finding.subject = written.spot.field.keys_only().to_string();
         }
         findings
+    }
+
+    /// A step that goes too far even for the last chart that is known goes too far for any later one.
+    fn past_known_charts(&self) -> Option<Vec<Finding>> {
+        let (old, version) = (self.old?, self.new.lowest_version()?);
+        let from = old.running.clone().or_else(|| old.version())?;
+        if version.series <= from.series {
+            return None;
+        }
+        let findings = self.compare(old, Reading { version, precision: Precision::Exact });
+        findings.iter().any(Finding::is_error).then_some(findings)
     }
 
     fn unreadable(&self, why: Unread) -> Option<Finding> {
@@ -60,7 +71,7 @@ impl Move<'_> {
             }
             (Form::Fraction, source) if source != Source::Tag => unquoted(field, text),
             _ if self.is_standing => return None,
-            _ if why == Unread::Unmapped => {
+            _ if why != Unread::NoVersion => {
                 let message = format!("the release in chart {} is not known, so it was not checked", brief(text));
                 match self.old {
                     _ if was_read => Finding::warning(Code::VersionAssumed, field, message),
@@ -78,7 +89,10 @@ impl Move<'_> {
     }
 
     fn compare(&self, old_pin: &Pin, new: Reading) -> Vec<Finding> {
-        let (system, old) = (&*self.new.system, old_pin.read().ok());
+        let system = &*self.new.system;
+        // Below the lowest version that the old chart can hold, it is a downgrade whichever one that was.
+        let lowest = old_pin.lowest_version().filter(|lowest| new.version.series < lowest.series);
+        let old = old_pin.read().ok().or(lowest.map(|version| Reading { version, precision: Precision::Exact }));
         let change = VersionChange {
             old: old.as_ref().map(|old| old.version.clone()),
             running: Vec::from_iter(old_pin.running.clone()),
@@ -131,14 +145,26 @@ impl Move<'_> {
                 floats || (new.precision == Precision::Floating && new.version.series <= from.series)
             }
             Some(_) => false,
-            // The field is set for the first time.
-            None => self.old.is_some_and(|old| old.written.form == Form::Absent && old.source != Source::Tag),
+            None if self.old.is_some_and(|old| old.written.form == Form::Absent) => {
+                return Some(self.first_version(change));
+            }
+            None => false,
         };
         match system.spec.ladder {
             _ if is_no_move => None,
             Some(_) => change.step(system.ladder()),
             None => change.step_by_clauses(&system.clauses),
         }
+    }
+
+    /// With no version, a chart or an image is the newest there is, and a field is left to its operator.
+    fn first_version(&self, change: &VersionChange) -> Finding {
+        let new = &change.new;
+        if matches!(self.new.source, Source::Field | Source::Minimum) {
+            return change.not_checked(format!("no version was given before, so the step to {new} was not checked"));
+        }
+        let message = format!("no version was given before, so a newer one than {new} may run; check what is deployed");
+        change.warning(Code::VersionAssumed, message)
     }
 
     fn kept(&self, change: &VersionChange, old: &Pin) -> Option<Finding> {

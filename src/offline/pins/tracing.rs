@@ -23,7 +23,7 @@ fn key(manifest: &Manifest) -> PathBuf {
 
 impl Traceable for TracedPin<'_> {
     fn version(&self) -> Option<Version> {
-        self.located.pin.version()
+        self.located.pin.lowest_version()
     }
 
     fn field(&self) -> FieldPath {

@@ -149,12 +149,14 @@ pub struct ChartSpec {
     pub add_majors: i32,
     /// What to add to the chart's minor.
     pub add_minors: i32,
+    /// The chart's version says nothing of the system's, so only a tag in its values is compared.
+    pub has_own_numbers: bool,
 }
 
 impl ChartSpec {
-    /// Whether the chart has numbers of its own.
+    /// Whether the chart's version differs from the system's.
     pub fn is_mapped(&self) -> bool {
-        !self.versions.is_empty() || self.add_majors != 0 || self.add_minors != 0
+        self.has_own_numbers || !self.versions.is_empty() || self.add_majors != 0 || self.add_minors != 0
     }
 }
 

@@ -88,6 +88,11 @@ fn chart_faults(chart: &ChartSpec) -> Faults {
     let own = those_that_hold([
         (chart.names.is_empty() || chart.names.iter().any(String::is_empty), "names", "name the chart"),
         (has_offset && !chart.versions.is_empty(), "versions", "give versions or an offset, not both"),
+        (
+            chart.has_own_numbers && (has_offset || !chart.versions.is_empty()),
+            "hasOwnNumbers",
+            "leave it out where versions or an offset is given",
+        ),
     ]);
     [own, condition_faults("when", &chart.when), condition_faults("unless", &chart.unless)].concat()
 }

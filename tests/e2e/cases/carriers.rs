@@ -13,6 +13,7 @@ pub(super) const ARGO: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
 const ARGO_SET: (&str, &str) = ("argoproj.io/v1alpha1", "ApplicationSet");
 pub(super) const K3S: (&str, &str) = ("helm.cattle.io/v1", "HelmChart");
 const SKIP: &str = "deny version-skip";
+const ASSUMED: &str = "warn version-assumed";
 const UNREADABLE: &str = "warn version-unreadable";
 
 /// Those that the other stand-ins lack.
@@ -223,7 +224,12 @@ fn charts() -> Vec<Case> {
         step("a chart with its own numbers", major, postgres(json!({})), SKIP),
         step("a major of the chart alone", ["14.3.3", "15.5.38"], postgres(json!({})), ""),
         step("ranges of its majors", ["15.x.x", "16.x.x"], postgres(json!({})), SKIP),
-        step("a chart past the table", ["15.5.38", "99.0.0"], postgres(json!({})), "warn version-assumed"),
+        step("past the table, from its last series", ["16.4.13", "99.0.0"], postgres(json!({})), ASSUMED),
+        step("past the table, from an earlier one", ["15.5.38", "99.0.0"], postgres(json!({})), SKIP),
+        step("back into its last series", ["99.0.0", "16.4.13"], postgres(json!({})), ASSUMED),
+        step("back below that", ["99.0.0", "15.5.38"], postgres(json!({})), "deny version-downgrade"),
+        step("before the table", ["15.5.38", "1.0.0"], postgres(json!({})), ASSUMED),
+        step("a first version", ["", "1.6.2"], longhorn, ASSUMED),
         step("a tag wins", major, postgres(json!({"image": {"tag": "16.4.0"}})), ""),
         step("persistence is off", major, postgres(json!({"primary": {"persistence": {"enabled": false}}})), ""),
         step("values out of sight", major, |it| with(postgres(json!({}))(it), hidden.clone()), "warn version-skip"),
