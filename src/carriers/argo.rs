@@ -4,8 +4,11 @@ use std::borrow::Cow;
 
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, Document, Field, Holds, See};
+use super::{Carrier, ChartStatus, Document, Field, Holds, Revision, See};
 use crate::object::Resource;
+
+/// Argo CD keeps this many unless it is told otherwise.
+const MAX_SYNCS: usize = 10;
 
 pub static CARRIERS: [Carrier; 2] = [
     Carrier {
@@ -31,8 +34,8 @@ fn read(document: Document<'_>, path: &str, see: See<'_>) {
     for source in sources_of(&document.root().at(path)) {
         let repository = source.text("repoURL").unwrap_or_default();
         let (chart, version) = (chart_of(&source).unwrap_or_default(), source.get("targetRevision").written());
-        let running = synced(&document.root(), &chart);
-        Release { name: None, chart: &chart, repository: &repository, version, running: running.as_deref() }
+        let status = status_of(&document.root(), &chart);
+        Release { name: None, chart: &chart, repository: &repository, version, status: Some(&status) }
             .read(&values_of(&source, document).root(), see);
     }
 }
@@ -47,15 +50,28 @@ fn chart_of<'a>(source: &Field<'a>) -> Option<Cow<'a, str>> {
     source.text("chart").or_else(|| source.text("repoURL").filter(|url| url.starts_with("oci://")))
 }
 
-/// The chart's version in the last sync that succeeded, which are the only ones in the history.
-fn synced<'a>(application: &Field<'a>, chart: &str) -> Option<Cow<'a, str>> {
-    let last = application.at("status.history").items().last()?;
-    let has_sources = ["source", "sources"].iter().any(|key| last.node.get(key).exists());
-    let sources = if has_sources { sources_of(&last) } else { sources_of(&application.get("spec")) };
+/// The history holds only the syncs that succeeded, oldest first.
+fn status_of(application: &Field<'_>, chart: &str) -> ChartStatus {
+    let syncs = Vec::from_iter(application.at("status.history").items());
+    let revision = |sync: &Field<'_>| {
+        Some(Revision::new(version_in(sync, application, chart)?.into_owned(), sync.node.get("deployedAt")))
+    };
+    let mut revisions = Vec::from_iter(syncs.iter().rev().take(MAX_SYNCS).map_while(revision));
+    let running = revisions.first().map(|last| last.version.clone());
+    if let Some(version) = running.clone() {
+        // If its health changed long after the sync, the sync is not the cause.
+        revisions.insert(0, Revision::new(version, application.node.at("status.health.lastTransitionTime")));
+    }
+    ChartStatus { running, revisions }
+}
+
+fn version_in<'a>(sync: &Field<'a>, application: &Field<'a>, chart: &str) -> Option<Cow<'a, str>> {
+    let has_sources = ["source", "sources"].iter().any(|key| sync.node.get(key).exists());
+    let sources = if has_sources { sources_of(sync) } else { sources_of(&application.get("spec")) };
     let index = sources.iter().position(|source| chart_of(source).is_some_and(|own| own == chart))?;
-    match last.node.get("revisions").items().get(index) {
+    match sync.node.get("revisions").items().get(index) {
         Some(revision) => revision.str(),
-        None => last.text("revision").filter(|_| sources.len() == 1),
+        None => sync.text("revision").filter(|_| sources.len() == 1),
     }
 }
 

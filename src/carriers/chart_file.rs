@@ -27,7 +27,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
         if is_enabled != Some(false) && !repository.starts_with("file:") {
             let (alias, version) =
                 (dependency.text("alias").unwrap_or(chart.clone()), dependency.get("version").written());
-            Release { name: Some(&alias), chart: &chart, repository: &repository, version, running: None }
+            Release { name: Some(&alias), chart: &chart, repository: &repository, version, status: None }
                 .read_chart(&values.follow(&[Segment::Key(alias.to_string())]), see);
         }
     }

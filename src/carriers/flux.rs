@@ -1,35 +1,38 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
-use std::borrow::Cow;
-
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, Document, Field, Form, Holds, Links, See, Written};
+use super::{Carrier, ChartStatus, Document, Field, Form, Holds, Links, Revision, See, Written};
 use crate::manifest::{KUSTOMIZATION_NAMES, Manifest};
-use crate::object::{Object, Resource};
+use crate::object::{Node, Object, Resource};
 
 pub const RELEASE: Resource = releases_of("helm.toolkit.fluxcd.io");
 pub const SOURCES: &str = "source.toolkit.fluxcd.io";
-const VALUES: Holds = Holds::Values(&["spec.values"]);
-const FIRST_GENERATION: &[Holds] = &[Holds::Chart { name: "spec.chart.name", fields: &["spec.chart"] }, VALUES];
+pub const OCI_REPOSITORY: Resource = Resource::new(SOURCES, "OCIRepository", "ocirepositories");
+pub const HELM_CHART: Resource = Resource::new(SOURCES, "HelmChart", "helmcharts");
+const FIRST_GENERATION: &[Holds] =
+    &[Holds::Chart { name: "spec.chart.name", fields: &["spec.chart"] }, Holds::Values(&["spec.values"])];
 
 pub static CARRIERS: [Carrier; 5] = [
     Carrier {
         resource: RELEASE,
-        holds: &[Holds::Chart { name: "spec.chart.spec.chart", fields: &["spec.chart"] }, VALUES],
+        holds: &[
+            Holds::Chart { name: "spec.chart.spec.chart", fields: &["spec.chart"] },
+            Holds::Values(&["spec.values", "spec.chartRef"]),
+        ],
         read: read_release,
     },
     Carrier { resource: releases_of("helm.fluxcd.io"), holds: FIRST_GENERATION, read: read_first_generation },
     Carrier { resource: releases_of("flux.weave.works"), holds: FIRST_GENERATION, read: read_first_generation },
     Carrier {
-        resource: Resource::new(SOURCES, "OCIRepository", "ocirepositories"),
+        resource: OCI_REPOSITORY,
         holds: &[Holds::Chart { name: "spec.url", fields: &["spec.url", "spec.ref"] }],
-        read: read_oci_repository,
+        read: read_source,
     },
     Carrier {
-        resource: Resource::new(SOURCES, "HelmChart", "helmcharts"),
+        resource: HELM_CHART,
         holds: &[Holds::Chart { name: "spec.chart", fields: &["spec.chart", "spec.version", "spec.sourceRef"] }],
-        read: read_helm_chart,
+        read: read_source,
     },
 ];
 
@@ -37,13 +40,23 @@ const fn releases_of(group: &'static str) -> Resource {
     Resource::new(group, "HelmRelease", "helmreleases")
 }
 
+/// A chart's name, where it is from, and its version.
+struct Chart {
+    name: String,
+    repository: String,
+    version: Written,
+}
+
 fn read_release(document: Document<'_>, see: See<'_>) {
-    let (root, values) = (document.root(), values_of(document));
-    let template = root.at("spec.chart.spec");
-    let ((chart, repository), running) = (chart_of(&template, document), deployed(document.object));
-    let version = template.get("version").written();
-    Release { name: None, chart: &chart, repository: &repository, version, running: running.as_deref() }
-        .read(&values.root(), see);
+    let root = document.root();
+    let chart = match document.chart_source {
+        Some(source) => {
+            let chart = chart_in_source(Document::alone(source));
+            Chart { version: Written { spot: root.at("spec.chartRef").spot(), ..chart.version }, ..chart }
+        }
+        None => chart_in(&root.at("spec.chart.spec"), document),
+    };
+    chart.as_release(&status_of(document.object)).read(&values_of(document).root(), see);
 }
 
 fn read_first_generation(document: Document<'_>, see: See<'_>) {
@@ -54,54 +67,66 @@ fn read_first_generation(document: Document<'_>, see: See<'_>) {
         chart: &chart,
         repository: &repository,
         version: source.get("version").written(),
-        running: None,
+        status: None,
     }
     .read(&values_of(document).root(), see);
 }
 
-fn read_oci_repository(document: Document<'_>, see: See<'_>) {
-    let spec = document.root().get("spec");
+/// A source's values and status are in the release that refers to it.
+fn read_source(source: Document<'_>, see: See<'_>) {
+    let release = source.in_file.and_then(|(own, links)| Some(Document::in_file(links.release_of(own)?, links)));
+    let mut values = release.map(values_of).unwrap_or_default();
+    values.is_partial |= release.is_none();
+    let status = release.map(|release| status_of(release.object)).unwrap_or_default();
+    chart_in_source(source).as_release(&status).read_chart(&values.root(), see);
+}
+
+fn chart_in_source(source: Document<'_>) -> Chart {
+    let spec = source.root().get("spec");
+    if source.object.is_a(&HELM_CHART.kind) {
+        return chart_in(&spec, source);
+    }
     // The first that is set wins.
     let version = match ["digest", "semver", "tag"].map(|key| spec.get("ref").get(key).written()) {
         [digest, ..] if digest.form != Form::Absent => Written { form: Form::Digest, ..digest },
         [_, range, _] if range.form != Form::Absent => range,
         [.., tag] => tag,
     };
-    read_source(document, &spec.text("url").unwrap_or_default(), "", version, see);
+    Chart { name: spec.text("url").unwrap_or_default().into_owned(), repository: String::new(), version }
 }
 
-fn read_helm_chart(document: Document<'_>, see: See<'_>) {
-    let spec = document.root().get("spec");
-    let (chart, repository) = chart_of(&spec, document);
-    read_source(document, &chart, &repository, spec.get("version").written(), see);
-}
-
-/// Its values and what runs are with the release that refers to it.
-fn read_source(source: Document<'_>, chart: &str, repository: &str, version: Written, see: See<'_>) {
-    let release = source.in_file.and_then(|(manifest, links)| {
-        let release = links.release_of(manifest)?;
-        Some(Document { object: &release.object, in_file: Some((release, links)) })
-    });
-    let mut values = release.map(values_of).unwrap_or_default();
-    values.is_partial |= release.is_none();
-    let running = release.and_then(|release| deployed(release.object));
-    Release { name: None, chart, repository, version, running: running.as_deref() }.read_chart(&values.root(), see);
-}
-
-/// The chart's name and where it is from. Flux ignores the version of a chart in git, so that has no name here.
-fn chart_of(spec: &Field<'_>, document: Document<'_>) -> (String, String) {
+/// In the spec of a HelmChart. Flux ignores the version of a chart in git, so that has no name here.
+fn chart_in(spec: &Field<'_>, document: Document<'_>) -> Chart {
     let [chart, kind, name] =
         ["chart", "sourceRef.kind", "sourceRef.name"].map(|keys| spec.text(keys).unwrap_or_default());
     let source = document.in_file.and_then(|(manifest, links)| links.object(manifest, "HelmRepository", &name));
     let url = source.and_then(|source| source.object.at("spec.url").str()).unwrap_or_default();
     let is_versioned = !matches!(&*kind, "GitRepository" | "Bucket");
-    (if is_versioned { chart.into_owned() } else { String::new() }, format!("{name} {url}"))
+    Chart {
+        name: if is_versioned { chart.into_owned() } else { String::new() },
+        repository: format!("{name} {url}"),
+        version: spec.get("version").written(),
+    }
 }
 
-/// The version of the chart that a release runs.
-pub fn deployed(release: &Object) -> Option<Cow<'_, str>> {
-    let (_, entry) = release.at("status.history").find_item("status", "deployed")?;
-    entry.get("chartVersion").str()
+impl Chart {
+    fn as_release<'a>(&'a self, status: &'a ChartStatus) -> Release<'a> {
+        let version = self.version.clone();
+        Release { name: None, chart: &self.name, repository: &self.repository, version, status: Some(status) }
+    }
+}
+
+/// The entry of a release's history that runs.
+pub fn deployed(release: &Object) -> Node<'_> {
+    release.at("status.history").find_item("status", "deployed").map(|(_, entry)| entry).unwrap_or_default()
+}
+
+/// Flux lists the history newest first.
+pub fn status_of(release: &Object) -> ChartStatus {
+    let version = |entry: Node<'_>| Some(entry.get("chartVersion").str()?.into_owned());
+    let revision = |entry| Some(Revision::new(version(entry)?, entry.get("lastDeployed")));
+    let revisions = release.at("status.history").items().into_iter().filter_map(revision).collect();
+    ChartStatus { running: version(deployed(release)), revisions }
 }
 
 fn values_of(release: Document<'_>) -> Values {

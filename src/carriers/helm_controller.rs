@@ -27,7 +27,7 @@ fn read(document: Document<'_>, see: See<'_>) {
         chart: &chart,
         repository: &repository,
         version: spec.get("version").written(),
-        running: None,
+        status: None,
     }
     .read(&values.root(), see);
 }

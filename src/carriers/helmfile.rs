@@ -23,7 +23,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
         let repository = listed.and_then(|(_, repository)| repository.get("url").str()).unwrap_or_default();
         let version = release.get("version").written();
         let destination = release.texts(&["name", "namespace", "kubeContext"]);
-        Release { name: Some(&name), chart: &chart, repository: &repository, version, running: None }
+        Release { name: Some(&name), chart: &chart, repository: &repository, version, status: None }
             .read(&values.root(), &mut |sighting| see(Sighting { destination: &destination, ..sighting }));
     }
     !releases.is_empty()

@@ -34,7 +34,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
         let [chart, repository] = ["name", "repo"].map(|key| entry.text(key).unwrap_or_default());
         let (name, version) = (entry.text("releaseName").unwrap_or(chart.clone()), entry.get("version").written());
         let destination = entry.texts(&["releaseName", "namespace"]);
-        Release { name: Some(&name), chart: &chart, repository: &repository, version, running: None }
+        Release { name: Some(&name), chart: &chart, repository: &repository, version, status: None }
             .read(&values.root(), &mut |sighting| see(Sighting { destination: &destination, ..sighting }));
     }
     true

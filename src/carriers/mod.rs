@@ -5,7 +5,6 @@ mod chart_file;
 mod destination;
 mod field;
 pub mod flux;
-mod health;
 mod helm_controller;
 mod helmfile;
 mod images;
@@ -13,14 +12,15 @@ mod kustomization;
 mod marked;
 mod release;
 mod sighting;
+mod status;
 mod values;
 pub mod values_file;
 mod workloads;
 
 pub use self::destination::destination;
 pub use self::field::{Field, Form, Spot, Written};
-pub use self::health::is_ailing;
 pub use self::sighting::{Setting, Sighting, Subject};
+pub use self::status::{ChartStatus, Health, Revision, health, is_rolling_out};
 pub use self::values::View;
 use crate::manifest::Manifest;
 use crate::object::{Object, Resource};
@@ -61,6 +61,8 @@ pub struct Document<'a> {
     pub object: &'a Object,
     /// `None` at admission.
     pub in_file: Option<(&'a Manifest, &'a dyn Links)>,
+    /// At admission, the source that a HelmRelease's `chartRef` names, if it has been looked up.
+    pub chart_source: Option<&'a Object>,
 }
 
 /// What a document in a file refers to.
@@ -82,6 +84,15 @@ pub trait Links {
 }
 
 impl<'a> Document<'a> {
+    /// An object by itself, as in a review.
+    pub fn alone(object: &'a Object) -> Self {
+        Self { object, in_file: None, chart_source: None }
+    }
+
+    pub fn in_file(manifest: &'a Manifest, links: &'a dyn Links) -> Self {
+        Self { in_file: Some((manifest, links)), ..Self::alone(&manifest.object) }
+    }
+
     pub fn root(self) -> Field<'a> {
         Field::root(self.object, self.in_file.map(|(manifest, _)| manifest))
     }
@@ -90,6 +101,13 @@ impl<'a> Document<'a> {
     pub fn as_other(self) -> Option<(&'a Manifest, &'a dyn Links)> {
         self.in_file.filter(|(manifest, _)| !manifest.is_object)
     }
+}
+
+/// The parts of an object that name the charts and images which it carries.
+pub fn naming_parts(object: &Object) -> [&str; 2] {
+    let has_chart_elsewhere = object.kind() == "HelmRelease" && object.at("spec.chartRef").exists();
+    let deployed = if has_chart_elsewhere { flux::deployed(object).get("chartName").json() } else { "" };
+    [object.at("spec").json(), deployed]
 }
 
 /// Whether it is a document of a kind that carries versions.

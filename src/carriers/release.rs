@@ -1,6 +1,6 @@
 //! A chart with its values, whichever tool installs it.
 
-use super::{See, Setting, Sighting, Subject, View, Written};
+use super::{ChartStatus, See, Setting, Sighting, Subject, View, Written};
 
 pub struct Release<'a> {
     /// `None` where the document is the release.
@@ -9,7 +9,7 @@ pub struct Release<'a> {
     pub chart: &'a str,
     pub repository: &'a str,
     pub version: Written,
-    pub running: Option<&'a str>,
+    pub status: Option<&'a ChartStatus>,
 }
 
 impl Release<'_> {
@@ -19,7 +19,7 @@ impl Release<'_> {
         let subject = Subject::Chart { name, repository: &format!("{} {path}", self.repository) };
         see(Sighting {
             release: self.name,
-            running: self.running,
+            status: self.status,
             setting: Setting::Values(values),
             ..Sighting::new(subject, self.version, self.name.unwrap_or("chart"))
         });

@@ -1,6 +1,6 @@
 //! A version that a carrier has seen, before anyone knows whose it is.
 
-use super::{View, Written};
+use super::{ChartStatus, View, Written};
 use crate::object::Node;
 
 pub struct Sighting<'a> {
@@ -12,8 +12,7 @@ pub struct Sighting<'a> {
     pub release: Option<&'a str>,
     /// Where that release goes: each sort of place, and its name.
     pub destination: &'a [(&'static str, String)],
-    /// What a status says runs, spelt like `written`.
-    pub running: Option<&'a str>,
+    pub status: Option<&'a ChartStatus>,
     pub setting: Setting<'a>,
 }
 
@@ -55,7 +54,7 @@ pub enum Setting<'a> {
 
 impl<'a> Sighting<'a> {
     pub fn new(subject: Subject<'a>, written: Written, slot: &'a str) -> Self {
-        Self { subject, written, slot, release: None, destination: &[], running: None, setting: Setting::Bare }
+        Self { subject, written, slot, release: None, destination: &[], status: None, setting: Setting::Bare }
     }
 }
 

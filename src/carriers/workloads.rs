@@ -1,17 +1,18 @@
-//! The containers of Deployments, StatefulSets and DaemonSets.
+//! The containers of Deployments, StatefulSets, DaemonSets and Argo Rollouts.
 
 use super::{Carrier, Document, Holds, See, Setting, Sighting, Subject, Written};
-use crate::object::{DAEMON_SET, DEPLOYMENT, STATEFUL_SET};
+use crate::object::{DAEMON_SET, DEPLOYMENT, Resource, STATEFUL_SET};
 use crate::rules::image::Image;
 
 /// Each is held against the whole pod, and no real pod comes near this.
 const MAX_CONTAINERS: usize = 50;
 const HOLDS: &[Holds] = &[Holds::Images("spec.template.spec.containers[*].image")];
 
-pub static CARRIERS: [Carrier; 3] = [
+pub static CARRIERS: [Carrier; 4] = [
     Carrier { resource: DEPLOYMENT, holds: HOLDS, read },
     Carrier { resource: STATEFUL_SET, holds: HOLDS, read },
     Carrier { resource: DAEMON_SET, holds: HOLDS, read },
+    Carrier { resource: Resource::new("argoproj.io", "Rollout", "rollouts"), holds: HOLDS, read },
 ];
 
 fn read(document: Document<'_>, see: See<'_>) {

@@ -75,9 +75,8 @@ impl Catalog {
         self.by_word.get(word).map(Vec::as_slice).unwrap_or_default()
     }
 
-    /// The names of the systems that a carrier could find in an object. Much cheaper than finding them.
-    pub fn mentioned_in(&self, object: &Object) -> Vec<&str> {
-        let text = object.at("spec").json();
+    /// The names of the systems that a carrier could find in this JSON. Much cheaper than finding them.
+    pub fn mentioned_in(&self, text: &str) -> Vec<&str> {
         // An escape could spell any letter, and a `\n` in a string of YAML runs into the word after it.
         if text.contains('\\') {
             return self.systems().map(|system| system.name()).collect();

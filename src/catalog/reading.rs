@@ -4,7 +4,8 @@ use regex_lite::Regex;
 
 use super::System;
 use crate::policy::format::Parsed;
-use crate::policy::format::system::{BuiltInLadder, ChartSpec, ChartVersion};
+use crate::policy::format::system::{BuiltInLadder, ChartSpec, ChartVersion, ImageSpec};
+use crate::rules::image::{Image, is_repository};
 use crate::rules::ladder::CockroachDbLadder;
 use crate::rules::range::Range;
 use crate::rules::version::{Series, Version};
@@ -52,6 +53,14 @@ impl System {
             Scale::Own(pattern) => self.read_own(text, pattern.as_ref()).ok_or(Unread::NoVersion),
             Scale::Chart(chart) => self.read_chart(text, chart),
         }
+    }
+
+    /// `None` unless it is one of this system's images, with a tag that can be read.
+    pub fn read_image(&self, image: Image<'_>) -> Option<Version> {
+        let is_listed =
+            |spec: &&ImageSpec| spec.repositories.iter().any(|it| is_repository(image.repository, it.as_str()));
+        let mut listed = self.spec.images.iter().filter(is_listed);
+        listed.find_map(|spec| self.read_own(image.tag?, spec.pattern.as_deref())).map(|reading| reading.version)
     }
 
     /// As a user would type it: the version, or a tag of any of its images.

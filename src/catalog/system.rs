@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::policy::format::SystemSpec;
 use crate::policy::format::system::{BuiltInLadder, ClauseSpec};
-use crate::rules::ladder::{ArangoDbLadder, Breach, Clauses, CockroachDbLadder, Ladder, Strength};
-use crate::rules::version::Version;
+use crate::rules::ladder::{ArangoDbLadder, Breach, Clauses, CockroachDbLadder, Ladder, Limit, Strength};
+use crate::rules::version::{Series, Version};
 use crate::text::brief;
 
 pub struct System {
@@ -63,6 +63,28 @@ impl System {
             true => breach.filter(|it| *it > Strength::Advice).or(is_guess.then_some(Strength::Unconfirmed)),
             false => Some(Strength::Enforced),
         }
+    }
+
+    /// Whether `earlier` is `later`, the series just before it, or the required stop just before it.
+    pub fn is_within_one_series(&self, earlier: Series, later: Series) -> bool {
+        let is_last_before = |list: &[Series]| list.iter().filter(|it| **it < later).max() == Some(&earlier);
+        let is_last_stop = |limit: &Limit| matches!(limit, Limit::Stops(stops) if is_last_before(stops));
+        if earlier == later || self.clauses.upgrades.iter().any(|clause| is_last_stop(&clause.limit)) {
+            true
+        } else if self.spec.ladder.is_some() {
+            self.ladder().allows(earlier, later)
+        } else if self.clauses.releases.contains(&later) {
+            is_last_before(&self.clauses.releases)
+        } else if earlier.major == later.major {
+            earlier.plus(1) == later
+        } else {
+            later.major.checked_sub(1) == Some(earlier.major) && (later.is_whole() || later.minor == 0)
+        }
+    }
+
+    /// Whether some upgrade is refused.
+    pub fn limits_upgrades(&self) -> bool {
+        self.spec.ladder.is_some() || self.clauses.upgrades.iter().any(|clause| clause.strength.denies())
     }
 
     /// A word of each of its images and charts. Where none stands, no carrier will find it.

@@ -20,6 +20,7 @@ use json_patch::Patch;
 
 pub use self::binding::Binding;
 use self::pipeline::Pipeline;
+use crate::carriers;
 use crate::catalog::Catalog;
 use crate::facts::{Facts, Query, Stop};
 use crate::finding::{Finding, Findings, Token};
@@ -171,7 +172,8 @@ impl Engine {
     pub fn validate(&self, change: &Change<'_>, facts: &Facts) -> Result<Verdict, Box<Query>> {
         let mut verdict = Verdict::default();
         let is_in_files = change.origin == Origin::File && !change.is_baseline();
-        let mentioned = LazyCell::new(|| self.catalog.mentioned_in(change.object));
+        let mentioned =
+            LazyCell::new(|| carriers::naming_parts(change.object).map(|it| self.catalog.mentioned_in(it)).concat());
         for of_one_guard in self.bindings_of(change.object.kind()).chunk_by(|a, b| Arc::ptr_eq(&a.guard, &b.guard)) {
             // In files, `offline::pins` judges systems. A release may hold any of them, but holds few.
             let is_absent = |it: &Binding| it.watch.is_of_carrier && !mentioned.contains(&it.guard.name());

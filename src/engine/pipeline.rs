@@ -60,7 +60,7 @@ impl Pipeline<'_> {
             (Mode::Warn, Some(system)) if self.settings.is_advisory => {
                 finding.waive(Waiver::Mode, &format!("to deny this, enforce the preset {system}"));
                 // Nobody's pipeline turns red by an upgrade of skewgate, not even with --warnings-as-errors.
-                finding.waiver.get_or_insert(Waiver::Rule);
+                finding.waiver.get_or_insert(Waiver::Advisory);
             }
             (Mode::Warn, _) => finding.waive(Waiver::Mode, "the guard is in Warn mode"),
             (Mode::Audit, _) => {

@@ -66,6 +66,13 @@ pub enum Shortcut {
 }
 
 impl Select {
+    /// By the labels that a workload selects its pods by. `None` if it names none.
+    pub fn by_selector_of(workload: &Object) -> Option<Self> {
+        let labels = workload.at("spec.selector.matchLabels").members();
+        let labels = Vec::from_iter(labels.filter_map(|(key, value)| Some((key.str()?.into(), value.str()?.into()))));
+        (!labels.is_empty()).then_some(Self::Labels(labels))
+    }
+
     pub fn picks(&self, object: &Object) -> bool {
         match self {
             Self::All | Self::Sample => true,
@@ -192,6 +199,14 @@ impl Facts {
             Some((_, Answer::Found(found))) => Ok(found),
             Some((_, Answer::Unknown(finding))) => Err(Stop::Unknown(finding.clone())),
             Some((_, Answer::Failed(failure))) => Err(Stop::Failed(failure.clone())),
+        }
+    }
+
+    /// For a guard that can do without: what cannot be looked up counts as not there.
+    pub fn all_or_none(&self, query: Query) -> Result<&[Related], Box<Query>> {
+        match self.all(query) {
+            Err(Stop::Needs(query)) => Err(query),
+            found => Ok(found.unwrap_or_default()),
         }
     }
 

@@ -55,6 +55,8 @@ pub enum Waiver {
     Override,
     /// The guard is in Warn or Audit mode.
     Mode,
+    /// It was only a warning, of a system that nobody has asked to enforce.
+    Advisory,
 }
 
 impl Token {
@@ -201,6 +203,8 @@ pub struct Findings {
     pub owner_overrides: Option<String>,
     /// They are about a file that holds no object, and those overrides are from its comments.
     pub is_in_plain_file: bool,
+    /// They are about a version that a Helm release may have set, and that was judged there.
+    pub follows_release: bool,
 }
 
 impl Findings {

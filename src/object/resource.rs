@@ -18,6 +18,7 @@ pub struct Resource {
 pub const DEPLOYMENT: Resource = Resource::new("apps", "Deployment", "deployments");
 pub const STATEFUL_SET: Resource = Resource::new("apps", "StatefulSet", "statefulsets");
 pub const DAEMON_SET: Resource = Resource::new("apps", "DaemonSet", "daemonsets");
+pub const REPLICA_SET: Resource = Resource::new("apps", "ReplicaSet", "replicasets");
 pub const NODE: Resource = Resource::new("", "Node", "nodes");
 pub const POD: Resource = Resource::new("", "Pod", "pods");
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::storage::{self, Storage};
-use super::{Lift, Pin, Source, clients};
+use super::{Lift, Pin, Source, Status, clients};
 use crate::carriers::{Document, Field, Form, Setting, Sighting, Spot, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
 use crate::object::{FieldPath, Node, Segment};
@@ -28,13 +28,12 @@ fn new_pin(system: &Arc<System>, written: Written, scale: Scale, source: Source)
         source,
         slot: String::new(),
         release: None,
-        running: None,
+        status: Status::default(),
         places: Vec::new(),
         exemptions: Vec::new(),
         variable_files: Vec::new(),
         is_marked: false,
         is_remote: false,
-        is_ailing: false,
         lifts: Vec::new(),
     }
 }
@@ -89,13 +88,13 @@ impl Finder<'_> {
         });
         let source = if spec.is_minimum { Source::Minimum } else { Source::Field };
         Some(Pin {
-            running: running.map(|it| it.version),
+            status: Status { running: running.map(|it| it.version), ..Status::default() },
             is_remote: spec.is_remote,
             ..new_pin(system, read(spec.version_path()?), scale, source)
         })
     }
 
-    pub fn add(&mut self, Sighting { subject, written, slot, release, destination, running, setting }: Sighting<'_>) {
+    pub fn add(&mut self, Sighting { subject, written, slot, release, destination, status, setting }: Sighting<'_>) {
         let (catalog, values) = (self.catalog, if let Setting::Values(view) = setting { Some(view) } else { None });
         let of_field = |system, written| new_pin(system, written, Scale::Own(None), Source::Field);
         let applies = |chart: &ChartSpec| {
@@ -116,12 +115,13 @@ impl Finder<'_> {
             },
             Subject::Build { label } => catalog.build(label).map(|system| of_field(system, written)),
         };
-        let Some(pin) = pin else { return };
-        let running = running.filter(|_| pin.source != Source::Tag).and_then(|it| pin.system.read(it, &pin.scale).ok());
+        let Some(mut pin) = pin else { return };
+        if let Some(status) = status {
+            pin.read_chart_status(status);
+        }
         let (slot, release) = (slot.to_owned(), release.map(str::to_owned));
         let is_marked = matches!(subject, Subject::Dependency { .. } | Subject::Build { .. });
-        let (places, running) = (destination.to_vec(), running.map(|reading| reading.version));
-        self.keep(Pin { slot, release, places, is_marked, running, ..pin }, setting);
+        self.keep(Pin { slot, release, places: destination.to_vec(), is_marked, ..pin }, setting);
     }
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {

@@ -3,11 +3,13 @@
 mod clients;
 mod identify;
 pub mod pairing;
+mod status;
 mod storage;
 
 use std::sync::Arc;
 
 use self::identify::Finder;
+pub use self::status::{ROLLBACK_DAYS, Status};
 use crate::carriers::{self, Document, Form, Written};
 use crate::catalog::{Catalog, Reading, Scale, System, Table, Unread};
 use crate::rules::version::Version;
@@ -22,7 +24,7 @@ pub struct Pin {
     pub slot: String,
     /// The name of its release, where a document holds several.
     pub release: Option<String>,
-    pub running: Option<Version>,
+    pub status: Status,
     /// Where it is installed and keeps its data, as far as that shows: each sort of place, and its name.
     pub places: Vec<(&'static str, String)>,
     /// Those of the system's exemptions that hold for it, by index.
@@ -33,8 +35,6 @@ pub struct Pin {
     pub is_marked: bool,
     /// It is the version of another cluster than the one that stores its object.
     pub is_remote: bool,
-    /// Its workload or release says that it is not healthy.
-    pub is_ailing: bool,
     /// The tables that do not hold for it.
     pub lifts: Vec<Lift>,
 }
@@ -74,7 +74,7 @@ pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
     });
     for pin in &mut finder.pins {
         pin.places.extend(carriers::destination(document.object));
-        pin.is_ailing = carriers::is_ailing(document.object);
+        pin.status.health = carriers::health(document.object);
     }
     Found { is_carrier: is_carrier || has_sighting || !finder.pins.is_empty(), pins: finder.pins }
 }

@@ -8,10 +8,11 @@ use crate::object::Change;
 use crate::text::{brief, some_of};
 
 /// The waiver, the log's message, and the annotation's key.
-const OUTCOMES: [(Option<Waiver>, &str, &str); 4] = [
+const OUTCOMES: [(Option<Waiver>, &str, &str); 5] = [
     (None, "denied", "denied"),
     (Some(Waiver::Override), "overridden", "overridden"),
     (Some(Waiver::Exception), "excepted", "excepted"),
+    (Some(Waiver::Rule), "excused", "excused"),
     (Some(Waiver::Mode), "would deny", "would-deny"),
 ];
 

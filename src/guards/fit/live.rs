@@ -113,7 +113,7 @@ fn stored(catalog: &Catalog, table: Table<'_>, role: Role, facts: &Facts) -> Res
         let found = facts.all(query)?;
         is_cut |= found.len() >= SAMPLE_SIZE;
         for object in found.iter().take(SAMPLE_SIZE).map(|it| &it.object).filter(|it| !it.is_being_deleted()) {
-            let pins = pins::find(catalog, Document { object, in_file: None }).pins.into_iter();
+            let pins = pins::find(catalog, Document::alone(object)).pins.into_iter();
             stored.extend(
                 pins.filter(|pin| Arc::ptr_eq(&pin.system, system)).map(|pin| Stored { pin, object: object.clone() }),
             );

@@ -24,10 +24,10 @@ impl<'a> Party<'a> {
         let reading = pin.read().ok().filter(|_| !is_bystander(pin))?;
         let (version, before) = (reading.version, old.and_then(Pin::version));
         let is_down = before.as_ref().is_some_and(|before| version.compare(before).is_lt());
-        let runs = old.and_then(|old| old.running.as_ref()).is_some_and(|runs| runs.series == version.series);
+        let runs = old.and_then(|old| old.status.running.as_ref()).is_some_and(|runs| runs.series == version.series);
         let doubts = [
             (is_down && runs, "this is the version that runs"),
-            (is_down && old.is_some_and(|old| old.is_ailing), "it is not healthy, so it may go back"),
+            (old.is_some_and(|old| is_down && old.may_return_to(&version)), "it is not healthy, so it may go back"),
             (old.is_some() && before.is_none(), "the old version cannot be read, and may have fitted no better"),
             (pin.is_remote, "the two may be in different clusters"),
             (pin.is_hearsay(), "only a comment says what that version is of"),

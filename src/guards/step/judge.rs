@@ -1,6 +1,6 @@
 //! What is wrong with one pin's change.
 
-use crate::carriers::Form;
+use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, System, Unread};
 use crate::finding::{Code, Finding, Token};
 use crate::guards::version_change::{VersionChange, by_strength, unquoted};
@@ -23,7 +23,7 @@ pub struct Move<'a> {
 
 impl Move<'_> {
     pub fn is_compared(&self) -> bool {
-        self.new.read().is_ok() && self.old.is_some_and(|old| old.running.is_some() || old.read().is_ok())
+        self.new.read().is_ok() && self.old.is_some_and(|old| old.status.running.is_some() || old.read().is_ok())
     }
 
     pub fn is_change(&self) -> bool {
@@ -50,7 +50,7 @@ impl Move<'_> {
     /// A step that goes too far even for the last chart that is known goes too far for any later one.
     fn past_known_charts(&self) -> Option<Vec<Finding>> {
         let (old, version) = (self.old?, self.new.lowest_version()?);
-        let from = old.running.clone().or_else(|| old.version())?;
+        let from = old.status.running.clone().or_else(|| old.version())?;
         if version.series <= from.series {
             return None;
         }
@@ -95,15 +95,20 @@ impl Move<'_> {
         let old = old_pin.read().ok().or(lowest.map(|version| Reading { version, precision: Precision::Exact }));
         let change = VersionChange {
             old: old.as_ref().map(|old| old.version.clone()),
-            running: Vec::from_iter(old_pin.running.clone()),
+            running: Vec::from_iter(old_pin.status.running.clone()),
             ..VersionChange::to(self.new.written.spot.field.clone(), new.version.clone())
         };
-        let mut findings = match old_pin.system.name() == system.name() {
-            true => {
-                Vec::from_iter(self.step(&change, old.as_ref(), &new).into_iter().chain(self.kept(&change, old_pin)))
+        let is_same_system = old_pin.system.name() == system.name();
+        let mut findings = Vec::new();
+        if is_same_system {
+            findings.extend(self.step(&change, old.as_ref(), &new));
+            findings.extend(self.kept(&change, old_pin));
+            if !findings.iter().any(Finding::is_error) {
+                findings.extend(not_rolled_out(old_pin, &change));
             }
-            false => Vec::from_iter(migration(&change, &old_pin.system, system)),
-        };
+        } else {
+            findings.extend(migration(&change, &old_pin.system, system));
+        }
         let is_up = change.start().is_none_or(|from| new.version.compare(from).is_ge());
         let exemptions = self.new.exemptions.iter().filter_map(|index| system.spec.exemptions.get(*index));
         let exemption = exemptions.into_iter().find(|it| it.moves != if is_up { Moves::Down } else { Moves::Up });
@@ -118,9 +123,12 @@ impl Move<'_> {
                 *finding = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
             } else if let Some(doubt) = self.doubt(old_pin, old.as_ref(), &new.version) {
                 finding.excuse(doubt);
-            } else if !is_up && may_retreat(old_pin, &change) && finding.is_error() {
+            } else if finding.is_error() && is_same_system && old_pin.may_return_to(&new.version) {
                 finding.code = Code::VersionRollback;
-                finding.excuse("it is not healthy, so it may go back");
+                finding.excuse(match old_pin.status.health {
+                    Health::NotRolledOut => "no pod has been updated, so it may go back",
+                    _ => "it is not healthy, so it may go back",
+                });
             }
             if self.new.written.form == Form::Fraction && !new.version.series.is_whole() {
                 finding.message.push_str("; the tag is a number, whose trailing zeros YAML drops, so quote it");
@@ -184,7 +192,7 @@ impl Move<'_> {
         if [old_pin, self.new].iter().any(|pin| pin.source == Source::ChartOrHiddenTag) {
             return Some("values that cannot be seen here may pin the image");
         }
-        let old = old.filter(|_| old_pin.running.is_none())?;
+        let old = old.filter(|_| old_pin.status.running.is_none())?;
         let counts_only_majors = self.new.system.clauses.upgrades.iter().all(|it| matches!(it.limit, Limit::Majors(_)));
         match (old_pin.source, old.precision, old_pin.written.form) {
             (Source::Minimum, ..) => Some("the old value was only a minimum, so a newer version may run"),
@@ -199,11 +207,14 @@ impl Move<'_> {
     }
 }
 
-/// Where an upgrade has failed and the status names what still runs, that is the way back, and nothing below it.
-fn may_retreat(old: &Pin, change: &VersionChange) -> bool {
-    let has_arrived =
-        old.running.as_ref().zip(change.old.as_ref()).is_none_or(|(runs, spec)| runs.series == spec.series);
-    old.is_ailing && has_arrived
+/// A legal step from a spec that no pod has yet may be a jump for the pods.
+fn not_rolled_out(old: &Pin, change: &VersionChange) -> Option<Finding> {
+    let (from, to) = (change.old.as_ref()?, &change.new);
+    let is_unknown = old.status.health == Health::NotRolledOut && old.status.running.is_none();
+    (is_unknown && to.series > from.series && old.system.limits_upgrades()).then(|| {
+        let message = format!("{from} -> {to} is legal only if {from} runs, but no pod has been updated since the last change; finish that rollout first");
+        change.warning(Code::UpgradeUnfinished, message)
+    })
 }
 
 fn token_part(pin: &Pin, version: Option<&Version>) -> String {

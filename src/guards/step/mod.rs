@@ -3,19 +3,22 @@
 mod judge;
 mod release;
 mod watches;
+mod workload;
 
 use std::sync::Arc;
 
 pub use self::judge::Move;
+use self::release::Sources;
 use super::fit::{Fitting, Party, live};
 use super::{Guard, Position, Upgrades, Watch};
-use crate::carriers::Document;
+use crate::carriers::{self, Document};
 use crate::catalog::{Catalog, Role, System, Table};
 use crate::facts::{Facts, Permission, Query, Stop};
-use crate::finding::{Finding, Findings};
+use crate::finding::{Code, Finding, Findings};
 use crate::object::{Change, Object};
-use crate::pins::pairing::Pairing;
+use crate::pins::pairing::{Pairing, Past};
 use crate::pins::{self, Pin, Source};
+use crate::text::brief;
 
 pub struct Step {
     pub system: Arc<System>,
@@ -26,14 +29,15 @@ pub struct Step {
 }
 
 impl Step {
-    fn all_pins(&self, object: &Object) -> Vec<Pin> {
-        pins::find(&self.catalog, Document { object, in_file: None }).pins
+    fn all_pins(&self, object: &Object, chart_source: Option<&Object>) -> Vec<Pin> {
+        pins::find(&self.catalog, Document { chart_source, ..Document::alone(object) }).pins
     }
 
     /// Much cheaper than finding its pins.
     fn may_be_in(&self, object: &Object) -> bool {
+        let parts = carriers::naming_parts(object);
         self.system.spec.resources.iter().any(|field| field.resource.kind == object.kind())
-            || self.system.words().any(|word| object.at("spec").json().contains(word))
+            || self.system.words().any(|word| parts.iter().any(|part| part.contains(word)))
     }
 
     fn misfits(
@@ -63,7 +67,7 @@ impl Step {
     }
 
     fn own_pins(&self, object: &Object) -> impl Iterator<Item = Pin> {
-        let pins = if self.may_be_in(object) { self.all_pins(object) } else { Vec::new() };
+        let pins = if self.may_be_in(object) { self.all_pins(object, None) } else { Vec::new() };
         pins.into_iter().filter(|pin| Arc::ptr_eq(&pin.system, &self.system))
     }
 }
@@ -78,7 +82,7 @@ impl Guard for Step {
     }
 
     fn reads(&self) -> Vec<Permission> {
-        [live::reads(&self.catalog, &self.system), release::reads(&self.system)].concat()
+        [live::reads(&self.catalog, &self.system), release::reads(&self.system), workload::reads(&self.system)].concat()
     }
 
     fn is_about(&self, object: &Object, _: &Watch) -> bool {
@@ -94,34 +98,30 @@ impl Guard for Step {
         if !self.may_be_in(change.object) {
             return Ok(());
         }
-        let (new, old) = (self.all_pins(change.object), change.old.map(|old| self.all_pins(old)).unwrap_or_default());
+        let sources = Sources::of(change, &self.system, facts).map_err(Stop::Needs)?;
+        findings.extend(sources.warning);
+        findings.follows_release = true;
+        let new = self.all_pins(change.object, sources.new);
+        let old = change.old.map(|old| self.all_pins(old, sources.old)).unwrap_or_default();
         let pairs = Pairing::new(&new, &old)
             .by(|pin| Some(&pin.slot))
             .by(|_| Some(()))
             .across_systems_by(|pin| Some(&pin.slot));
         for (new, past) in pairs.finish().filter(|(pin, _)| Arc::ptr_eq(&pin.system, &self.system)) {
-            let judge = |old| Move { old, new, is_standing: change.is_baseline() }.judge();
-            let mut found = judge(past.known());
-            // Only a denial is worth the lookup.
-            let denied = past.known().filter(|_| !change.is_baseline() && found.iter().any(Finding::is_error));
-            let told = denied
-                .map(|old| release::with_status(old, change.object, facts))
-                .transpose()
-                .map_err(Stop::Needs)?
-                .flatten();
-            if told.is_some() {
-                found = judge(told.as_ref());
+            if change.is_baseline() {
+                findings.extend(Move { old: past.known(), new, is_standing: true }.judge());
+                continue;
             }
-            let old = told.as_ref().or(past.known());
-            if !change.is_baseline() {
-                found.extend(self.misfits(new, old, change.object, facts).map_err(Stop::Needs)?);
+            if let Past::Ambiguous(_) = past {
+                let title = brief(self.system.title());
+                let message = format!(
+                    "{title}: several old versions could be this one's, so the step was not checked; rename and upgrade in separate writes"
+                );
+                findings.push(Finding::warning(Code::AmbiguousObject, new.written.spot.field.clone(), message));
             }
-            for mut finding in found {
-                if is_part_of_release(change) {
-                    finding.excuse("its release is judged, and refusing a part would leave that half applied");
-                }
-                findings.push(finding);
-            }
+            let old = as_it_runs(past.known(), new, change, facts).map_err(Stop::Needs)?;
+            findings.extend(Move { old: old.as_ref(), new, is_standing: false }.judge());
+            findings.extend(self.misfits(new, old.as_ref(), change.object, facts).map_err(Stop::Needs)?);
         }
         Ok(())
     }
@@ -131,19 +131,24 @@ impl Guard for Step {
     }
 
     fn position(&self, object: &Object, _: &Facts) -> Result<Option<Position>, Stop> {
-        let version =
-            |pin: Pin| pin.running.or_else(|| Some(self.system.read(&pin.written.text, &pin.scale).ok()?.version));
+        let version = |pin: Pin| {
+            pin.status.running.or_else(|| Some(self.system.read(&pin.written.text, &pin.scale).ok()?.version))
+        };
         let pins = self.own_pins(object).filter(|pin| self.is_named && pin.source != Source::Tag);
         Ok(Position::of(pins.map(version), None))
     }
 }
 
-/// Whether a GitOps controller writes it while it carries out a Helm release, or rolls one back.
-fn is_part_of_release(change: &Change<'_>) -> bool {
-    let (sender, object) = (change.sender().unwrap_or_default(), change.object);
-    let is_from_chart = object.label("app.kubernetes.io/managed-by").is_some_and(|tool| tool == "Helm");
-    match object.group() {
-        "apps" => is_from_chart && sender.is_gitops_controller(),
-        _ => object.kind() == "HelmChart" && sender.field_manager == Some("helm-controller"),
+/// The old pin of a change to a stored object, with what other objects say about the version that runs.
+pub fn as_it_runs(old: Option<&Pin>, new: &Pin, change: &Change<'_>, facts: &Facts) -> Result<Option<Pin>, Box<Query>> {
+    if old.is_some_and(|old| old.is_written_like(new)) {
+        return Ok(old.cloned());
+    }
+    let release = release::referring_to(change.object, facts)?;
+    match (old.cloned(), release, change.old) {
+        (Some(old), Some(release), _) => Ok(Some(old.with_status_of(release))),
+        (Some(old), None, Some(stored)) => workload::with_status(old, stored, facts).map(Some),
+        (Some(old), None, None) => Ok(Some(old)),
+        (None, release, stored) => Ok(release.or(stored).and_then(|release| new.as_deployed_by(release))),
     }
 }

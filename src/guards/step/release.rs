@@ -1,27 +1,74 @@
-//! A Flux source has no word on what runs of its chart. The release that refers to it has.
+//! Joins a HelmRelease and the source that its `chartRef` names. The source has the version that is asked
+//! for, and the release's status the one that runs.
 
-use crate::carriers::{self, flux};
+use crate::carriers::flux;
 use crate::catalog::System;
 use crate::facts::{Facts, Permission, Query, Select, Shortcut, Stop};
-use crate::object::Object;
-use crate::pins::Pin;
+use crate::finding::{Code, Finding};
+use crate::object::{Change, Object, Resource};
+use crate::text::brief;
+
+const CHART_REF: &str = "spec.chartRef";
+const SOURCES: [Resource; 2] = [flux::OCI_REPOSITORY, flux::HELM_CHART];
 
 pub fn reads(system: &System) -> Vec<Permission> {
-    let needed = [Permission::get(&flux::RELEASE), Permission::list(&flux::RELEASE)];
-    if system.spec.charts.is_empty() { Vec::new() } else { needed.into() }
+    let of_sources = SOURCES.map(|source| Permission::get(&source));
+    let needed = [[Permission::get(&flux::RELEASE), Permission::list(&flux::RELEASE)], of_sources];
+    if system.spec.charts.is_empty() { Vec::new() } else { needed.concat() }
 }
 
-/// The old pin of a source, with its release's status. `None` if that cannot be had.
-pub fn with_status(old: &Pin, source: &Object, facts: &Facts) -> Result<Option<Pin>, Box<Query>> {
+/// The release that refers to a source. `None` for any other object, and if it cannot be had.
+pub fn referring_to<'f>(source: &Object, facts: &'f Facts) -> Result<Option<&'f Object>, Box<Query>> {
     let Some(name) = source.name().filter(|_| source.group() == flux::SOURCES) else { return Ok(None) };
     let select =
         Select::Field { path: "spec.chartRef.name", value: name.into(), shortcut: Shortcut::Names(vec![name.into()]) };
-    let release = match facts.one(Query::beside(source, flux::RELEASE, select)) {
-        Err(Stop::Needs(query)) => return Err(query),
-        found => found.ok().flatten().map(|it| &it.object).filter(|it| it.at("spec.chartRef.kind").is(source.kind())),
-    };
-    Ok(release.map(|release| {
-        let running = flux::deployed(release).and_then(|version| old.system.read(&version, &old.scale).ok());
-        Pin { running: running.map(|it| it.version), is_ailing: carriers::is_ailing(release), ..old.clone() }
-    }))
+    let releases = facts.all_or_none(Query::beside(source, flux::RELEASE, select))?;
+    Ok(releases.iter().map(|it| &*it.object).find(|it| it.at("spec.chartRef.kind").is(source.kind())))
+}
+
+/// The sources of a release before and after a write that changes its `chartRef`.
+#[derive(Default)]
+pub struct Sources<'f> {
+    pub old: Option<&'f Object>,
+    pub new: Option<&'f Object>,
+    /// Why the new one could not be read.
+    pub warning: Option<Finding>,
+}
+
+impl<'f> Sources<'f> {
+    pub fn of(change: &Change<'_>, system: &System, facts: &'f Facts) -> Result<Self, Box<Query>> {
+        let is_repointed = change.object.is_a(&flux::RELEASE.kind) && change.alters(CHART_REF);
+        let Some(old) = change.old.filter(|_| is_repointed && !system.spec.charts.is_empty()) else {
+            return Ok(Self::default());
+        };
+        let old_source = match source_query(old) {
+            Some(query) => facts.all_or_none(query)?.first().map(|it| &*it.object),
+            None => None,
+        };
+        let mut sources = Self { old: old_source, ..Self::default() };
+        if !change.object.at(CHART_REF).exists() {
+            return Ok(sources);
+        }
+        let (code, cause) = match source_query(change.object).map(|query| facts.one(query)) {
+            Some(Ok(Some(source))) => return Ok(Self { new: Some(&source.object), ..sources }),
+            Some(Err(Stop::Needs(query))) => return Err(query),
+            Some(Err(Stop::Failed(failure))) => (Code::LookupFailed, failure.to_string()),
+            _ => (Code::VersionUnreadable, "its new source was not found, or names no version".to_owned()),
+        };
+        let deployed = flux::deployed(old);
+        if system.spec.charts.iter().flat_map(|chart| &chart.names).any(|name| deployed.get("chartName").is(name)) {
+            let (title, version) = (brief(system.title()), deployed.get("chartVersion").describe());
+            let message = format!("{title}: the step from chart {version} was not checked: {cause}");
+            sources.warning = Some(Finding::warning(code, CHART_REF, message));
+        }
+        Ok(sources)
+    }
+}
+
+fn source_query(release: &Object) -> Option<Query> {
+    let reference = release.at(CHART_REF);
+    let resource = SOURCES.into_iter().find(|source| reference.get("kind").is(&source.kind.kind))?;
+    let mut query = Query::beside(release, resource, Select::Name(reference.get("name").text()?.into()));
+    query.namespace = reference.get("namespace").text().map(Into::into).or(query.namespace);
+    Some(query)
 }

@@ -22,7 +22,7 @@ use self::stamps::{Stamps, TEMPLATE_HASH};
 use super::{Intent, Mutator, Options, Stamping, Target};
 use crate::facts::{Facts, Permission, Stop};
 use crate::finding::{Code, Finding, Findings};
-use crate::object::{Change, DEPLOYMENT, Object};
+use crate::object::{Change, DEPLOYMENT, Object, REPLICA_SET};
 use crate::policy::format::DeploymentParameters;
 
 /// `enabled` on a Deployment or its namespace opts in; `disabled` on a Deployment opts out.
@@ -41,7 +41,7 @@ impl Mutator for Deployments {
     }
 
     fn reads(&self) -> Vec<Permission> {
-        vec![Permission::list(&prior::REPLICA_SET)]
+        vec![Permission::list(&REPLICA_SET)]
     }
 
     fn mutate(

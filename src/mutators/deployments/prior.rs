@@ -5,9 +5,8 @@
 
 use super::stamps::{Record, record_of};
 use crate::facts::{Facts, Query, Select, Stop};
-use crate::object::{Change, FieldPath, Json, Object, Origin, Resource};
+use crate::object::{Change, FieldPath, Json, Object, Origin, REPLICA_SET};
 
-pub const REPLICA_SET: Resource = Resource::new("apps", "ReplicaSet", "replicasets");
 /// Set by the Deployment controller, and lost when a manifest replaces the object.
 pub const REVISION: &str = "deployment.kubernetes.io/revision";
 
@@ -60,13 +59,8 @@ pub fn spec_of(workload: &Object) -> Option<Json<'_>> {
 
 /// Nearly every create has none, so one that cannot look goes on as if it had none.
 fn orphan_of<'f>(deployment: &Object, facts: &'f Facts) -> Result<Option<&'f Object>, Stop> {
-    let labels = deployment.at("spec.selector.matchLabels").members();
-    let labels = Vec::from_iter(labels.filter_map(|(key, value)| Some((key.str()?.into(), value.str()?.into()))));
-    let Some(name) = deployment.name().filter(|_| !labels.is_empty()) else { return Ok(None) };
-    let sets = match facts.all(Query::beside(deployment, REPLICA_SET, Select::Labels(labels))) {
-        Err(Stop::Unknown(_) | Stop::Failed(_)) => &[],
-        sets => sets?,
-    };
+    let Some((name, select)) = deployment.name().zip(Select::by_selector_of(deployment)) else { return Ok(None) };
+    let sets = facts.all_or_none(Query::beside(deployment, REPLICA_SET, select)).map_err(Stop::Needs)?;
     let is_left_behind = |set: &&Object| {
         let maker = set.name().and_then(|own| own.rsplit_once('-')).map(|(maker, _hash)| maker);
         maker == Some(name) && !set.has_controller() && !set.is_being_deleted()

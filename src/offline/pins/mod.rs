@@ -26,10 +26,12 @@ use super::lineage::{Lineages, TracedChange};
 use super::{Past, Surroundings};
 use crate::carriers::Document;
 use crate::engine::{Binding, Coverage, Engine, Verdict};
+use crate::facts::{Answer, Facts};
 use crate::finding::{Code, Finding};
+use crate::guards::step;
 use crate::manifest::{History, Locator, Manifest, Place};
 use crate::object::{Change, Object, Origin};
-use crate::pins::{self, Pin, pairing};
+use crate::pins::{self, Pin, Status, pairing};
 use crate::text::brief;
 
 #[derive(Clone, Copy)]
@@ -128,15 +130,19 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         let Some(settings) = is_checked.then(|| engine.settings_for(system, &change)).flatten() else { continue };
         hosts.insert(host.position());
 
-        let live = old.zip(stored.get(&host.position()).and_then(|it| it.as_ref()));
-        let with_status = live.and_then(|(old, stored)| with_status(engine, &old.pin, stored));
-        let case =
-            Case { engine, settings: &settings, new: located, old: with_status.as_ref().or(old.map(|old| &old.pin)) };
+        let live = stored.get(&host.position()).and_then(|it| it.as_ref());
+        let past = live.or_else(|| pasts.get(&host.position())?.manifest()).map(|past| &*past.object);
+        let old_pin = old.map(|old| live.map_or_else(|| old.pin.clone(), |live| with_status(engine, &old.pin, live)));
+        let old_pin = Facts::gather(
+            |facts| step::as_it_runs(old_pin.as_ref(), pin, &Change::new(&host.object, past, Origin::File), facts),
+            |query| surroundings.cluster.map_or(Answer::Found(Vec::new()), |cluster| cluster.answer(query, "")),
+        );
+        let case = Case { engine, settings: &settings, new: located, old: old_pin.as_ref() };
         let spot = (system, manifest.position(), &pin.written.spot.field, &pin.written.text);
         compared.extend(case.step().is_compared().then_some(spot));
         // As at admission, where a create is sent only if somebody asked for its kind.
         let mut bindings = engine.bindings_of(host.object.kind()).iter();
-        let is_wanted = old.is_some() || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied);
+        let is_wanted = case.old.is_some() || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied);
         let index = indexes.get(&std::ptr::from_ref(*located)).copied();
         let mut found = Vec::new();
         if is_wanted {
@@ -144,7 +150,7 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         }
         found.extend(doubt.clone().map(|doubt| Finding { field: Some(pin.written.spot.field.clone()), ..doubt }));
         let mut findings = case.settle(found, &mut locator);
-        let lacks_status = case.step().is_change() && case.old.is_some_and(|old| old.running.is_none());
+        let lacks_status = case.step().is_change() && case.old.is_some_and(|old| old.status.running.is_none());
         if let Some((lineages, old)) = sides.lineages.zip(*old).filter(|(it, old)| lacks_status && it.holds(&old.host))
         {
             trace(lineages, case, old, index.map(|index| (&fits, index)), &mut findings);
@@ -214,10 +220,14 @@ fn in_context(
 }
 
 /// An old pin from a file, with what the cluster says about it.
-fn with_status(engine: &Engine, old: &Pin, stored: &Manifest) -> Option<Pin> {
-    let pins = pins::find(engine.catalog(), Document { object: &stored.object, in_file: None }).pins;
-    let live = pins.into_iter().find(|pin| (pin.system.name(), &pin.slot) == (old.system.name(), &old.slot))?;
-    Some(Pin { running: old.running.clone().or(live.running), is_ailing: live.is_ailing, ..old.clone() })
+fn with_status(engine: &Engine, old: &Pin, stored: &Manifest) -> Pin {
+    let pins = pins::find(engine.catalog(), Document::alone(&stored.object)).pins;
+    match pins.into_iter().find(|pin| (pin.system.name(), &pin.slot) == (old.system.name(), &old.slot)) {
+        Some(Pin { status, .. }) => {
+            Pin { status: Status { running: old.status.running.clone().or(status.running), ..status }, ..old.clone() }
+        }
+        None => old.clone(),
+    }
 }
 
 fn trace(

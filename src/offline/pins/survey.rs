@@ -61,9 +61,7 @@ pub struct Survey {
 pub fn of(catalog: &Catalog, documents: &[&Manifest]) -> Survey {
     let files = Files::new(documents);
     let (variables, mut overlays, mut survey) = (Variables::new(&files), Overlays::new(&files), Survey::default());
-    let find = |manifest: &Manifest| {
-        pins::find(catalog, Document { object: &manifest.object, in_file: Some((manifest, &files)) })
-    };
+    let find = |manifest: &Manifest| pins::find(catalog, Document::in_file(manifest, &files));
     let mut add = |pin: Pin, host: &Manifest, root: Option<&Manifest>| {
         for (pin, deployer) in variables.fill(pin, root.unwrap_or(host)) {
             survey.pins.push(Located {

@@ -70,8 +70,9 @@ pub fn plan(catalog: &Catalog, stock: &Stock, wish: &Wish<'_>) -> anyhow::Result
 fn versions_of(group: &[&Installation<'_>]) -> Vec<Version> {
     let servers = Vec::from_iter(group.iter().filter(|it| it.system() == KUBERNETES));
     let counted = if servers.is_empty() { Vec::from_iter(group) } else { servers };
-    let mut versions =
-        Vec::from_iter(counted.iter().map(|it| it.located.pin.running.as_ref().unwrap_or(&it.party.version).clone()));
+    let mut versions = Vec::from_iter(
+        counted.iter().map(|it| it.located.pin.status.running.as_ref().unwrap_or(&it.party.version).clone()),
+    );
     versions.sort_by_key(Version::numbers);
     versions.dedup_by_key(|version| version.numbers());
     versions

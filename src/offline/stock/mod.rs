@@ -88,8 +88,7 @@ impl Stock {
 
     /// A release shows what runs of the chart that it refers to.
     pub fn is_of_interest(engine: &Engine, object: &Object) -> bool {
-        object.at("spec.chartRef").exists()
-            || !pins::find(engine.catalog(), Document { object, in_file: None }).pins.is_empty()
+        object.at("spec.chartRef").exists() || !pins::find(engine.catalog(), Document::alone(object)).pins.is_empty()
     }
 
     /// The oldest joins the pins, as the system `kubernetes`.

@@ -101,7 +101,7 @@ impl Outlook {
         held: &dyn Fn(&Version) -> Vec<Hold>,
     ) {
         let (system, runs) =
-            (&*located.pin.system, located.pin.running.as_ref().filter(|it| it.series != written.series));
+            (&*located.pin.system, located.pin.status.running.as_ref().filter(|it| it.series != written.series));
         if let Some(runs) = runs {
             return self.holds.push(Hold::own(
                 system,

@@ -10,6 +10,7 @@ const FLUX_1: (&str, &str) = ("helm.fluxcd.io/v1", "HelmRelease");
 const OCI: (&str, &str) = ("source.toolkit.fluxcd.io/v1", "OCIRepository");
 const FLUX_CHART: (&str, &str) = ("source.toolkit.fluxcd.io/v1", "HelmChart");
 pub(super) const ARGO: (&str, &str) = ("argoproj.io/v1alpha1", "Application");
+const ROLLOUT: (&str, &str) = ("argoproj.io/v1alpha1", "Rollout");
 const ARGO_SET: (&str, &str) = ("argoproj.io/v1alpha1", "ApplicationSet");
 pub(super) const K3S: (&str, &str) = ("helm.cattle.io/v1", "HelmChart");
 const SKIP: &str = "deny version-skip";
@@ -19,7 +20,7 @@ const UNREADABLE: &str = "warn version-unreadable";
 /// Those that the other stand-ins lack.
 pub fn crds() -> Vec<Value> {
     let plural = |kind: &str| format!("{}s", kind.to_lowercase()).replace("ys", "ies");
-    [FLUX_1, OCI, FLUX_CHART, ARGO, ARGO_SET, K3S]
+    [FLUX_1, OCI, FLUX_CHART, ARGO, ARGO_SET, ROLLOUT, K3S]
         .map(|(api_version, kind)| crd(api_version, kind, &plural(kind)))
         .into()
 }
@@ -92,6 +93,7 @@ fn workloads() -> Vec<Case> {
         step("a Deployment", majors, of("Deployment"), SKIP),
         step("a StatefulSet", majors, of("StatefulSet"), SKIP),
         step("a DaemonSet", majors, of("DaemonSet"), SKIP),
+        step("a Rollout", majors, |image| object(ROLLOUT, workload("Deployment", image)["spec"].take()), SKIP),
         step("a patch back", ["postgres:16.4", "postgres:16.3"], of("Deployment"), ""),
         step(
             "to a mirror",

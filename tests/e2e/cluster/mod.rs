@@ -21,3 +21,4 @@ mod rotation;
 mod senders;
 pub mod shutdown;
 mod topology;
+mod what_runs;

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use crate::cases::carriers::{crds, release, workload};
 use crate::support::{ControlPlane, Crds, Installation, crd, eventually, named, objects_in, repo, run, with};
 
-fn guarded(stored: &[Value]) -> (ControlPlane, crate::support::Server) {
-    let cluster = ControlPlane::start();
+pub(super) fn guarded(cluster: ControlPlane, stored: &[Value]) -> (ControlPlane, crate::support::Server) {
     cluster.send("create", &crds()).ok();
     cluster.install_crds(Crds::StandIns, &[], None);
     cluster.store(stored);
@@ -19,8 +18,10 @@ fn guarded(stored: &[Value]) -> (ControlPlane, crate::support::Server) {
 #[ignore = "needs a control plane: run scripts/test"]
 fn a_write_is_sent_only_if_a_version_may_have_changed() {
     let exporter = named(workload("StatefulSet", "prometheuscommunity/postgres-exporter:v0.15.0"), "exporter");
-    let (cluster, server) =
-        guarded(&[workload("StatefulSet", "postgres:16.4"), exporter, release("other", "1.0.0", json!({}))]);
+    let (cluster, server) = guarded(
+        ControlPlane::start(),
+        &[workload("StatefulSet", "postgres:16.4"), exporter, release("other", "1.0.0", json!({}))],
+    );
     let calls = || {
         let metrics = server.admin("/metrics");
         let counts = metrics.lines().filter(|it| it.starts_with("skewgate_reviews_total") && it.contains("validate"));
@@ -49,7 +50,8 @@ fn a_release_is_never_left_half_applied_and_nothing_that_delivers_waits_for_skew
     let from_chart = |image| {
         with(workload("StatefulSet", image), json!({"metadata": {"labels": {"app.kubernetes.io/managed-by": "Helm"}}}))
     };
-    let (cluster, mut server) = guarded(&[from_chart("postgres:17"), release("longhorn", "1.6.2", json!({}))]);
+    let (cluster, mut server) =
+        guarded(ControlPlane::start(), &[from_chart("postgres:17"), release("longhorn", "1.6.2", json!({}))]);
     let back = [from_chart("postgres:16")];
     cluster.send("replace", &back).exits(1).says(&["[version-downgrade]"]);
     cluster.send("replace --field-manager=helm-controller", &back).ok().says(&["its release is judged"]);
@@ -119,29 +121,4 @@ fn the_other_side_of_a_fit_is_looked_up_under_the_charts_own_permissions() {
 
     cluster.send("replace", &[talos("v1.8.0")]).ok();
     try_out(kubernetes("v1.31.0"), "").ok();
-}
-
-#[test]
-#[ignore = "needs a control plane: run scripts/test"]
-fn what_is_not_healthy_may_go_back_and_a_source_asks_its_release() {
-    let source = |tag: &str| {
-        let spec = json!({"url": "oci://example.com/charts/longhorn", "ref": {"tag": tag}});
-        json!({"apiVersion": "source.toolkit.fluxcd.io/v1", "kind": "OCIRepository", "metadata": {"name": "chart"}, "spec": spec})
-    };
-    let database = |image: &str, ready: u32| {
-        with(workload("StatefulSet", image), json!({"status": {"replicas": 1, "readyReplicas": ready}}))
-    };
-    let (cluster, _server) = guarded(&[source("1.12.0"), database("postgres:17", 1)]);
-    let back = [workload("StatefulSet", "postgres:16")];
-    cluster.send("replace", &back).exits(1);
-    cluster.send("replace --subresource=status", &[database("postgres:17", 0)]).ok();
-    cluster.send("replace", &back).ok().says(&["[version-rollback]", "it is not healthy"]);
-
-    cluster.send("replace", &[source("1.10.2")]).exits(1);
-    let status = json!({"history": [{"status": "deployed", "chartVersion": "1.9.2+0123456789ab"}]});
-    let spec = json!({"chart": null, "chartRef": {"kind": "OCIRepository", "name": "chart"}});
-    cluster.send("create", &[with(release("", "", json!({})), json!({"spec": spec}))]).ok();
-    cluster.patch("helmreleases.helm.toolkit.fluxcd.io app --subresource=status", json!({"status": status})).ok();
-    cluster.send("replace", &[source("1.11.0")]).exits(1).says(&["upgrade via 1.10"]);
-    cluster.send("replace", &[source("1.10.2")]).ok();
 }

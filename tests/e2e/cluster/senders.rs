@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::cases::carriers::workload;
 use crate::cases::cluster_api::{cluster as capi_cluster, kcp, md};
 use crate::cases::cluster_api_providers::restored;
 use crate::cases::{cockroachdb, policy};
@@ -46,6 +47,28 @@ fn where_overrides_are_forbidden_only_velero_itself_restores() {
     };
     create_as("ci").exits(1).says(&["[worker-too-old]"]);
     create_as("velero-server").ok().says(&["restored from a backup"]);
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
+fn where_overrides_are_forbidden_only_a_gitops_controller_writes_a_part_of_a_release() {
+    let from_chart = |image| {
+        with(workload("StatefulSet", image), json!({"metadata": {"labels": {"app.kubernetes.io/managed-by": "Helm"}}}))
+    };
+    let cluster = ControlPlane::start();
+    cluster.install_crds(Crds::StandIns, &[], None);
+    let strict = policy("strict", json!({"guards": {"postgres": {"mode": "Enforce", "forbidOverrides": true}}}));
+    cluster.store(&[from_chart("postgres:17"), strict]);
+    let server = cluster.guard();
+    let replace_as = |account: &str| {
+        let sender = format!("--as=system:serviceaccount:flux-system:{account} --as-group=system:masters");
+        cluster.send(&format!("replace --field-manager=helm-controller {sender}"), &[from_chart("postgres:16")])
+    };
+    replace_as("ci").exits(1).says(&["[version-downgrade]"]);
+    replace_as("helm-controller").ok().says(&["its release is judged"]);
+    eventually("the excused write is logged with its sender", || {
+        server.log().lines().any(|line| line.contains("\"excused\"") && line.contains("flux-system:helm-controller"))
+    });
 }
 
 #[test]

@@ -1,0 +1,129 @@
+//! What the status of a stored workload or release says about the version in its spec.
+
+use k8s_openapi::jiff::Timestamp;
+
+use crate::object::{Node, Object};
+
+/// Flux gives `Ready=False` other reasons too, but those come before Helm has touched anything.
+const HELM_FAILURES: [&str; 5] =
+    ["InstallFailed", "UpgradeFailed", "TestFailed", "RollbackFailed", "RollbackSucceeded"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Health {
+    /// Nothing suggests that the version has failed to start.
+    #[default]
+    Started,
+    /// It is not healthy, and nothing shows that the version has started.
+    Unhealthy,
+    /// No pod has been replaced since the pod template last changed.
+    NotRolledOut,
+}
+
+/// The versions of its chart that a release's status names.
+#[derive(Default)]
+pub struct ChartStatus {
+    pub running: Option<String>,
+    /// Newest first.
+    pub revisions: Vec<Revision<String>>,
+}
+
+/// A version that a workload or release was given.
+#[derive(Clone)]
+pub struct Revision<V> {
+    pub version: V,
+    pub time: Option<Timestamp>,
+}
+
+impl<V> Revision<V> {
+    pub fn new(version: V, time: Node<'_>) -> Self {
+        Self { version, time: time.str().and_then(|time| time.parse().ok()) }
+    }
+}
+
+pub fn health(object: &Object) -> Health {
+    let status = object.at("status");
+    let is_any = |path, words: [&str; 2]| words.iter().any(|word| status.at(path).is(word));
+    let is_unhealthy = match object.kind() {
+        _ if !status.exists() => false,
+        "Deployment" | "StatefulSet" | "DaemonSet" | "Rollout" => return Pods::of(object).health(),
+        "HelmRelease" => has_helm_failed(status),
+        "HelmChart" => condition(status, "Failed").get("status").is("True"),
+        // Argo CD calls a StatefulSet that crash-loops `Progressing` for ever.
+        "Application" => {
+            is_any("health.status", ["Degraded", "Progressing"]) || is_any("operationState.phase", ["Failed", "Error"])
+        }
+        _ => false,
+    };
+    if is_unhealthy { Health::Unhealthy } else { Health::Started }
+}
+
+/// Whether a workload may have pods of an earlier template, or has not yet had a ready one of this template.
+pub fn is_rolling_out(workload: &Object) -> bool {
+    let pods = Pods::of(workload);
+    let observed = workload.at("status.observedGeneration").read::<i64>();
+    let is_unseen = observed.is_some() && observed < workload.at("metadata.generation").read();
+    is_unseen || pods.has_outdated() || (pods.is_unfinished && pods.are_all_down())
+}
+
+fn condition<'a>(status: Node<'a>, kind: &str) -> Node<'a> {
+    status.get("conditions").find_item("type", kind).map(|(_, condition)| condition).unwrap_or_default()
+}
+
+fn has_helm_failed(status: Node<'_>) -> bool {
+    let ready = condition(status, "Ready");
+    let reason = ready.get("reason").text();
+    match ready.get("status").str().as_deref() {
+        _ if condition(status, "Released").get("status").is("False") => true,
+        Some("False") => reason.is_none_or(|reason| HELM_FAILURES.contains(&&*reason)),
+        // Helm is still waiting for the new pods.
+        Some("Unknown") => reason.is_some_and(|reason| reason == "Progressing"),
+        _ => false,
+    }
+}
+
+/// The counts in a workload's status.
+struct Pods {
+    total: i64,
+    updated: i64,
+    ready: i64,
+    /// The controller does not say that the present template has ever been rolled out in full.
+    is_unfinished: bool,
+    /// A condition says that pods are missing, even if none could be made.
+    is_unavailable: bool,
+}
+
+impl Pods {
+    fn of(workload: &Object) -> Self {
+        let status = workload.at("status");
+        let counts = match workload.kind() {
+            "DaemonSet" => ["desiredNumberScheduled", "updatedNumberScheduled", "numberReady"],
+            _ => ["replicas", "updatedReplicas", "readyReplicas"],
+        };
+        let [total, updated, ready] = counts.map(|key| status.get(key).read().unwrap_or_default());
+        let is_unfinished = match workload.kind() {
+            "StatefulSet" => status.get("currentRevision") != status.get("updateRevision"),
+            "Rollout" => status.get("stableRS") != status.get("currentPodHash"),
+            _ => updated < total || !condition(status, "Progressing").get("reason").is("NewReplicaSetAvailable"),
+        };
+        let is_false = |kind: &&str| condition(status, kind).get("status").is("False");
+        Self { total, updated, ready, is_unfinished, is_unavailable: ["Available", "Progressing"].iter().any(is_false) }
+    }
+
+    fn has_outdated(&self) -> bool {
+        self.is_unfinished && self.updated < self.total
+    }
+
+    fn are_all_down(&self) -> bool {
+        self.ready == 0 && (self.total > 0 || self.is_unavailable)
+    }
+
+    fn health(&self) -> Health {
+        if self.has_outdated() && self.updated == 0 {
+            Health::NotRolledOut
+        } else if self.are_all_down() || (self.has_outdated() && self.ready < self.total) {
+            Health::Unhealthy
+        } else {
+            Health::Started
+        }
+    }
+}
