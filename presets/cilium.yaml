@@ -9,14 +9,31 @@ spec:
       summary: Cilium moves one minor at a time, up or down.
       sources:
         - https://docs.cilium.io/en/stable/operations/upgrade/
+        - https://github.com/bitnami/charts/tree/main/bitnami/cilium
+        - https://github.com/giantswarm/cilium-app
       checked: "2026-12-29"
       limits:
         - The advice to take the latest patch before the next minor is not checked.
         - A release of the chart that runs the pre-flight check is not judged.
       newest: "1.20"
       images:
-        - repositories: [cilium/cilium]
+        - repositories: [cilium/cilium, giantswarm/cilium]
+        # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
+        - repositories: [bitnami/cilium, bitnamilegacy/cilium]
+          pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [cilium]
+          repositories: [bitnami]
+          tags: [agent.image.tag]
+          versions: {"0.1.0": "1.15", "1.0.11": "1.16", "2.0.2": "1.17", "3.1.0": "1.18"}
+          known: ">=0.1.0, <3.1.11"
+        - names: [cilium]
+          repositories: [giantswarm]
+          tags: [image.tag]
+          versions: {
+            "0.1.0": "1.11", "0.8.0": "1.13", "0.18.0": "1.14", "0.20.0": "1.15", "0.26.0": "1.16", "0.32.0": "1.17",
+            "1.3.0": "1.18", "1.4.0": "1.19"}
+          known: ">=0.1.0, <1.5.2"
         - names: [cilium]
           tags: [image.tag]
           unless: [{path: preflight.enabled, equals: ["true"]}]

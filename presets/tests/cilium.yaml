@@ -128,3 +128,26 @@ spec:
       patch: {spec: {template: {spec: {containers: [{name: main, image: "mcr.microsoft.com/oss/cilium/cilium:1.18.0"}]}}}}
       controlPlane: v1.29.8
       expect: {matched: true}
+    - name: a patch in Bitnami's chart
+      chart: {name: cilium, repository: "https://charts.bitnami.com/bitnami", from: "1.1.0", to: "1.3.0"}
+      expect: {matched: true}
+    - name: a skip in Bitnami's chart
+      chart: {name: cilium, repository: "oci://registry-1.docker.io/bitnamicharts", from: "1.0.10", to: "2.0.2"}
+      expect: {errors: [version-skip], says: ["via 1.16"], matched: true}
+    - name: a tag holds the version in Bitnami's chart
+      chart:
+        name: cilium
+        repository: "https://charts.bitnami.com/bitnami"
+        from: "1.0.10"
+        to: "3.1.0"
+        values: {agent: {image: {tag: 1.16.4-debian-12-r0}}}
+      expect: {matched: true}
+    - name: a skip in Bitnami's image
+      image: {from: "bitnami/cilium:1.16.4-debian-12-r0", to: "bitnamilegacy/cilium:1.18.1-debian-12-r0"}
+      expect: {errors: [version-skip], matched: true}
+    - name: the next minor in Giant Swarm's chart
+      chart: {name: cilium, repository: "https://giantswarm.github.io/default-catalog", from: "0.26.0", to: "0.32.0"}
+      expect: {matched: true}
+    - name: a mirror has upstream's numbers
+      chart: {name: cilium, repository: "oci://registry.example.com/charts", from: "1.16.5", to: "1.18.0"}
+      expect: {errors: [version-skip], matched: true}
