@@ -9,17 +9,29 @@ spec:
       summary: Each release of Argo CD is tested with about four minors of Kubernetes.
       sources:
         - https://github.com/argoproj/argo-cd/blob/v3.5.1/docs/operator-manual/tested-kubernetes-versions.md
+        - https://github.com/bitnami/charts/tree/main/bitnami/argo-cd
       checked: "2026-12-29"
       limits:
         - Skipped releases and downgrades are not checked.
         - The clusters that Argo CD deploys to are not checked, only the one that it runs on.
         - Charts before 5.20 and after 10.11 are not compared, unless the values set global.image.tag.
-        - Bitnami's chart and the operator's ArgoCD objects are not read.
+        - The operator's ArgoCD objects are not read.
         - At admission, an upgrade of Kubernetes is not held against an application controller that runs as a Deployment.
       newest: "3.5"
       images:
         - repositories: [argoproj/argocd]
+        # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
+        - repositories: [bitnami/argo-cd, bitnamilegacy/argo-cd]
+          pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [argo-cd]
+          repositories: [bitnami]
+          tags: [image.tag]
+          versions: {
+            "0.1.0": "2.0", "1.0.4": "2.1", "2.0.16": "2.2", "3.0.12": "2.3", "3.4.2": "2.4", "4.2.7": "2.5",
+            "4.4.7": "2.6", "4.7.3": "2.7", "4.7.21": "2.8", "5.2.1": "2.9", "5.5.5": "2.10", "6.1.1": "2.11",
+            "6.6.11": "2.12", "7.0.21": "2.13", "7.1.7": "2.14", "9.0.0": "3.0", "11.0.0": "3.1"}
+          known: ">=0.1.0, <11.0.3"
         - names: [argo-cd]
           repositories: [argo]
           tags: [global.image.tag]

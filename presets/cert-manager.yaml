@@ -9,6 +9,7 @@ spec:
       summary: cert-manager recommends one minor at a time.
       sources:
         - https://cert-manager.io/docs/installation/upgrade/
+        - https://github.com/bitnami/charts/tree/main/bitnami/cert-manager
       checked: "2026-12-29"
       limits:
         - The advice to take the latest patch of each minor is not checked.
@@ -17,7 +18,18 @@ spec:
       newest: "1.21"
       images:
         - repositories: [jetstack/cert-manager-controller]
+        # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
+        - repositories: [bitnami/cert-manager, bitnamilegacy/cert-manager]
+          pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [cert-manager]
+          repositories: [bitnami]
+          tags: [controller.image.tag]
+          versions: {
+            "0.1.0": "1.3", "0.1.4": "1.4", "0.1.12": "1.5", "0.1.24": "1.6", "0.4.3": "1.7", "0.4.14": "1.8",
+            "0.7.2": "1.9", "0.8.6": "1.10", "0.8.12": "1.11", "0.11.3": "1.12", "0.12.3": "1.13", "0.18.4": "1.14",
+            "1.3.3": "1.15", "1.3.20": "1.16", "1.4.5": "1.17", "1.5.3": "1.18"}
+          known: ">=0.1.0, <1.5.16"
         - names: [cert-manager]
           repositories: [jetstack, cert-manager]
           tags: [image.tag]

@@ -9,6 +9,7 @@ spec:
       summary: CloudNativePG recommends taking the releases of its operator in turn.
       sources:
         - https://github.com/cloudnative-pg/cloudnative-pg/blob/main/docs/src/installation_upgrade.md
+        - https://github.com/bitnami/charts/tree/main/bitnami/cloudnative-pg
       checked: "2026-12-29"
       limits:
         - Skipped patches and downgrades are not checked.
@@ -16,7 +17,15 @@ spec:
       newest: "1.30"
       images:
         - repositories: [cloudnative-pg/cloudnative-pg]
+        # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
+        - repositories: [bitnami/cloudnative-pg, bitnamilegacy/cloudnative-pg]
+          pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [cloudnative-pg]
+          repositories: [bitnami]
+          tags: [operator.image.tag]
+          versions: {"0.1.0": "1.25", "0.1.14": "1.26", "1.0.12": "1.27"}
+          known: ">=0.1.0, <1.0.14"
         - names: [cloudnative-pg]
           tags: [image.tag]
           versions:

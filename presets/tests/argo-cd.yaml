@@ -37,9 +37,14 @@ spec:
       image: {from: "quay.io/argoproj/argocd:v3.4.7", to: "quay.io/argoproj/argocd:v3.5.1"}
       controlPlane: v1.32.2
       expect: {warnings: [version-misfit], says: ["1.33"], matched: true}
-    - name: Bitnami's chart is numbered apart
-      chart: {name: argo-cd, repository: "https://charts.bitnami.com/bitnami", from: "7.0.0", to: "9.0.0"}
-      expect: {matched: false}
     - name: Argo Rollouts
       image: {from: "quay.io/argoproj/argo-rollouts:v1.7.2", to: "quay.io/argoproj/argo-rollouts:v1.8.3"}
       expect: {matched: false}
+    - name: Bitnami's chart is too new for the cluster
+      chart: {name: argo-cd, repository: "https://charts.bitnami.com/bitnami", from: "7.0.0", to: "9.0.0"}
+      controlPlane: v1.28.9
+      expect: {warnings: [version-misfit], says: ["1.29"], matched: true}
+    - name: Bitnami's chart 8 still holds 2.14
+      chart: {name: argo-cd, repository: "oci://registry.example.com/argo/bitnami", from: "7.1.7", to: "8.0.0"}
+      controlPlane: v1.28.9
+      expect: {matched: true}

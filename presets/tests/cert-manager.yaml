@@ -31,9 +31,6 @@ spec:
     - name: a skip from the registry
       chart: {name: cert-manager, repository: "oci://quay.io/jetstack/charts", from: "v1.17.2", to: "v1.20.0"}
       expect: {warnings: [version-skip], matched: true}
-    - name: Bitnami's chart is numbered apart
-      chart: {name: cert-manager, repository: "https://charts.bitnami.com/bitnami", from: "1.1.0", to: "1.5.14"}
-      expect: {matched: false}
     - name: the next minor, by image
       image: {from: "quay.io/jetstack/cert-manager-controller:v1.20.0", to: "quay.io/jetstack/cert-manager-controller:v1.21.0"}
       expect: {matched: true}
@@ -55,3 +52,9 @@ spec:
       chart: {name: cert-manager, repository: "https://charts.jetstack.io", from: "v1.19.0", to: "v1.18.2"}
       controlPlane: v1.34.1
       expect: {warnings: [version-misfit], says: ["1.33"], matched: true}
+    - name: a skip in Bitnami's chart
+      chart: {name: cert-manager, repository: "https://charts.bitnami.com/bitnami", from: "1.1.0", to: "1.5.14"}
+      expect: {warnings: [version-skip], says: ["via 1.15"], matched: true}
+    - name: Bitnami's chart, from a source that is named after cert-manager
+      chart: {name: cert-manager, repository: "oci://registry.example.com/cert-manager/bitnami", from: "1.1.0", to: "1.3.3"}
+      expect: {matched: true}

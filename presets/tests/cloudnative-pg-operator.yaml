@@ -98,3 +98,6 @@ spec:
           metadata: {name: cnpg-controller-manager}
           spec: {template: {spec: {containers: [{name: main, image: "ghcr.io/cloudnative-pg/cloudnative-pg:1.26.1"}]}}}
       expect: {warnings: [version-misfit], says: ["17"], matched: true}
+    - name: a skip in Bitnami's chart
+      chart: {name: cloudnative-pg, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.13", to: "1.0.12"}
+      expect: {warnings: [version-skip], says: ["via 1.26"], matched: true}

@@ -48,9 +48,10 @@ spec:
         to: "registry.k8s.io/metrics-server/metrics-server:v0.9.0"
       controlPlane: v1.33.4
       expect: {warnings: [version-misfit], says: ["1.34"], matched: true}
-    - name: Bitnami's chart is numbered apart
-      chart: {name: metrics-server, repository: "https://charts.bitnami.com/bitnami", from: "6.14.0", to: "7.4.0"}
-      expect: {matched: false}
     - name: KEDA's metrics server
       image: {from: "ghcr.io/kedacore/keda-metrics-apiserver:2.19.0", to: "ghcr.io/kedacore/keda-metrics-apiserver:2.20.0"}
       expect: {matched: false}
+    - name: Bitnami's chart is too new for the cluster
+      chart: {name: metrics-server, repository: "https://charts.bitnami.com/bitnami", from: "7.4.0", to: "7.4.8"}
+      controlPlane: v1.30.4
+      expect: {warnings: [version-misfit], says: ["1.31"], matched: true}
