@@ -13,6 +13,7 @@ spec:
         - https://developer.hashicorp.com/consul/docs/upgrade/instructions
         - https://developer.hashicorp.com/consul/docs/release-notes/consul/v1_18_x
         - https://github.com/hashicorp/consul-k8s
+        - https://github.com/bitnami/charts/tree/main/bitnami/consul
       checked: "2026-12-29"
       releases: [
         "1.2", "1.3", "1.4", "1.5", "1.6", "1.7", "1.8", "1.9", "1.10", "1.11", "1.12", "1.13", "1.14", "1.15", "1.16", "1.17",
@@ -23,6 +24,16 @@ spec:
         - repositories: [bitnami/consul, bitnamilegacy/consul]
           pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [consul]
+          repositories: [bitnami]
+          tags: [image.tag]
+          unless: [{path: image.digest, startsWith: ["sha256:"]}]
+          versions: {
+            "2.0.3": "1.2", "2.1.1": "1.3", "2.4.3": "1.4", "4.2.5": "1.5", "5.3.3": "1.6", "6.1.3": "1.7",
+            "7.1.2": "1.8", "9.0.2": "1.9", "9.2.14": "1.10", "10.1.7": "1.11", "10.3.10": "1.12", "10.7.14": "1.13",
+            "10.9.4": "1.14", "10.9.13": "1.15", "10.12.4": "1.16", "10.14.1": "1.17", "10.21.1": "1.18",
+            "11.3.2": "1.19", "11.3.17": "1.20", "11.4.16": "1.21"}
+          known: ">=2.0.3, <11.4.34"
         - names: [consul]
           repositories: [hashicorp]
           unless:

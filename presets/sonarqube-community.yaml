@@ -13,6 +13,7 @@ spec:
         - https://docs.sonarsource.com/sonarqube-server/server-update-and-maintenance/update/determine-path
         - https://github.com/SonarSource/sonarqube
         - https://github.com/SonarSource/helm-chart-sonarqube
+        - https://github.com/bitnami/charts/tree/main/bitnami/sonarqube
       checked: "2026-12-29"
       releases: [
         "6.7", "7.0", "7.1", "7.2", "7.3", "7.4", "7.5", "7.6", "7.7", "7.8", "7.9", "8.0", "8.1", "8.2", "8.3", "8.4", "8.5",
@@ -22,7 +23,19 @@ spec:
       images:
         - repositories: [sonarqube]
           pattern: '^(\d{1,2}\.\d+(?:\.\d+)?)(?:\.\d+)?(?:-community|$)'
+        - repositories: [bitnami/sonarqube, bitnamilegacy/sonarqube]
+          pattern: '^(\d{1,2}\.\d+\.\d+)(?:-debian|$)'
       charts:
+        - names: [sonarqube]
+          repositories: [bitnami]
+          tags: [image.tag]
+          versions: {
+            "0.1.0": "9.1", "0.1.2": "9.2", "0.2.5": "9.3", "1.0.13": "9.4", "1.4.6": "9.5", "1.5.4": "9.6",
+            "1.6.4": "9.7", "2.0.4": "9.8", "2.0.10": "9.9", "3.0.0": "10.0", "3.2.5": "10.1", "3.3.1": "10.2",
+            "4.1.5": "10.3", "4.5.1": "10.4", "5.2.3": "10.5", "5.2.8": "10.6", "5.2.15": "10.7", "7.0.0": "24.12",
+            "8.0.0": "25.1", "8.0.3": "25.2", "8.0.6": "25.3", "8.1.1": "25.4", "8.1.4": "25.5", "8.1.7": "25.6",
+            "8.1.10": "25.7", "8.1.13": "25.8"}
+          known: ">=0.1.0, <8.1.19"
         - names: [sonarqube]
           repositories: [sonar]
           when: [{path: community.enabled, equals: ["true"]}]

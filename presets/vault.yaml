@@ -10,11 +10,25 @@ spec:
       sources:
         - https://developer.hashicorp.com/vault/docs/upgrade/rollback
         - https://github.com/hashicorp/vault-helm
+        - https://github.com/bitnami/charts/tree/main/bitnami/vault
       checked: "2026-12-29"
       newest: "2.0"
       images:
         - repositories: [hashicorp/vault, hashicorp/vault-enterprise, vault]
+        # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
+        - repositories: [bitnami/vault, bitnamilegacy/vault]
+          pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
+        - names: [vault]
+          repositories: [bitnami]
+          tags: [server.image.tag]
+          unless:
+            - {path: server.enabled, equals: ["false"]}
+            - {path: server.image.digest, startsWith: ["sha256:"]}
+          versions: {
+            "0.1.0": "1.13", "0.2.5": "1.14", "0.3.5": "1.15", "1.0.1": "1.16", "1.4.6": "1.17", "1.4.26": "1.18",
+            "1.6.10": "1.19", "1.7.17": "1.20"}
+          known: ">=0.1.0, <1.9.2"
         - names: [vault]
           repositories: [hashicorp]
           tags: [server.image.tag]
@@ -33,7 +47,7 @@ spec:
         - {maxMinors: 0, strength: Documented, way: restore the snapshot from before the upgrade}
         - {never: true, strength: Recommended, way: keep the snapshot from before the upgrade at hand}
       data:
-        paths: [/vault/data, /vault/file]
+        paths: [/vault/data, /vault/file, /bitnami/vault/data]
       clients: [agent, proxy]
       limits:
         - The chart's pods are replaced only when they are deleted, so the version that is asked for may never have run.

@@ -68,3 +68,9 @@ spec:
           values: {global: {image: "hashicorp/consul:1.16.1"}}
       patch: {spec: {values: {global: {image: "hashicorp/consul:1.20.6"}}}}
       expect: {errors: [version-skip], says: ["via 1.18"], matched: true}
+    - name: two releases in Bitnami's chart
+      chart: {name: consul, repository: "https://charts.bitnami.com/bitnami", from: "11.3.2", to: "11.4.16"}
+      expect: {matched: true}
+    - name: a skip in Bitnami's chart
+      chart: {name: consul, repository: "https://charts.bitnami.com/bitnami", from: "10.12.4", to: "11.3.17"}
+      expect: {errors: [version-skip], matched: true}

@@ -66,6 +66,12 @@ spec:
           values: {core: {image: {tag: "v2.11.2"}}}
       patch: {spec: {values: {core: {image: {tag: "v2.15.1"}}}}}
       expect: {errors: [version-skip], matched: true}
-    - name: Bitnami's chart
+    - name: a skip in Bitnami's chart
       chart: {name: harbor, repository: "https://charts.bitnami.com/bitnami", from: "19.0.0", to: "27.0.0"}
-      expect: {matched: false}
+      expect: {errors: [version-skip], matched: true}
+    - name: two minors in Bitnami's chart, from a Harbor
+      chart: {name: harbor, repository: "oci://harbor.example.com/hub/bitnamicharts", from: "21.4.3", to: "27.0.0"}
+      expect: {matched: true}
+    - name: a minor back in Bitnami's chart, from a Harbor
+      chart: {name: harbor, repository: "oci://harbor.example.com/hub/bitnamicharts", from: "24.5.1", to: "24.5.0"}
+      expect: {errors: [version-downgrade], matched: true}

@@ -71,3 +71,12 @@ spec:
         to: "2026.1.4"
         values: {edition: developer, community: {enabled: true}}
       expect: {matched: false}
+    - name: to 24.12 in Bitnami's chart
+      chart: {name: sonarqube, repository: "https://charts.bitnami.com/bitnami", from: "5.2.15", to: "7.0.0"}
+      expect: {matched: true}
+    - name: over 24.12 in Bitnami's chart
+      chart: {name: sonarqube, repository: "https://charts.bitnami.com/bitnami", from: "5.2.15", to: "8.1.13"}
+      expect: {errors: [version-skip], says: ["via 24.12"], matched: true}
+    - name: a minor back in Bitnami's image
+      image: {from: "bitnami/sonarqube:25.8.0-debian-12-r2", to: "bitnami/sonarqube:25.7.0-debian-12-r0"}
+      expect: {errors: [version-downgrade], matched: true}

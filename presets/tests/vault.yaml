@@ -69,6 +69,14 @@ spec:
         to: "0.30.0"
         values: {global: {externalVaultAddr: "https://vault.example.com"}}
       expect: {matched: false}
-    - name: Bitnami's chart
-      chart: {name: vault, repository: "https://charts.bitnami.com/bitnami", from: "0.30.1", to: "0.30.0"}
+    - name: a minor back in Bitnami's chart
+      chart: {name: vault, repository: "https://charts.bitnami.com/bitnami", from: "1.7.17", to: "1.7.16"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: Bitnami's chart with no server
+      chart:
+        name: vault
+        repository: "https://charts.bitnami.com/bitnami"
+        from: "1.7.17"
+        to: "1.7.16"
+        values: {server: {enabled: false}}
       expect: {matched: false}
