@@ -22,6 +22,13 @@ spec:
         - repositories: [goauthentik/server]
       charts:
         - names: [authentik]
+          repositories: [truecharts]
+          tags: [image.tag]
+          hasOwnNumbers: true
+        - names: [authentik]
+          repositories: [bitnami]
+          hasOwnNumbers: true
+        - names: [authentik]
           repositories: [authentik]
           tags: [global.image.tag, image.tag]
       # Before 2022.3 the chart had numbers of its own, which the lower bounds on `from` leave out.

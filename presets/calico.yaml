@@ -21,6 +21,9 @@ spec:
         - repositories: [calico/node]
       charts:
         - names: [tigera-operator]
+          repositories: [stevehipwell]
+          hasOwnNumbers: true
+        - names: [tigera-operator]
       upgrades:
         - {needs: ">=3.15", to: ">=3.31", strength: Recommended}
         - {maxMinors: 2, to: ">=3.33", strength: Recommended}

@@ -23,6 +23,9 @@ spec:
           pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
         - names: [cert-manager]
+          repositories: [truecharts]
+          hasOwnNumbers: true
+        - names: [cert-manager]
           repositories: [bitnami]
           tags: [controller.image.tag]
           versions: {

@@ -22,6 +22,9 @@ spec:
           pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
         - names: [cloudnative-pg]
+          repositories: [truecharts, giantswarm]
+          hasOwnNumbers: true
+        - names: [cloudnative-pg]
           repositories: [bitnami]
           tags: [operator.image.tag]
           versions: {"0.1.0": "1.25", "0.1.14": "1.26", "1.0.12": "1.27"}

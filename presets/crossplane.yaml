@@ -23,6 +23,9 @@ spec:
         - repositories: [crossplane/crossplane]
       charts:
         - names: [crossplane]
+          repositories: [bitnami, giantswarm]
+          hasOwnNumbers: true
+        - names: [crossplane]
           tags: [image.tag]
       upgrades:
         - {maxMinors: 1, strength: Documented}

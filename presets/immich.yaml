@@ -16,6 +16,10 @@ spec:
       images:
         - repositories: [immich-app/immich-server, altran1502/immich-server]
       charts:
+        - names: [immich]
+          repositories: [truecharts]
+          tags: [image.tag]
+          hasOwnNumbers: true
         # The chart's default tag lags far behind and is meant to be replaced, so the table holds too little to deny by.
         - names: [immich]
           repositories: [immich]

@@ -23,6 +23,9 @@ spec:
         - repositories: [ingress-nginx/controller, ingress-nginx/controller-chroot]
       charts:
         - names: [ingress-nginx]
+          repositories: [giantswarm]
+          hasOwnNumbers: true
+        - names: [ingress-nginx]
           tags: [controller.image.tag]
           versions:
             {"3.27.0": "0.45", "3.30.0": "0.46", "3.33.0": "0.47", "3.35.0": "0.48", "3.36.0": "0.49", "3.40.0": "0.50",

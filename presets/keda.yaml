@@ -18,6 +18,9 @@ spec:
         - repositories: [kedacore/keda]
       charts:
         - names: [keda]
+          repositories: [giantswarm]
+          hasOwnNumbers: true
+        - names: [keda]
           tags: [image.keda.tag]
       workload: {kind: Deployment, labels: {app.kubernetes.io/name: keda-operator}}
       fits:

@@ -21,6 +21,9 @@ spec:
         - repositories: [kyverno/kyverno]
       charts:
         - names: [kyverno]
+          repositories: [bitnami, giantswarm]
+          hasOwnNumbers: true
+        - names: [kyverno]
           tags: [admissionController.container.image.tag, image.tag]
           versions:
             {"2.2.0": "1.6", "2.4.0": "1.7", "2.6.0": "1.8", "2.7.0": "1.9", "3.0.0": "1.10", "3.1.0": "1.11",

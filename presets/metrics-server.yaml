@@ -23,6 +23,9 @@ spec:
           pattern: '^(\d+\.\d+(?:\.\d+)?)'
       charts:
         - names: [metrics-server]
+          repositories: [truecharts]
+          hasOwnNumbers: true
+        - names: [metrics-server]
           repositories: [bitnami]
           tags: [image.tag]
           versions: {

@@ -21,6 +21,9 @@ spec:
         - repositories: [rook/ceph]
       charts:
         - names: [rook-ceph]
+          repositories: [bitnami]
+          hasOwnNumbers: true
+        - names: [rook-ceph]
           tags: [image.tag]
       upgrades:
         - {maxMinors: 1, strength: Documented}

@@ -21,6 +21,9 @@ spec:
         - repositories: [strimzi/operator]
       charts:
         - names: [strimzi-kafka-operator]
+          repositories: [bitnami]
+          hasOwnNumbers: true
+        - names: [strimzi-kafka-operator]
           tags: [image.tag, defaultImageTag]
       upgrades:
         - {to: ">=0.23", needs: ">=0.22", strength: Recommended, way: convert the resources and CRDs to v1beta2 first}

@@ -76,3 +76,19 @@ spec:
           values: {global: {image: {tag: "2026.2.1"}}}
       patch: {spec: {values: {global: {image: {tag: "2026.8.3"}}}}}
       expect: {errors: [version-skip], says: ["via 2026.5"], matched: true}
+    - name: TrueCharts' chart is numbered apart
+      chart: {name: authentik, repository: "oci://oci.trueforge.org/truecharts", from: "24.8.4", to: "27.8.0"}
+      expect: {says: [was not checked], matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: authentik, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
+      expect: {says: [was not checked], matched: true}
+    - name: a skip in the tag of TrueCharts' chart
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec:
+          chart: {spec: {chart: authentik, version: "27.8.0", sourceRef: {kind: HelmRepository, name: truecharts}}}
+          values: {image: {tag: "2024.2.2"}}
+      patch: {spec: {values: {image: {tag: "2024.8.3"}}}}
+      expect: {errors: [version-skip], says: ["via 2024.4"], matched: true}

@@ -45,3 +45,6 @@ spec:
       chart: {name: tigera-operator, repository: "https://docs.tigera.io/calico/charts", from: "v3.29.3", to: "v3.30.0"}
       controlPlane: v1.30.4
       expect: {matched: true}
+    - name: a namesake of the operator's chart is numbered apart
+      chart: {name: tigera-operator, repository: "https://stevehipwell.github.io/helm-charts", from: "2.13.0", to: "2.14.1"}
+      expect: {says: [was not checked], matched: true}

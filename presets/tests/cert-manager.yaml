@@ -58,3 +58,6 @@ spec:
     - name: Bitnami's chart, from a source that is named after cert-manager
       chart: {name: cert-manager, repository: "oci://registry.example.com/cert-manager/bitnami", from: "1.1.0", to: "1.3.3"}
       expect: {matched: true}
+    - name: TrueCharts' chart is numbered apart
+      chart: {name: cert-manager, repository: "oci://registry.example.com/cert-manager/truecharts", from: "4.7.6", to: "6.2.0"}
+      expect: {says: [was not checked], matched: true}

@@ -101,3 +101,6 @@ spec:
     - name: a skip in Bitnami's chart
       chart: {name: cloudnative-pg, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.13", to: "1.0.12"}
       expect: {warnings: [version-skip], says: ["via 1.26"], matched: true}
+    - name: TrueCharts' numbers say nothing of the operator
+      chart: {name: cloudnative-pg, repository: "oci://oci.trueforge.org/truecharts", from: "6.8.2", to: "6.8.5"}
+      expect: {says: [was not checked], matched: true}

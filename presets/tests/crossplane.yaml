@@ -45,3 +45,9 @@ spec:
         from: "xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v1.14.0"
         to: "xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.0.0"
       expect: {matched: false}
+    - name: Giant Swarm's chart is numbered apart
+      chart: {name: crossplane, repository: "oci://gsoci.azurecr.io/charts/giantswarm", from: "2.3.0", to: "2.5.2"}
+      expect: {says: [was not checked], matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: crossplane, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
+      expect: {says: [was not checked], matched: true}

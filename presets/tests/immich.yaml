@@ -75,3 +75,6 @@ spec:
           values: {controllers: {main: {containers: {main: {image: {tag: "v2.6.3"}}}}}}
       patch: {spec: {values: {controllers: {main: {containers: {main: {image: {tag: "v2.5.6"}}}}}}}}
       expect: {errors: [version-downgrade], matched: true}
+    - name: TrueCharts' chart is numbered apart
+      chart: {name: immich, repository: "oci://oci.trueforge.org/truecharts", from: "14.6.2", to: "17.14.0"}
+      expect: {says: [was not checked], matched: true}

@@ -51,3 +51,7 @@ spec:
         from: "registry.k8s.io/ingress-nginx/kube-webhook-certgen:v1.5.0"
         to: "registry.k8s.io/ingress-nginx/kube-webhook-certgen:v1.6.4"
       expect: {matched: false}
+    - name: Giant Swarm's chart is numbered apart
+      chart: {name: ingress-nginx, repository: "oci://gsoci.azurecr.io/charts/giantswarm", from: "4.2.0", to: "4.3.5"}
+      controlPlane: v1.21.14
+      expect: {matched: true}

@@ -39,3 +39,7 @@ spec:
     - name: the webhooks
       image: {from: "ghcr.io/kedacore/keda-admission-webhooks:2.19.0", to: "ghcr.io/kedacore/keda-admission-webhooks:2.20.0"}
       expect: {matched: false}
+    - name: Giant Swarm's chart is numbered apart
+      chart: {name: keda, repository: "oci://gsoci.azurecr.io/charts/giantswarm", from: "2.0.0", to: "2.9.0"}
+      controlPlane: v1.33.1
+      expect: {matched: true}

@@ -48,3 +48,7 @@ spec:
     - name: the command-line tool
       image: {from: "ghcr.io/kyverno/kyverno-cli:v1.17.2", to: "ghcr.io/kyverno/kyverno-cli:v1.18.2"}
       expect: {matched: false}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: kyverno, repository: "oci://registry-1.docker.io/bitnamicharts", from: "3.4.0", to: "3.5.0"}
+      controlPlane: v1.29.8
+      expect: {matched: true}

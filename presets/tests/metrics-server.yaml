@@ -55,3 +55,6 @@ spec:
       chart: {name: metrics-server, repository: "https://charts.bitnami.com/bitnami", from: "7.4.0", to: "7.4.8"}
       controlPlane: v1.30.4
       expect: {warnings: [version-misfit], says: ["1.31"], matched: true}
+    - name: TrueCharts' chart is numbered apart
+      chart: {name: metrics-server, repository: "oci://oci.trueforge.org/truecharts", from: "0.0.1", to: "0.1.0"}
+      expect: {matched: true}

@@ -168,3 +168,6 @@ spec:
       chart: {name: rook-ceph, repository: "https://charts.rook.io/release", from: "v1.13.3", to: "v1.13.4"}
       controlPlane: v1.22.17
       expect: {warnings: [version-misfit], says: ["1.23"], matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: rook-ceph, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
+      expect: {says: [was not checked], matched: true}

@@ -93,3 +93,6 @@ spec:
       chart: {name: strimzi-kafka-operator, repository: "https://strimzi.io/charts/", from: "0.43.0", to: "0.44.0"}
       controlPlane: v1.36.1
       expect: {matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: strimzi-kafka-operator, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.3.0", to: "1.0.0"}
+      expect: {says: [was not checked], matched: true}
