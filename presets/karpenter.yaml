@@ -11,11 +11,12 @@ spec:
         go back to 0.x, and only to a patch with the conversion webhooks.
       sources:
         - https://github.com/aws/karpenter-provider-aws/blob/main/website/content/en/v1.0/upgrading/v1-migration.md
+        - https://github.com/Azure/karpenter-provider-azure/blob/main/karpenter-values-template.yaml
       checked: "2026-12-29"
       limits:
         - Whether NodePools and EC2NodeClasses have been converted to the new API is not checked.
         - A move from or to a version before 0.16 is never denied, since the chart for Azure shares the name and those numbers.
-        - The chart for Azure is held to the Kubernetes versions of the one for AWS, unless its values set ARM_SUBSCRIPTION_ID.
+        - A mirror of another provider's chart is taken for the one for AWS, unless its path or Azure's variables tell.
       releases:
         ["0.1", "0.2", "0.3", "0.4", "0.5", "0.6", "0.7", "0.8", "0.9", "0.10", "0.11", "0.12", "0.13", "0.14", "0.15", "0.16",
          "0.17", "0.18", "0.19", "0.20", "0.21", "0.22", "0.23", "0.24", "0.25", "0.26", "0.27", "0.28", "0.29", "0.30", "0.31",
@@ -24,6 +25,10 @@ spec:
       images:
         - repositories: [karpenter/controller]
       charts:
+        # Those for Azure, Oracle and Google, and Giant Swarm's wrapper.
+        - names: [karpenter, karpenter-crd]
+          repositories: [aks/karpenter, karpenter-oci, karpenter-provider-oci, karpenter-provider-gcp, giantswarm]
+          hasOwnNumbers: true
         - names: [karpenter]
           tags: [controller.image.tag]
         - names: [karpenter-crd]
@@ -67,4 +72,11 @@ spec:
             - {of: "1.9 - 1.12", takes: "1.26 - 1.35"}
             - {of: "1.13 - 1.14", takes: "1.26 - 1.36"}
           exemptions:
-            - {reason: "this is Karpenter for Azure, which is numbered apart", mentions: [ARM_SUBSCRIPTION_ID]}
+            - reason: &azure this is Karpenter for Azure, which is numbered apart
+              when: [{path: "controller.env[*].name", equals: &variables [ARM_SUBSCRIPTION_ID, AZURE_SUBSCRIPTION_ID]}]
+            - reason: *azure
+              when: [{path: "spec.template.spec.containers[0].env[*].name", equals: *variables}]
+            - reason: *azure
+              when: [{path: "spec.template.spec.containers[*].image", images: &images [aks/karpenter/controller]}]
+            - {reason: *azure, when: [{path: image, images: *images}]}
+            - {reason: *azure, when: [{path: image.repository, images: *images}]}

@@ -97,3 +97,33 @@ spec:
         values: {controller: {env: [{name: ARM_SUBSCRIPTION_ID, value: example}]}}
       controlPlane: v1.25.16
       expect: {matched: true}
+    - name: Azure's chart with no values
+      chart: {name: karpenter, repository: "oci://mcr.microsoft.com/aks/karpenter", from: "1.4.0", to: "1.6.1"}
+      controlPlane: v1.25.16
+      expect: {matched: true}
+    - name: a mirror of Azure's chart
+      chart:
+        name: karpenter
+        repository: "oci://registry.example.com/charts"
+        from: "1.4.0"
+        to: "1.6.1"
+        values: {controller: {env: [{name: AZURE_SUBSCRIPTION_ID, value: example}]}}
+      controlPlane: v1.25.16
+      expect: {matched: true}
+    - name: Azure's image
+      image: {from: "mcr.microsoft.com/aks/karpenter/controller:1.4.0", to: "mcr.microsoft.com/aks/karpenter/controller:1.6.1"}
+      controlPlane: v1.25.16
+      expect: {matched: true}
+    - name: the chart for Oracle
+      chart: {name: karpenter, repository: "https://zoom.github.io/karpenter-oci", from: "1.4.1", to: "1.0.0"}
+      controlPlane: v1.32.5
+      expect: {matched: true}
+    - name: a mention of Azure's variable
+      chart:
+        name: karpenter
+        repository: "oci://public.ecr.aws/karpenter"
+        from: "1.4.0"
+        to: "1.6.1"
+        values: {podAnnotations: {note: no ARM_SUBSCRIPTION_ID}}
+      controlPlane: v1.25.16
+      expect: {warnings: [version-misfit], matched: true}
