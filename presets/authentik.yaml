@@ -40,12 +40,42 @@ spec:
         - {from: ">=2021.1", maxMinors: 0, strength: Documented, way: restore a database backup}
         - {from: ">=2021.1", never: true, strength: Recommended, way: keep a database backup at hand}
       exemptions:
-        - reason: authentik is told to allow skipped releases
-          mentions:
-            - AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES
-            - dangerously_allow_multiple_major_version_upgrades
+        - reason: &allowed authentik is told to allow skipped releases
           moves: Up
+          when:
+            - path: authentik.migrations.dangerously_allow_multiple_major_version_upgrades
+              equals: &yes ["true", "True", "TRUE"]
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "global.env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
+              equals: *yes
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "server.env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
+              equals: *yes
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "worker.env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
+              equals: *yes
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
+              equals: *yes
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "env.AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES"
+              equals: *yes
+        - reason: *allowed
+          moves: Up
+          when:
+            - path: "spec.template.spec.containers[*].env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
+              equals: *yes
       limits:
         - Whether a release is left from its last patch, and whether outposts match the server, is not checked.
         - A skip to a release before 2024.2 only warns, since it is not confirmed that the rule held then.
-        - The setting that allows skips exempts an upgrade whatever its value, and is not seen in a Secret or ConfigMap.
+        - The setting that allows skips is not seen in a Secret or ConfigMap.

@@ -92,3 +92,42 @@ spec:
           values: {image: {tag: "2024.2.2"}}
       patch: {spec: {values: {image: {tag: "2024.8.3"}}}}
       expect: {errors: [version-skip], says: ["via 2024.4"], matched: true}
+    - name: the variable that allows skips is off
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {global: {env: [{name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES, value: "false"}]}}
+      expect: {errors: [version-skip], matched: true}
+    - name: the setting that allows skips
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {authentik: {migrations: {dangerously_allow_multiple_major_version_upgrades: true}}}
+      expect: {matched: true}
+    - name: the setting that allows skips is off
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {authentik: {migrations: {dangerously_allow_multiple_major_version_upgrades: false}}}
+      expect: {errors: [version-skip], matched: true}
+    - name: a container that allows skips
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "ghcr.io/goauthentik/server:2026.2.1"}]}}}
+      patch:
+        spec:
+          template:
+            spec:
+              containers:
+                - name: main
+                  image: ghcr.io/goauthentik/server:2026.8.3
+                  env: [{name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES, value: "true"}]
+      expect: {matched: true}
