@@ -83,3 +83,20 @@ spec:
         spec: {image: "registry.example.com/sso/keycloak:2.0.0"}
       patch: {spec: {image: "registry.example.com/sso/keycloak:1.4.0"}}
       expect: {matched: false}
+    - name: a name that only holds start-dev
+      chart:
+        name: keycloak
+        repository: "https://charts.bitnami.com/bitnami"
+        from: "24.0.0"
+        to: "23.0.0"
+        values: {ingress: {hostname: quickstart-dev.example.com}}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: a container in development mode goes back
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.1.0", args: [start-dev]}]}}}
+      patch:
+        spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.0.8", args: [start-dev]}]}}}
+      expect: {matched: true}
