@@ -19,7 +19,7 @@ spec:
       limits:
         - A Plan that follows the stable or latest channel has no version to compare.
         - A Plan does not show what the nodes run, so a step starts from the version written before.
-        - A skip passes in a Plan for agents, which is one that waits for another Plan and leaves out nodes by label.
+        - A Plan is for agents, which may skip, only if it waits for another Plan and leaves out the control plane by its role.
         - An earlier patch only warns, since the install script accepts it while a Plan's job fails.
         - A Plan's job also fails on a higher version with an earlier build date, which is not checked.
         - A version for clusters that are always created anew, as in CI, is judged like any other.
@@ -49,8 +49,15 @@ spec:
         paths: [/var/lib/rancher/k3s]
       clients: [kubectl, crictl, ctr]
       exemptions:
-        - reason: agents may skip minors, and this Plan waits for the servers
+        - reason: &agents agents may skip minors, and this Plan waits for the servers
           moves: Up
           when:
-            - {path: "spec.prepare.args[*]", equals: [prepare]}
-            - {path: "spec.nodeSelector.matchExpressions[*].operator", equals: [DoesNotExist, NotIn]}
+            - &waits {path: "spec.prepare.args[*]", equals: [prepare]}
+            - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/control-plane].operator"
+              equals: [DoesNotExist, NotIn]
+        - reason: *agents
+          moves: Up
+          when:
+            - *waits
+            - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/master].operator"
+              equals: [DoesNotExist, NotIn]

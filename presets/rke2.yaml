@@ -16,7 +16,7 @@ spec:
       limits:
         - A Plan that follows the stable or latest channel has no version to compare.
         - A Plan does not show what the nodes run, so a step starts from the version written before.
-        - A skip passes in a Plan for agents, which is one that waits for another Plan and leaves out nodes by label.
+        - A Plan is for agents, which may skip, only if it waits for another Plan and leaves out the control plane by its role.
         - A version for clusters that are always created anew, as in CI, is judged like any other.
       resources:
         - resource: {group: upgrade.cattle.io, kind: Plan, plural: plans, scope: Namespaced}
@@ -38,8 +38,15 @@ spec:
       downgrades:
         - {maxMinors: 0, strength: Documented, way: install the older release by hand and restore an etcd snapshot}
       exemptions:
-        - reason: agents may skip minors, and this Plan waits for the servers
+        - reason: &agents agents may skip minors, and this Plan waits for the servers
           moves: Up
           when:
-            - {path: "spec.prepare.args[*]", equals: [prepare]}
-            - {path: "spec.nodeSelector.matchExpressions[*].operator", equals: [DoesNotExist, NotIn]}
+            - &waits {path: "spec.prepare.args[*]", equals: [prepare]}
+            - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/control-plane].operator"
+              equals: [DoesNotExist, NotIn]
+        - reason: *agents
+          moves: Up
+          when:
+            - *waits
+            - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/master].operator"
+              equals: [DoesNotExist, NotIn]

@@ -137,3 +137,18 @@ spec:
     - name: the upgrade controller
       image: {from: "rancher/system-upgrade-controller:v0.13.4", to: "rancher/system-upgrade-controller:v0.16.0"}
       expect: {matched: false}
+    - name: a skip on servers that wait for another Plan and leave out some nodes
+      old:
+        apiVersion: upgrade.cattle.io/v1
+        kind: Plan
+        metadata: {name: a}
+        spec:
+          version: v1.31.4+k3s1
+          upgrade: {image: rancher/k3s-upgrade}
+          prepare: {image: rancher/k3s-upgrade, args: [prepare, first-server]}
+          nodeSelector:
+            matchExpressions:
+              - {key: k3s-upgrade, operator: NotIn, values: [disabled]}
+              - {key: node-role.kubernetes.io/control-plane, operator: In, values: ["true"]}
+      patch: {spec: {version: v1.33.1+k3s1}}
+      expect: {errors: [version-skip], matched: true}
