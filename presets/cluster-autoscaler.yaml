@@ -14,7 +14,6 @@ spec:
         - Skipped releases and downgrades are not checked.
         - Unless both move in one change, the one that moves first is warned of.
         - Charts before 9.0 and after 9.59 are not compared, unless the values set image.tag.
-        - An autoscaler that manages another cluster, as under Cluster API, is held against the one that it runs on.
         - At admission, an upgrade of Kubernetes is held only against the chart with cloudProvider aws, since other labels differ.
       newest: "1.36"
       images:
@@ -59,3 +58,16 @@ spec:
             - {of: "1.34", takes: "1.34"}
             - {of: "1.35", takes: "1.35"}
             - {of: "1.36", takes: "1.36"}
+          exemptions:
+            - reason: &remote it scales another cluster than the one that it runs on
+              when:
+                - {path: cloudProvider, equals: [clusterapi]}
+                - {path: clusterAPIMode, equals: [kubeconfig-incluster, kubeconfig-kubeconfig, single-kubeconfig]}
+            - reason: *remote
+              when:
+                - {path: "spec.template.spec.containers[0].command[*]", equals: [--cloud-provider=clusterapi]}
+                - {path: "spec.template.spec.containers[0].command[*]", startsWith: [--kubeconfig]}
+            - reason: *remote
+              when:
+                - {path: "spec.template.spec.containers[0].args[*]", equals: [--cloud-provider=clusterapi]}
+                - {path: "spec.template.spec.containers[0].args[*]", startsWith: [--kubeconfig]}

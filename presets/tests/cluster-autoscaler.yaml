@@ -50,3 +50,39 @@ spec:
         from: "registry.k8s.io/autoscaling/vpa-recommender:1.4.1"
         to: "registry.k8s.io/autoscaling/vpa-recommender:1.7.1"
       expect: {matched: false}
+    - name: it scales another cluster
+      chart:
+        name: cluster-autoscaler
+        repository: "https://kubernetes.github.io/autoscaler"
+        from: "9.45.0"
+        to: "9.47.0"
+        values: {cloudProvider: clusterapi, clusterAPIMode: kubeconfig-incluster}
+      controlPlane: v1.32.4
+      expect: {matched: true}
+    - name: it scales its own cluster under Cluster API
+      chart:
+        name: cluster-autoscaler
+        repository: "https://kubernetes.github.io/autoscaler"
+        from: "9.45.0"
+        to: "9.47.0"
+        values: {cloudProvider: clusterapi, clusterAPIMode: incluster-kubeconfig}
+      controlPlane: v1.32.4
+      expect: {warnings: [version-misfit], matched: true}
+    - name: its container has another cluster's kubeconfig
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec:
+          template:
+            spec:
+              containers:
+                - &container
+                  name: main
+                  image: registry.k8s.io/autoscaling/cluster-autoscaler:v1.32.0
+                  args: [--cloud-provider=clusterapi, --kubeconfig=/mnt/value]
+      patch:
+        spec:
+          template: {spec: {containers: [{<<: *container, image: "registry.k8s.io/autoscaling/cluster-autoscaler:v1.33.0"}]}}
+      controlPlane: v1.32.4
+      expect: {matched: true}
