@@ -14,7 +14,6 @@ spec:
       limits:
         - Without spec.version the operator installs its own version, and that move is not checked.
         - An installation from the released YAML files is not judged.
-        - A move between 0.x and 1.0 passes from any minor.
       newest: "1.23"
       resources:
         - resource: {group: operator.knative.dev, kind: KnativeServing, plural: knativeservings, scope: Namespaced}
@@ -25,5 +24,7 @@ spec:
           running: status.version
       upgrades:
         - {maxMinors: 1, strength: Enforced}
+        - {needs: ">=0.26", to: ">=1.0", strength: Enforced}
       downgrades:
         - {maxMinors: 1, strength: Enforced, way: go back one minor at a time}
+        - {never: true, from: ">=1.0", to: "<0.26", strength: Enforced, way: go back to 0.26 first}

@@ -104,3 +104,27 @@ spec:
         spec: {version: "1.22.0"}
       patch: {spec: {version: "1.20.0"}}
       expect: {errors: [version-downgrade], matched: true}
+    - name: 1.0 from before 0.26
+      old:
+        apiVersion: operator.knative.dev/v1beta1
+        kind: KnativeServing
+        metadata: {name: a}
+        spec: {version: "0.24.0"}
+      patch: {spec: {version: "1.0.0"}}
+      expect: {errors: [version-skip], matched: true}
+    - name: from 1.0 back to 0.26
+      old:
+        apiVersion: operator.knative.dev/v1beta1
+        kind: KnativeServing
+        metadata: {name: a}
+        spec: {version: "1.0.0"}
+      patch: {spec: {version: "0.26.0"}}
+      expect: {matched: true}
+    - name: from 1.0 back past 0.26
+      old:
+        apiVersion: operator.knative.dev/v1beta1
+        kind: KnativeServing
+        metadata: {name: a}
+        spec: {version: "1.0.0"}
+      patch: {spec: {version: "0.25.0"}}
+      expect: {errors: [version-downgrade], matched: true}
