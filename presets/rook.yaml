@@ -14,7 +14,6 @@ spec:
       checked: "2026-12-29"
       limits:
         - The health of the Ceph cluster, which an upgrade depends on, is not checked.
-        - The version of the chart rook-ceph-cluster is not compared, since it does not move the operator.
         - The newest Ceph that 1.21 accepts is not checked.
       newest: "1.20"
       images:

@@ -90,3 +90,43 @@ spec:
     - name: the CSI driver
       image: {from: "quay.io/cephcsi/cephcsi:v3.14.0", to: "quay.io/cephcsi/cephcsi:v3.9.0"}
       expect: {matched: false}
+    - name: the cluster's chart brings the next major
+      chart: {name: rook-ceph-cluster, repository: "https://charts.rook.io/release", from: "v1.15.9", to: "v1.16.0"}
+      expect: {matched: true}
+    - name: the cluster's chart takes Ceph a major back
+      chart: {name: rook-ceph-cluster, repository: "https://charts.rook.io/release", from: "v1.16.0", to: "v1.15.9"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: an image in the values holds Ceph
+      chart:
+        name: rook-ceph-cluster
+        repository: "https://charts.rook.io/release"
+        from: "v1.16.0"
+        to: "v1.15.9"
+        values: {cephClusterSpec: {cephVersion: {image: "quay.io/ceph/ceph:v19.2.0"}}}
+      expect: {matched: true}
+    - name: a tag in the values holds Ceph
+      chart:
+        name: rook-ceph-cluster
+        repository: "https://charts.rook.io/release"
+        from: "v1.20.0"
+        to: "v1.19.5"
+        values: {cephImage: {tag: v20.2.1}}
+      expect: {matched: true}
+    - name: the chart of an external cluster
+      chart:
+        name: rook-ceph-cluster
+        repository: "https://charts.rook.io/release"
+        from: "v1.16.0"
+        to: "v1.15.9"
+        values: {cephClusterSpec: {external: {enable: true}}}
+      expect: {matched: false}
+    - name: the toolbox's image goes a major back
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec:
+          chart: {spec: {chart: rook-ceph-cluster, version: v1.16.0}}
+          values: {toolbox: {enabled: true, image: "quay.io/ceph/ceph:v19.2.0"}}
+      patch: {spec: {values: {toolbox: {image: "quay.io/ceph/ceph:v18.2.4"}}}}
+      expect: {matched: true}

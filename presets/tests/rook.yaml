@@ -70,9 +70,9 @@ spec:
         to: "v1.18.0"
         values: {image: {tag: v1.16.2}}
       expect: {matched: true}
-    - name: the cluster's chart
+    - name: the cluster's chart does not move the operator
       chart: {name: rook-ceph-cluster, repository: "https://charts.rook.io/release", from: "v1.16.2", to: "v1.18.0"}
-      expect: {matched: false}
+      expect: {matched: true}
     - name: the next minor, by image
       image: {from: "docker.io/rook/ceph:v1.16.2", to: "docker.io/rook/ceph:v1.17.9"}
       expect: {matched: true}
