@@ -13,11 +13,10 @@ spec:
       limits:
         - Skipped releases and downgrades are not checked.
         - Kibana, Beats and the rest of the Elastic Stack are not held against the operator.
-        - The FIPS and UBI images are seen only through the chart.
         - At admission, the operator is found only if its chart installed it, since the plain manifests have another label.
       newest: "3.5"
       images:
-        - repositories: [eck/eck-operator]
+        - repositories: [eck/eck-operator, eck/eck-operator-fips, eck/eck-operator-ubi, eck/eck-operator-ubi-fips]
       charts:
         - names: [eck-operator]
           tags: [image.tag]

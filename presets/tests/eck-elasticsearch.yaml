@@ -162,3 +162,43 @@ spec:
         metadata: {annotations: {eck.k8s.elastic.co/disable-downgrade-validation: "true"}}
         spec: {version: 8.15.0}
       expect: {errors: [version-skip], matched: true}
+    - name: the chart's default skips 8.18
+      chart: {name: eck-elasticsearch, repository: "https://helm.elastic.co", from: "0.14.0", to: "0.15.0"}
+      expect: {errors: [version-skip], says: ["8.18"], matched: true}
+    - name: the values hold the version
+      chart:
+        name: eck-elasticsearch
+        repository: "https://helm.elastic.co"
+        from: "0.14.0"
+        to: "0.15.0"
+        values: {version: 8.17.0}
+      expect: {matched: true}
+    - name: the stack's default goes back
+      chart: {name: eck-stack, repository: "https://helm.elastic.co", from: "0.17.0", to: "0.16.0"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: the stack goes back with the annotation
+      chart:
+        name: eck-stack
+        repository: "https://helm.elastic.co"
+        from: "0.17.0"
+        to: "0.16.0"
+        values: {eck-elasticsearch: {annotations: {eck.k8s.elastic.co/disable-downgrade-validation: "true"}}}
+      expect: {matched: true}
+    - name: a stack with no Elasticsearch
+      chart:
+        name: eck-stack
+        repository: "https://helm.elastic.co"
+        from: "0.17.0"
+        to: "0.16.0"
+        values: {eck-elasticsearch: {enabled: false}}
+      expect: {matched: false}
+    - name: a patch back in the stack's values
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec:
+          chart: {spec: {chart: eck-stack, version: 0.14.0}}
+          values: {eck-elasticsearch: {version: 8.17.2}}
+      patch: {spec: {values: {eck-elasticsearch: {version: 8.17.1}}}}
+      expect: {errors: [version-patch-downgrade], matched: true}

@@ -61,6 +61,10 @@ spec:
           metadata: {name: elastic-operator, namespace: elastic-system}
           spec: {template: {spec: {containers: [{name: manager, image: "docker.elastic.co/eck/eck-operator:2.16.1"}]}}}
       expect: {warnings: [version-misfit], says: ["7.1"], matched: true}
-    - name: the stack's chart is numbered apart
-      chart: {name: eck-stack, repository: "https://helm.elastic.co", from: "0.14.0", to: "0.16.0"}
+    - name: the FIPS image is too new for the cluster
+      image: {from: "docker.elastic.co/eck/eck-operator-fips:3.1.0", to: "docker.elastic.co/eck/eck-operator-fips:3.2.0"}
+      controlPlane: v1.29.8
+      expect: {warnings: [version-misfit], matched: true}
+    - name: Kibana's chart is numbered apart
+      chart: {name: eck-kibana, repository: "https://helm.elastic.co", from: "0.14.0", to: "0.16.0"}
       expect: {matched: false}
