@@ -46,6 +46,17 @@ spec:
             "2025.5.0": "25.9", "2025.6.0": "25.12", "2026.1.0": "26.1", "2026.2.0": "26.3", "2026.3.0": "26.5",
             "2026.4.0": "26.7"}
           known: ">=10.8.0, <2026.4.1"
+        # Before 10.8 this edition was the default.
+        - names: [sonarqube]
+          repositories: [sonar]
+          tags: [image.tag]
+          unless:
+            - {path: edition, equals: [developer, enterprise]}
+            - {path: image.tag, contains: [developer, enterprise, datacenter]}
+          versions: {
+            "8.0.0": "9.9", "10.0.0": "10.0", "10.1.0": "10.1", "10.2.0": "10.2", "10.3.0": "10.3", "10.4.0": "10.4",
+            "10.5.0": "10.5", "10.6.0": "10.6", "10.7.0": "10.7"}
+          known: "8.0 || >=10.0.0, <10.8.0"
       upgrades:
         - {from: "<9.9", stops: ["7.9", "8.9", "9.9"], strength: Documented}
         - {to: ">=25.2", needs: ">=24.12", strength: Enforced}
@@ -56,5 +67,5 @@ spec:
       limits:
         - The commercial editions belong to sonarqube, and a move between the two is not judged.
         - Passing 25.12 or a later December only warns, since that stop is known from users' logs alone.
-        - The chart is read only where its values set community.enabled.
+        - From 10.8 on, the chart is compared only where its values set community.enabled.
         - Whether the database was migrated at each stop, which is done by hand at /setup, is not checked.

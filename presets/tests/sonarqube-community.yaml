@@ -80,3 +80,18 @@ spec:
     - name: a minor back in Bitnami's image
       image: {from: "bitnami/sonarqube:25.8.0-debian-12-r2", to: "bitnami/sonarqube:25.7.0-debian-12-r0"}
       expect: {errors: [version-downgrade], matched: true}
+    - name: an old chart goes a minor back
+      chart:
+        name: sonarqube
+        repository: "https://SonarSource.github.io/helm-chart-sonarqube"
+        from: "10.7.0+3598"
+        to: "10.6.1+3163"
+      expect: {errors: [version-downgrade], matched: true}
+    - name: an old chart goes over 24.12
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec: {chart: {spec: {chart: sonarqube, version: 10.7.0, sourceRef: {kind: HelmRepository, name: sonarqube}}}}
+      patch: {spec: {chart: {spec: {version: 2025.3.0}}, values: {community: {enabled: true}}}}
+      expect: {errors: [version-skip], says: ["via 24.12"], matched: true}
