@@ -29,8 +29,14 @@ spec:
         - names: [sentry]
           repositories: [sentry]
           tags: [images.sentry.tag]
-          versions: {"22.1.0": "24.2", "22.5.0": "24.4", "23.1.0": "24.5", "25.6.0": "24.7", "25.20.0": "24.8"}
-          known: ">=22.1.0, <25.20.1"
+          versions: {
+            "5.1.0": "20.8", "5.6.0": "20.9", "7.0.0": "20.10", "8.1.0": "20.12", "9.0.0": "21.1", "9.1.0": "21.2",
+            "10.1.0": "21.3", "11.1.0": "21.4", "11.3.0": "21.5", "11.4.0": "21.6", "11.5.0": "21.7", "11.6.0": "21.8",
+            "14.0.0": "22.3", "14.1.0": "22.5", "14.1.2": "22.6", "15.1.0": "22.7", "15.2.0": "22.8", "15.3.0": "22.9",
+            "17.0.0": "22.10", "17.9.0": "22.11", "17.12.0": "23.3", "19.0.0": "23.5", "19.3.0": "23.6", "20.1.0": "23.7",
+            "20.5.0": "23.8", "20.6.0": "23.9", "20.7.0": "23.10", "20.10.0": "23.11", "21.2.0": "24.1", "21.6.0": "24.2",
+            "22.5.0": "24.4", "23.1.0": "24.5", "25.6.0": "24.7", "25.20.0": "24.8"}
+          known: ">=5.1.0, <25.20.1"
       upgrades:
         - {to: ">=10.0", needs: ">=9.1.2", strength: Documented}
         - {from: "<10.0", stops: ["21.5"], strength: Documented}
@@ -41,12 +47,13 @@ spec:
         - {to: ">=25.6", needs: ">=25.5.1", strength: Enforced}
         - {to: ">=26.6", needs: ">=26.5", strength: Documented}
         - {to: ">=26.8", needs: ">=26.7", strength: Unconfirmed}
+        - {to: "23.7.0", never: true, strength: Recommended, way: "take 23.7.1 or later, since the migrations of 23.7.0 may fail"}
       downgrades:
         - {maxMinors: 0, strength: Unconfirmed, way: restore a backup of PostgreSQL and ClickHouse}
       limits:
         - >-
-          The community chart's numbers only look like Sentry's, and outside 22.1.0 to 25.20.0 it is judged only by a tag in its
-          values.
+          The community chart's numbers only look like Sentry's, and after 25.20.0 it is known only to hold 24.8 or
+          later.
         - Any patch of 26.5 counts as that stop, and passing 26.7 only warns.
-        - Releases that upstream advises against, such as 23.7.0, pass.
+        - Of the releases that upstream advises against, only 23.7.0 is known.
         - Snuba, Relay and Symbolicator are not read.

@@ -63,3 +63,15 @@ spec:
           values: {images: {sentry: {tag: "24.9.0"}}}
       patch: {spec: {values: {images: {sentry: {tag: "25.8.0"}}}}}
       expect: {errors: [version-skip], says: ["via 25.5"], matched: true}
+    - name: an old chart passes a hard stop
+      chart: {name: sentry, repository: "https://sentry-kubernetes.github.io/charts", from: "17.12.0", to: "20.10.0"}
+      expect: {errors: [version-skip], matched: true}
+    - name: an old chart goes to the next hard stop
+      chart: {name: sentry, repository: "https://sentry-kubernetes.github.io/charts", from: "20.1.0", to: "20.10.0"}
+      expect: {matched: true}
+    - name: an old chart leaves a hard stop
+      chart: {name: sentry, repository: "https://sentry-kubernetes.github.io/charts", from: "20.0.0", to: "20.1.0"}
+      expect: {matched: true}
+    - name: a release that upstream advises against
+      image: {from: "getsentry/sentry:23.6.2", to: "getsentry/sentry:23.7.0"}
+      expect: {warnings: [version-skip], matched: true}
