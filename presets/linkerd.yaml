@@ -12,7 +12,6 @@ spec:
       checked: "2026-12-29"
       limits:
         - Moves from, to and between edge releases are held to no step, only to the oldest Kubernetes that the release takes.
-        - An edge chart, such as 2025.4.4, is not compared with Kubernetes unless its values name the release.
         - Downgrades are not checked, since Linkerd states no rule for them.
         - The chart linkerd-crds and the extensions are numbered apart and are not judged.
         - The skew between proxies and the control plane is not checked.
@@ -24,8 +23,15 @@ spec:
       charts:
         - names: [linkerd-control-plane]
           tags: [controllerImageVersion, linkerdVersion]
-          versions: {"1.9.0": "2.12", "1.12.0": "2.13", "1.15.0": "2.14"}
-          known: "1.9 || 1.12 || 1.15 || 1.16"
+          # From March 2024 a chart has its edge release's number, with the year in full.
+          versions: {
+            "1.9.0": "2.12", "1.12.0": "2.13", "1.15.0": "2.14", "2024.3.0": "24.3", "2024.4.0": "24.4",
+            "2024.5.0": "24.5", "2024.6.0": "24.6", "2024.7.0": "24.7", "2024.8.0": "24.8", "2024.9.0": "24.9",
+            "2024.10.0": "24.10", "2024.11.0": "24.11", "2025.1.0": "25.1", "2025.2.0": "25.2", "2025.3.0": "25.3",
+            "2025.4.0": "25.4", "2025.5.0": "25.5", "2025.6.0": "25.6", "2025.7.0": "25.7", "2025.8.0": "25.8",
+            "2025.9.0": "25.9", "2025.10.0": "25.10", "2025.11.0": "25.11", "2025.12.0": "25.12", "2026.1.0": "26.1",
+            "2026.2.0": "26.2", "2026.3.0": "26.3", "2026.4.0": "26.4", "2026.5.0": "26.5", "2026.6.0": "26.6"}
+          known: "1.9 || 1.12 || 1.15 || 1.16 || >=2024.3.0, <2026.7.0"
         - names: [linkerd2]
       upgrades:
         - {maxMinors: 1, from: "2", to: "2", strength: Documented}

@@ -69,3 +69,10 @@ spec:
       image: {from: "cr.l5d.io/linkerd/controller:edge-26.5.1", to: "cr.l5d.io/linkerd/controller:edge-24.2.4"}
       controlPlane: v1.33.4
       expect: {matched: true}
+    - name: from a stable chart to an edge one
+      chart: {name: linkerd-control-plane, repository: "https://helm.linkerd.io/edge", from: "1.9.8", to: "2025.4.4"}
+      expect: {matched: true}
+    - name: an edge chart is too new for the cluster
+      chart: {name: linkerd-control-plane, repository: "https://helm.linkerd.io/edge", from: "2026.4.1", to: "2026.6.1"}
+      controlPlane: v1.30.4
+      expect: {warnings: [version-misfit], says: ["1.31"], matched: true}
