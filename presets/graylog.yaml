@@ -15,6 +15,10 @@ spec:
         "7.0", "7.1", "7.2"]
       images:
         - repositories: [graylog/graylog, graylog/graylog-enterprise]
+      charts:
+        - names: [graylog]
+          tags: [graylog.image.tag, version]
+          hasOwnNumbers: true
       upgrades:
         - {maxSteps: 1, strength: Recommended}
       downgrades:
@@ -22,4 +26,4 @@ spec:
       limits:
         - Nothing is denied, since the rule comes from an earlier edition of Graylog's manual.
         - Whether MongoDB, OpenSearch and the Data Node fit the new version is not checked.
-        - A chart is judged only by an image that its values name in full.
+        - A chart is compared only by a tag in its values.

@@ -29,3 +29,11 @@ spec:
     - name: the forwarder
       image: {from: "graylog/graylog-forwarder:5.0", to: "graylog/graylog-forwarder:7.0"}
       expect: {matched: false}
+    - name: a skip in a chart's tag
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec: {chart: {spec: {chart: graylog, version: 3.0.5}}, values: {graylog: {image: {tag: 6.1.0}}}}
+      patch: {spec: {values: {graylog: {image: {tag: 6.3.0}}}}}
+      expect: {warnings: [version-skip], matched: true}

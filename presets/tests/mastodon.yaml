@@ -26,3 +26,14 @@ spec:
     - name: the streaming server
       image: {from: "ghcr.io/mastodon/mastodon-streaming:v4.4.5", to: "ghcr.io/mastodon/mastodon-streaming:v4.3.13"}
       expect: {matched: false}
+    - name: over 4.2 in Bitnami's chart
+      chart: {name: mastodon, repository: "https://charts.bitnami.com/bitnami", from: "1.0.3", to: "9.0.0"}
+      expect: {warnings: [version-skip], matched: true}
+    - name: over 4.2 in a chart's tag
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec: {chart: {spec: {chart: mastodon, version: 6.0.0}}, values: {image: {tag: v4.1.20}}}
+      patch: {spec: {values: {image: {tag: v4.3.0}}}}
+      expect: {warnings: [version-skip], matched: true}
