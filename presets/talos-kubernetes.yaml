@@ -16,7 +16,7 @@ spec:
       limits:
         - Whether the talosctl in use is new enough for the target is not checked.
         - A Plan is recognised only if it passes its version to upgrade-k8s as an argument.
-        - A worker's kubelet image is held to the control plane's rule, although a kubelet may skip minors.
+        - A kubelet's image is held to the control plane's rule, unless its document sets machine.type to worker.
         - Variables in an encrypted talenv file are not read.
       images:
         - repositories: [siderolabs/kubelet, talos-systems/kubelet]
