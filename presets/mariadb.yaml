@@ -12,6 +12,7 @@ spec:
         - https://mariadb.com/kb/en/downgrading-between-major-versions-of-mariadb
         - https://github.com/bitnami/charts/tree/main/bitnami/mariadb
         - https://github.com/bitnami/charts/tree/main/bitnami/mariadb-galera
+        - https://jira.mariadb.org/browse/MDEV-29254
       checked: "2026-12-29"
       releases: ["5.5", "10.0", "10.1", "10.2", "10.3", "10.4", "10.5", "10.6", "10.7", "10.8", "10.9", "10.10", "10.11",
                  "11.0", "11.1", "11.2", "11.3", "11.4", "11.5", "11.6", "11.7", "11.8", "12.0", "12.1", "12.2", "12.3"]
@@ -58,6 +59,9 @@ spec:
           image: spec.image
       downgrades:
         - {maxMinors: 0, strength: Documented, way: "restore a backup from before the upgrade, or load a dump into a new volume"}
+      # MariaDB refuses these files. This only warns, since a swap of charts makes a new claim, which no values show.
+      migrations:
+        - {system: mysql, from: ">=8.0", strength: Recommended, way: load a dump into a new volume}
       data:
         paths: [/var/lib/mysql, /bitnami/mariadb]
         variables: [MARIADB_DATA_DIR]

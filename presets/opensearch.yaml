@@ -12,6 +12,7 @@ spec:
         - https://github.com/opensearch-project/OpenSearch/blob/main/server/src/main/java/org/opensearch/env/NodeMetadata.java
         - https://github.com/opensearch-project/opensearch-k8s-operator
         - https://github.com/opensearch-project/helm-charts
+        - https://docs.opensearch.org/blog/opensearch-backwards-compatibility-faq
       checked: "2026-12-29"
       releases: [
         "1.0", "1.1", "1.2", "1.3", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5", "2.6", "2.7", "2.8", "2.9", "2.10", "2.11",
@@ -54,8 +55,10 @@ spec:
         - {to: ">=3.0", needs: ">=2.19", strength: Unconfirmed, way: "go through 2.19, or restart the whole cluster at once"}
       downgrades:
         - {never: true, strength: Enforced, way: restore a snapshot into a new cluster}
+      migrations:
+        - {system: elasticsearch, from: ">=7.11", strength: Unconfirmed, way: reindex into a new cluster}
       data:
         paths: [/usr/share/opensearch/data, /bitnami/opensearch/data]
       limits:
         - Indices that were made in 1.x stop 3.x from starting, and are not seen.
-        - A move from Elasticsearch to OpenSearch is not judged.
+        - A move from Elasticsearch 7.10 or before is not judged, and one from a later release only warns.

@@ -3,7 +3,7 @@ kind: TestSuite
 metadata:
   name: mariadb
 spec:
-  presets: [mariadb]
+  presets: [mariadb, mysql]
   cases:
     - name: many series at once
       image: {from: "mariadb:10.6", to: "mariadb:11.8"}
@@ -100,3 +100,9 @@ spec:
           template:
             spec: {containers: [{name: db, image: "mariadb:11.4", volumeMounts: [{name: data, mountPath: /var/lib/mysql}]}]}
       expect: {errors: [version-downgrade], matched: true}
+    - name: from MySQL 5.7
+      image: {from: "mysql:5.7.44", to: "mariadb:10.11.8"}
+      expect: {matched: true}
+    - name: from MySQL 8
+      image: {from: "mysql:8.0.39", to: "mariadb:11.4.3"}
+      expect: {warnings: [version-unsupported], matched: true}

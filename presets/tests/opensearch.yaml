@@ -3,7 +3,7 @@ kind: TestSuite
 metadata:
   name: opensearch
 spec:
-  presets: [opensearch]
+  presets: [opensearch, elasticsearch]
   cases:
     - name: 3.x from 2.19
       image: {from: "opensearchproject/opensearch:2.19.1", to: "opensearchproject/opensearch:3.2.0"}
@@ -88,3 +88,9 @@ spec:
         status: {version: 2.19.1}
       patch: {spec: {general: {version: 2.19.0}}}
       expect: {errors: [version-patch-downgrade], matched: true}
+    - name: from Elasticsearch 7.10
+      image: {from: "elasticsearch:7.10.2", to: "opensearchproject/opensearch:1.3.20"}
+      expect: {matched: true}
+    - name: from a later Elasticsearch
+      image: {from: "elasticsearch:8.11.0", to: "opensearchproject/opensearch:2.19.0"}
+      expect: {warnings: [version-unsupported], matched: true}
