@@ -11,6 +11,7 @@ spec:
         - https://docs.datastax.com/en/luna-cassandra/guides/upgrade/planning.html
         - https://github.com/apache/cassandra/pull/3004
         - https://github.com/bitnami/charts/tree/main/bitnami/cassandra
+        - https://github.com/k8ssandra/k8ssandra-operator/blob/main/apis/k8ssandra/v1alpha1/k8ssandracluster_types.go
       checked: "2026-12-29"
       releases: ["2.1", "2.2", "3.0", "3.11", "4.0", "4.1", "5.0"]
       images:
@@ -26,6 +27,13 @@ spec:
         - resource: {group: cassandra.datastax.com, kind: CassandraDatacenter, plural: cassandradatacenters, scope: Namespaced}
           when: [{path: spec.serverType, equals: [cassandra]}]
           version: spec.serverVersion
+        # A datacenter's own version wins over the cluster's.
+        - resource: &cluster {group: k8ssandra.io, kind: K8ssandraCluster, plural: k8ssandraclusters, scope: Namespaced}
+          unless: &others [{path: spec.cassandra.serverType, equals: [dse, hcd]}]
+          version: spec.cassandra.datacenters[0].serverVersion
+        - resource: *cluster
+          unless: *others
+          version: spec.cassandra.serverVersion
       upgrades:
         - {maxMajors: 1, from: "<4", strength: Documented, way: run nodetool upgradesstables after each step}
         - {maxMajors: 1, from: ">=4", strength: Unconfirmed}
@@ -38,5 +46,5 @@ spec:
       limits:
         - Whether 4.x reaches 6.0 directly is not settled, so that only warns.
         - The format of the SSTables and storage_compatibility_mode are not checked.
-        - A K8ssandraCluster is not read, only the CassandraDatacenter that it makes.
+        - Of a K8ssandraCluster, only the version of the first datacenter is read.
         - Bitnami's charts from 13 on are compared only by a tag in their values.

@@ -85,3 +85,23 @@ spec:
           template:
             spec: {containers: [{name: db, image: "cassandra:5.0", volumeMounts: [{name: data, mountPath: /var/lib/cassandra}]}]}
       expect: {errors: [version-skip], matched: true}
+    - name: the next major in a K8ssandraCluster
+      old: &k8ssandra
+        apiVersion: k8ssandra.io/v1alpha1
+        kind: K8ssandraCluster
+        metadata: {name: a}
+        spec: {cassandra: {serverVersion: 3.11.17, datacenters: [{metadata: {name: dc1}}]}}
+      patch: {spec: {cassandra: {serverVersion: 4.1.7}}}
+      expect: {matched: true}
+    - name: a skip in a K8ssandraCluster
+      old: *k8ssandra
+      patch: {spec: {cassandra: {serverVersion: 5.0.2}}}
+      expect: {errors: [version-skip], matched: true}
+    - name: a skip in its datacenter
+      old: *k8ssandra
+      patch: {spec: {cassandra: {datacenters: [{metadata: {name: dc1}, serverVersion: 5.0.2}]}}}
+      expect: {errors: [version-skip], matched: true}
+    - name: a K8ssandraCluster of DSE
+      old: {<<: *k8ssandra, spec: {cassandra: {serverType: dse, serverVersion: 6.8.50}}}
+      patch: {spec: {cassandra: {serverVersion: 6.9.0}}}
+      expect: {matched: false}
