@@ -10,14 +10,26 @@ spec:
       sources:
         - https://github.com/strimzi/strimzi-kafka-operator/blob/main/documentation/modules/upgrading/con-upgrade-paths.adoc
         - https://github.com/strimzi/strimzi-kafka-operator/blob/main/documentation/modules/upgrading/con-downgrade-paths.adoc
+        - https://github.com/strimzi/strimzi-kafka-operator/blob/main/cluster-operator/src/main/java/io/strimzi/operator/cluster/model/KafkaVersion.java
       checked: "2026-12-29"
       newest: "4.3"
       resources:
         - resource: {group: kafka.strimzi.io, kind: Kafka, plural: kafkas, scope: Namespaced}
           version: spec.kafka.version
           running: status.kafkaVersion
+        # With an image of their own, the operator does not look their version up.
+        - resource: {group: kafka.strimzi.io, kind: KafkaConnect, plural: kafkaconnects, scope: Namespaced}
+          unless: &image [{path: spec.image, contains: [":", /]}]
+          version: spec.version
+        - resource: {group: kafka.strimzi.io, kind: KafkaMirrorMaker2, plural: kafkamirrormaker2s, scope: Namespaced}
+          unless: *image
+          version: spec.version
       downgrades:
         - {maxMinors: 0, strength: Unconfirmed, way: check that status.kafkaMetadataVersion is no higher than the target}
+      exemptions:
+        - reason: Kafka Connect and MirrorMaker have no metadata version
+          when: [{path: kind, equals: [KafkaConnect, KafkaMirrorMaker2]}]
+          moves: Down
       limits:
         - The metadata version is not compared, so every move to an earlier minor warns and none is denied.
         - A Kafka with no version follows its operator, and is not compared.

@@ -35,7 +35,6 @@ spec:
       limits:
         - Whether the clusters have moved to KRaft, and the resources to v1, is not checked.
         - The stop for the ControlPlaneListener feature gate, between 0.23 and 0.31, is not checked.
-        - The versions of Kafka Connect and MirrorMaker are not held against the operator's list.
       workload: {kind: Deployment, labels: {app: strimzi}}
       fits:
         # A patch may add to the list, so the newest rows name only the patches that were read.

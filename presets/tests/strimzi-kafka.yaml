@@ -47,11 +47,7 @@ spec:
         status: {kafkaVersion: 4.2.0}
       patch: {spec: {kafka: {version: 4.1.1}}}
       expect: {warnings: [version-rollback], matched: true}
-    - name: Kafka Connect
-      old:
-        apiVersion: kafka.strimzi.io/v1
-        kind: KafkaConnect
-        metadata: {name: a}
-        spec: {version: 4.2.0}
+    - name: Kafka Connect goes a minor back
+      old: {apiVersion: kafka.strimzi.io/v1, kind: KafkaConnect, metadata: {name: a}, spec: {version: 4.2.0}}
       patch: {spec: {version: 4.1.1}}
-      expect: {matched: false}
+      expect: {matched: true}

@@ -96,3 +96,18 @@ spec:
     - name: Bitnami's chart is numbered apart
       chart: {name: strimzi-kafka-operator, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.3.0", to: "1.0.0"}
       expect: {says: [was not checked], matched: true}
+    - name: the next minor lacks the version of Kafka Connect
+      chart: {name: strimzi-kafka-operator, repository: "https://strimzi.io/charts/", from: "0.45.1", to: "0.46.0"}
+      context:
+        - *kafka
+        - &connect {apiVersion: kafka.strimzi.io/v1beta2, kind: KafkaConnect, metadata: {name: a}, spec: {version: 3.8.1}}
+      expect: {errors: [version-misfit], matched: true}
+    - name: Kafka Connect has an image of its own
+      chart: {name: strimzi-kafka-operator, repository: "https://strimzi.io/charts/", from: "0.45.1", to: "0.46.0"}
+      context: [{<<: *connect, spec: {version: 3.8.1, image: "registry.example.com/connect:7"}}]
+      expect: {matched: true}
+    - name: a version of MirrorMaker that the operator does not list
+      old: {<<: *connect, kind: KafkaMirrorMaker2}
+      patch: {spec: {version: 4.0.0}}
+      context: [*operator]
+      expect: {errors: [version-misfit], matched: true}
