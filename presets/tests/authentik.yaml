@@ -76,3 +76,58 @@ spec:
           values: {global: {image: {tag: "2026.2.1"}}}
       patch: {spec: {values: {global: {image: {tag: "2026.8.3"}}}}}
       expect: {errors: [version-skip], says: ["via 2026.5"], matched: true}
+    - name: TrueCharts' chart is numbered apart
+      chart: {name: authentik, repository: "oci://oci.trueforge.org/truecharts", from: "24.8.4", to: "27.8.0"}
+      expect: {says: [was not checked], matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: authentik, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
+      expect: {says: [was not checked], matched: true}
+    - name: a skip in the tag of TrueCharts' chart
+      old:
+        apiVersion: helm.toolkit.fluxcd.io/v2
+        kind: HelmRelease
+        metadata: {name: a}
+        spec:
+          chart: {spec: {chart: authentik, version: "27.8.0", sourceRef: {kind: HelmRepository, name: truecharts}}}
+          values: {image: {tag: "2024.2.2"}}
+      patch: {spec: {values: {image: {tag: "2024.8.3"}}}}
+      expect: {errors: [version-skip], says: ["via 2024.4"], matched: true}
+    - name: the variable that allows skips is off
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {global: {env: [{name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES, value: "false"}]}}
+      expect: {errors: [version-skip], matched: true}
+    - name: the setting that allows skips
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {authentik: {migrations: {dangerously_allow_multiple_major_version_upgrades: true}}}
+      expect: {matched: true}
+    - name: the setting that allows skips is off
+      chart:
+        name: authentik
+        repository: "https://charts.goauthentik.io"
+        from: "2026.2.1"
+        to: "2026.8.3"
+        values: {authentik: {migrations: {dangerously_allow_multiple_major_version_upgrades: false}}}
+      expect: {errors: [version-skip], matched: true}
+    - name: a container that allows skips
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "ghcr.io/goauthentik/server:2026.2.1"}]}}}
+      patch:
+        spec:
+          template:
+            spec:
+              containers:
+                - name: main
+                  image: ghcr.io/goauthentik/server:2026.8.3
+                  env: [{name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES, value: "true"}]
+      expect: {matched: true}

@@ -70,9 +70,9 @@ spec:
         to: "v1.18.0"
         values: {image: {tag: v1.16.2}}
       expect: {matched: true}
-    - name: the cluster's chart
+    - name: the cluster's chart does not move the operator
       chart: {name: rook-ceph-cluster, repository: "https://charts.rook.io/release", from: "v1.16.2", to: "v1.18.0"}
-      expect: {matched: false}
+      expect: {matched: true}
     - name: the next minor, by image
       image: {from: "docker.io/rook/ceph:v1.16.2", to: "docker.io/rook/ceph:v1.17.9"}
       expect: {matched: true}
@@ -168,3 +168,6 @@ spec:
       chart: {name: rook-ceph, repository: "https://charts.rook.io/release", from: "v1.13.3", to: "v1.13.4"}
       controlPlane: v1.22.17
       expect: {warnings: [version-misfit], says: ["1.23"], matched: true}
+    - name: Bitnami's chart is numbered apart
+      chart: {name: rook-ceph, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
+      expect: {says: [was not checked], matched: true}
