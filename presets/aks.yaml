@@ -51,16 +51,21 @@ spec:
       exemptions:
         - reason: a cluster with long-term support may skip minors
           moves: Up
+          isOrdinary: true
           when: [{path: spec.forProvider.supportPlan, equals: [AKSLongTermSupport]}]
         - reason: a cluster with long-term support may skip minors
           moves: Up
+          isOrdinary: true
           when: [{path: spec.supportPlan, equals: [AKSLongTermSupport]}]
         - reason: AKS moves this cluster to new minors by itself
           moves: Up
+          isOrdinary: true
           when: [{path: spec.forProvider.automaticUpgradeChannel, equals: [stable, rapid]}]
         - reason: AKS moves this cluster to new minors by itself
           moves: Up
+          isOrdinary: true
           when: [{path: spec.forProvider.automaticChannelUpgrade, equals: [stable, rapid]}]
         - reason: AKS moves this cluster to new minors by itself
           moves: Up
+          isOrdinary: true
           when: [{path: spec.autoUpgradeProfile.upgradeChannel, equals: [stable, rapid]}]

@@ -51,12 +51,14 @@ spec:
       exemptions:
         - reason: &agents agents may skip minors, and this Plan waits for the servers
           moves: Up
+          isOrdinary: true
           when:
             - &waits {path: "spec.prepare.args[*]", equals: [prepare]}
             - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/control-plane].operator"
               equals: [DoesNotExist, NotIn]
         - reason: *agents
           moves: Up
+          isOrdinary: true
           when:
             - *waits
             - path: "spec.nodeSelector.matchExpressions[key=node-role.kubernetes.io/master].operator"

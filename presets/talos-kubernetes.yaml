@@ -40,3 +40,4 @@ spec:
         - reason: a worker's kubelet may skip minors
           when: [{path: machine.type, equals: [worker]}]
           moves: Up
+          isOrdinary: true

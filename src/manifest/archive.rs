@@ -67,7 +67,7 @@ impl<'a> Archive<'a> {
         let time = |revision, depth| self.base.repository.ancestor(revision, depth).map(|it| it.map(|it| it.time));
         let newest = match self.base.repository.ancestor("HEAD", 0)? {
             Some(head) if head.id != self.base_commit() => {
-                head.time.max(time(self.base_commit(), 0)?.unwrap_or_default())
+                head.time.max(time(&self.base.named, 0)?.unwrap_or_default())
             }
             _ => Timestamp::now().as_second(),
         };
@@ -75,7 +75,8 @@ impl<'a> Archive<'a> {
         Ok(*self.bounds.get_or_init(|| Bounds { oldest, newest }))
     }
 
-    /// The date of the change that is being checked: that of its last commit, or today if it has none yet.
+    /// The date of the change that is being checked: that of its last commit or of the revision that it goes into,
+    /// whichever is later, or today if it has no commit yet.
     pub fn now(&self) -> anyhow::Result<i64> {
         self.bounds().map(|bounds| bounds.newest)
     }

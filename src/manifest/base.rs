@@ -14,6 +14,8 @@ use crate::text::brief;
 
 pub struct Base {
     pub(super) repository: Repository,
+    /// The commit that the revision names. It may be ahead of the merge base.
+    pub(super) named: String,
     pub(super) commit: String,
     tree: Vec<TreeEntry>,
     pub(super) scratch: TempDir,
@@ -42,9 +44,9 @@ impl Base {
         ensure!(path.as_os_str() != "-", "standard input has no past in git; pass the command to --render instead");
         let path = Path::new(".").join(path);
         let repository = Repository::around(path.ancestors().find(|above| above.is_dir()).unwrap_or(&path))?;
-        let commit = repository.merge_base(revision)?;
+        let (named, commit) = repository.merge_base(revision)?;
         let scratch = tempfile::tempdir().context("cannot make a folder for the base")?;
-        Ok(Self { tree: repository.tree(&commit)?, repository, commit, scratch })
+        Ok(Self { tree: repository.tree(&commit)?, repository, named, commit, scratch })
     }
 
     pub fn short_commit(&self) -> &str {

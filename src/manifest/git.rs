@@ -50,8 +50,8 @@ impl Repository {
         Ok(self.word(&["rev-parse", "--is-shallow-repository"])? == "true")
     }
 
-    /// The commit from which HEAD and `revision` went apart.
-    pub fn merge_base(&self, revision: &str) -> anyhow::Result<String> {
+    /// The commit of `revision`, and the one from which HEAD went apart from it.
+    pub fn merge_base(&self, revision: &str) -> anyhow::Result<(String, String)> {
         let is_shallow = self.is_shallow()?;
         let commit =
             self.word(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]);
@@ -59,7 +59,7 @@ impl Repository {
         let name = quoted(revision);
         match (commit, base) {
             // With history missing, only a revision that is itself an ancestor is sure to be the base.
-            (Ok(commit), Some(base)) if !is_shallow || commit == base => Ok(base),
+            (Ok(commit), Some(base)) if !is_shallow || commit == base => Ok((commit, base)),
             _ if is_shallow => {
                 bail!("this is a shallow clone, so the merge base with {name} is not known; {UNSHALLOW}")
             }

@@ -2,7 +2,7 @@
 
 use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, System, Unread};
-use crate::finding::{Code, Finding, Token};
+use crate::finding::{Code, Finding, Token, Waiver};
 use crate::guards::version_change::{VersionChange, by_strength, unquoted};
 use crate::pins::{Pin, Source};
 use crate::policy::format::Moves;
@@ -120,7 +120,9 @@ impl Move<'_> {
             finding.token =
                 Token::Step { old: token_part(old_pin, change.old.as_ref()), new: self.new.written.text.clone() };
             if let Some(reason) = exempt {
-                *finding = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
+                let note = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
+                let is_excused = finding.is_error() && !exemption.is_some_and(|it| it.is_ordinary);
+                *finding = Finding { waiver: is_excused.then_some(Waiver::Rule), ..note };
             } else if let Some(doubt) = self.doubt(old_pin, old.as_ref(), &new.version) {
                 finding.excuse(doubt);
             } else if finding.is_error() && is_same_system && old_pin.may_return_to(&new.version) {

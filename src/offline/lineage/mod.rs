@@ -6,9 +6,9 @@ mod trail;
 
 use std::cell::Cell;
 
-use self::reasoning::{DatedStep, Era, Ruling, Timeline, is_refusal};
-pub use self::trail::Traceable;
+use self::reasoning::{DatedStep, Era, Judge, Ruling, Timeline, is_refusal};
 use self::trail::Trail;
+pub use self::trail::{Edit, Traceable};
 use crate::finding::{Code, Finding, Severity, Waiver};
 use crate::manifest::Manifest;
 use crate::manifest::archive::Archive;
@@ -31,9 +31,9 @@ pub struct TracedChange<'a, T> {
     pub new: &'a T,
     /// What its messages start with.
     pub title: String,
-    /// Whether what it runs on in the base would not have let a step through.
-    pub misfits: &'a dyn Fn(&T, &T) -> bool,
-    pub judge: &'a dyn Fn(&T, &T) -> Vec<Finding>,
+    /// What it runs on in the base would have said of a step.
+    pub misfits: Judge<'a, T>,
+    pub judge: Judge<'a, T>,
     /// Takes a finding about the change through the pipeline.
     pub settle: &'a dyn Fn(Finding) -> Vec<Finding>,
 }
@@ -67,12 +67,11 @@ impl<'a> Lineages<'a> {
             );
         }
         let mut trail = Trail::new(&self.archive, change.base);
-        let refuses = |from: &T, to: &T| (change.judge)(from, to).iter().any(is_refusal);
-        let timeline = Timeline::read((change.base.clone(), from.clone()), &mut trail, &refuses, change.misfits);
         let now = self.archive.now().unwrap_or(i64::MAX);
-        match timeline.rule_on(&DatedStep { to: change.new, version: &to, is_refused, time: now }, &refuses) {
+        let timeline = Timeline::read(from.clone(), &mut trail, change.judge, change.misfits, now);
+        match timeline.rule_on(&DatedStep { to: change.new, version: &to, is_refused, time: now }, trail.added_by()) {
             Some(ruling) => change.apply(&ruling, &format!("{from} -> {to}"), &from, findings),
-            None => findings.extend(trail.gap().filter(|_| is_refused).into_iter().flat_map(|why| note(&why))),
+            None => findings.extend(trail.gap().filter(|_| is_refused).into_iter().flat_map(note)),
         }
     }
 }
@@ -82,16 +81,16 @@ impl<T: Traceable> TracedChange<'_, T> {
         let (title, cause) = (&self.title, |it: &Finding| it.cause().trim_start_matches(&self.title).to_owned());
         let warning =
             |code, message: String| Finding::warning(code, self.new.field(), format!("{title}{step} {message}"));
+        let harm = findings.iter().find(|it| is_refusal(it)).map(cause).unwrap_or_default();
+        let rollback = |what: String, days: u64| {
+            (Code::VersionRollback, format!("{what} after {}; if {base} did run, then {harm}", count(days, "day")))
+        };
         let (code, message) = match ruling {
-            Ruling::Rollback { undone, days } => {
-                let harm = findings.iter().find(|it| is_refusal(it)).map(cause).unwrap_or_default();
-                let (commit, age) = (undone.short_id(), count(*days, "day"));
-                (
-                    Code::VersionRollback,
-                    format!("takes back commit {commit} after {age}; if {base} did run, then {harm}"),
-                )
+            Ruling::Rollback { undone, days } => rollback(format!("takes back commit {}", undone.short_id()), *days),
+            Ruling::SecondTry { added_by, days } => {
+                rollback(format!("lowers what commit {} added,", added_by.short_id()), *days)
             }
-            Ruling::Doubt { good: Era { value: good, version, ended_by }, reached } => {
+            Ruling::Doubt { good: Era { value: good, version, ended_by, .. }, reached } => {
                 let doubt = format!(
                     "commit {} went to {reached}, which could not work, so {version} may still run",
                     ended_by.short_id()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Lineages, Traceable, TracedChange};
+use super::{Edit, Lineages, Traceable, TracedChange};
 use crate::engine::{Engine, Verdict};
 use crate::facts::{Answer, Facts};
 use crate::finding::Finding;
@@ -37,16 +37,19 @@ impl Traceable for VersionField<'_> {
         Vec::new()
     }
 
-    fn before(&self, new: &Loaded, history: &History) -> Option<Self> {
+    fn edit_in(&self, new: &Loaded, history: &History) -> Edit<Self> {
         let Manifest { object, source, .. } = &self.manifest;
         let is_alike = |it: &Manifest| {
             (it.object.kind(), it.object.name(), &it.source.file.key)
                 == (object.kind(), object.name(), &source.file.key)
         };
         let pairs = new.manifests.iter().zip(pair_in_history(self.engine, &new.manifests, history));
-        let (_, past) =
-            pairs.filter(|(it, _)| is_alike(it)).min_by_key(|(it, _)| it.object.namespace() != object.namespace())?;
-        Some(Self { manifest: past.manifest()?.clone(), ..*self })
+        let with = |manifest: &Manifest| Self { manifest: manifest.clone(), ..*self };
+        match pairs.filter(|(it, _)| is_alike(it)).min_by_key(|(it, _)| it.object.namespace() != object.namespace()) {
+            Some((after, Past::Was(before))) => Edit::Changed { before: with(before), after: with(after) },
+            Some((_, Past::New)) => Edit::Added,
+            _ => Edit::Unknown,
+        }
     }
 }
 
@@ -76,7 +79,11 @@ pub fn revise(
                 let judge = |from: &VersionField<'_>, to: &VersionField<'_>| {
                     let change = Change::new(&to.manifest.object, Some(&from.manifest.object), Origin::File);
                     let alone = Facts::gather(|facts| engine.validate(&change, facts), |_| Answer::Found(Vec::new()));
-                    alone.findings.into_iter().filter(|it| is_own(to, it) && super::is_refusal(it)).collect()
+                    alone
+                        .findings
+                        .into_iter()
+                        .filter(|it| is_own(to, it) && (it.would_deny() || it.waiver.is_some()))
+                        .collect()
                 };
                 let settle =
                     |it: Finding| Vec::from_iter(engine.settle(it.raised_by(guard), Some(&new.manifest.object), None));
@@ -85,7 +92,7 @@ pub fn revise(
                     base: &base,
                     new: &new,
                     title: String::new(),
-                    misfits: &|_, _| false,
+                    misfits: &|_, _| Vec::new(),
                     judge: &judge,
                     settle: &settle,
                 };

@@ -1,12 +1,14 @@
 //! From the versions that a pin has had, to the one that probably runs.
 
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Waiver};
 use crate::manifest::Commit;
+use crate::pins::ROLLBACK_DAYS;
 use crate::rules::version::{Series, Version};
 
 const DAY: i64 = 24 * 60 * 60;
-/// For how long an upgrade may be taken back, and a refused one go unnoticed.
-const PROMPT_DAYS: i64 = 14;
+/// A refused step that has stood for longer was carried out somehow. The latest repair that is known from a public
+/// repository came after 305 days.
+const REPAIR_DAYS: i64 = 330;
 const OF_STEPS: [Code; 5] = [
     Code::VersionSkip,
     Code::VersionDowngrade,
@@ -15,9 +17,18 @@ const OF_STEPS: [Code; 5] = [
     Code::VersionUnknown,
 ];
 
-/// A step that was overridden or excused is one that somebody stood for. One that only a mode let through is not.
+/// A step that only a mode let through is refused too.
 pub fn is_refusal(finding: &Finding) -> bool {
     OF_STEPS.contains(&finding.code) && finding.would_deny()
+}
+
+/// An error that an override, an exception or an exemption took away.
+fn is_vouched_for(finding: &Finding) -> bool {
+    match finding.waiver {
+        Some(Waiver::Override | Waiver::Exception) => true,
+        Some(Waiver::Rule) => finding.code == Code::NotChecked,
+        _ => false,
+    }
 }
 
 /// A version that it once had.
@@ -25,6 +36,22 @@ pub struct Era<T> {
     pub value: T,
     pub version: Version,
     pub ended_by: Commit,
+    /// The next version, in each form that it has had. An override or an upgrader is often tidied away later.
+    pub successors: Vec<T>,
+}
+
+/// What the guard says of a step from one value to another.
+pub type Judge<'a, T> = &'a dyn Fn(&T, &T) -> Vec<Finding>;
+
+/// The step that ended an era.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Legal,
+    Refused,
+    /// What it runs on would not have let it through.
+    Misfit,
+    /// It is taken to have run, though it would be refused: somebody vouched for it, or it has stood too long.
+    Settled,
 }
 
 pub struct DatedStep<'a, T> {
@@ -35,12 +62,11 @@ pub struct DatedStep<'a, T> {
     pub time: i64,
 }
 
-pub struct Timeline<T> {
+pub struct Timeline<'a, T> {
     base: Version,
     /// Newest first.
-    eras: Vec<Era<T>>,
-    /// If the base's series was not reached legally: the index of the last era that was.
-    last_good: Option<usize>,
+    eras: Vec<(Era<T>, Exit)>,
+    judge: Judge<'a, T>,
 }
 
 pub enum Ruling<'a, T> {
@@ -54,82 +80,128 @@ pub enum Ruling<'a, T> {
         undone: &'a Commit,
         days: u64,
     },
+    /// The installation is new, and may never have started.
+    SecondTry {
+        added_by: &'a Commit,
+        days: u64,
+    },
 }
 
-type Refuses<'a, T> = &'a dyn Fn(&T, &T) -> bool;
+impl<T> Era<T> {
+    fn exit(&self, judge: Judge<'_, T>, misfits: Judge<'_, T>, now: i64) -> Exit {
+        let [steps, fits] =
+            [judge, misfits].map(|it| Vec::from_iter(self.successors.iter().map(|to| it(&self.value, to))));
+        let is_always = |tries: &[Vec<Finding>], is_bad: fn(&Finding) -> bool| {
+            tries.iter().all(|findings| findings.iter().any(is_bad))
+        };
+        let exit = if is_always(&fits, Finding::would_deny) {
+            Exit::Misfit
+        } else if is_always(&steps, is_refusal) {
+            Exit::Refused
+        } else if steps.iter().chain(&fits).flatten().any(is_vouched_for) {
+            Exit::Settled
+        } else {
+            return Exit::Legal;
+        };
+        if now.saturating_sub(self.ended_by.time) > REPAIR_DAYS * DAY { Exit::Settled } else { exit }
+    }
+}
 
-impl<T> Timeline<T> {
-    /// Reads `earlier` back to a change of series that was legal, and then replays what came since.
-    /// `misfits` says whether its host would not have let a step through.
+impl<'a, T> Timeline<'a, T> {
+    /// Reads `earlier` back to a change of series that has surely run.
     pub fn read(
-        base: (T, Version),
+        base: Version,
         earlier: impl Iterator<Item = Era<T>>,
-        refuses: Refuses<'_, T>,
-        misfits: Refuses<'_, T>,
+        judge: Judge<'a, T>,
+        misfits: Judge<'_, T>,
+        now: i64,
     ) -> Self {
-        let (mut eras, mut legal_at) = (Vec::<Era<T>>::new(), None);
+        let (mut timeline, mut legal_at) = (Self { base, eras: Vec::new(), judge }, None);
         for era in earlier {
             // A bot's next bump may follow a refused one before anybody has noticed.
             if legal_at.is_some_and(|time| !is_prompt(era.ended_by.time, time)) {
                 break;
             }
-            let (next, version) = eras.last().map_or((&base.0, &base.1), |it| (&it.value, &it.version));
-            let is_legal =
-                era.version.series != version.series && !refuses(&era.value, next) && !misfits(&era.value, next);
-            let is_enough = is_legal && legal_at.replace(era.ended_by.time).is_some();
-            eras.push(era);
+            let changes_series = era.version.series != timeline.version_after(timeline.eras.len()).series;
+            let exit = era.exit(judge, misfits, now);
+            let is_enough = match exit {
+                Exit::Legal => changes_series && legal_at.replace(era.ended_by.time).is_some(),
+                Exit::Settled => changes_series,
+                Exit::Refused | Exit::Misfit => false,
+            };
+            timeline.eras.push((era, exit));
             if is_enough {
                 break;
             }
         }
-        // With the time of the last change of series.
-        let mut last_good: Option<(usize, i64)> = None;
-        for (index, era) in eras.iter().enumerate().rev() {
-            let next = index.checked_sub(1).and_then(|later| eras.get(later));
-            let (to, version) = next.map_or((&base.0, &base.1), |it| (&it.value, &it.version));
-            if era.version.series == version.series {
-                continue;
-            }
-            let step = DatedStep { to, version, is_refused: refuses(&era.value, to), time: era.ended_by.time };
-            let is_repair =
-                last_good.and_then(|(good, _)| eras.get(good)).is_some_and(|good| !refuses(&good.value, to));
-            let has_run = match step.is_refused {
-                _ if misfits(&era.value, to) => false,
-                _ if is_repair => true,
-                true => rollback(&era.version, eras.get(index + 1..).unwrap_or_default(), &step, refuses).is_some(),
-                false => last_good.is_none_or(|(_, since)| !is_prompt(since, step.time)),
-            };
-            last_good = (!has_run).then(|| (last_good.map_or(index, |(good, _)| good), step.time));
-        }
-        Self { base: base.1, eras, last_good: last_good.map(|(good, _)| good) }
+        timeline
     }
 
-    pub fn rule_on(&self, step: &DatedStep<'_, T>, refuses: Refuses<'_, T>) -> Option<Ruling<'_, T>> {
-        let undone = rollback(&self.base, &self.eras, step, refuses);
-        let Some((index, good)) = self.last_good.and_then(|index| Some((index, self.eras.get(index)?))) else {
-            return undone;
-        };
-        let reached =
-            index.checked_sub(1).and_then(|later| self.eras.get(later)).map_or(&self.base, |it| &it.version).series;
+    /// `added_by` is the commit that first wrote the version, if that is known.
+    pub fn rule_on<'r>(&'r self, step: &DatedStep<'_, T>, added_by: Option<&'r Commit>) -> Option<Ruling<'r, T>> {
+        let undone = self.rollback(0, step).or_else(|| self.second_try(step, added_by?));
+        let Some((index, good)) = self.last_good() else { return undone };
+        let reached = self.version_after(index).series;
         // What is no repair may still be the prompt return from a step that did run.
-        undone.filter(|_| refuses(&good.value, step.to)).or(Some(Ruling::Doubt { good, reached }))
+        undone.filter(|_| self.refuses(good, step.to)).or(Some(Ruling::Doubt { good, reached }))
+    }
+
+    fn version_after(&self, index: usize) -> &Version {
+        index.checked_sub(1).and_then(|later| self.eras.get(later)).map_or(&self.base, |(era, _)| &era.version)
+    }
+
+    fn refuses(&self, from: &Era<T>, to: &T) -> bool {
+        (self.judge)(&from.value, to).iter().any(is_refusal)
+    }
+
+    /// If the base's series was not reached legally: the last era that was, and its index.
+    fn last_good(&self) -> Option<(usize, &Era<T>)> {
+        let (mut last_good, mut last_change) = (None, 0);
+        for (index, (era, exit)) in self.eras.iter().enumerate().rev() {
+            let version = self.version_after(index);
+            let Some(to) = era.successors.first().filter(|_| era.version.series != version.series) else { continue };
+            let step = DatedStep { to, version, is_refused: *exit == Exit::Refused, time: era.ended_by.time };
+            let is_repair = last_good.is_some_and(|(_, good)| !self.refuses(good, to));
+            let has_run = match exit {
+                Exit::Settled => true,
+                Exit::Misfit => false,
+                _ if is_repair => true,
+                Exit::Refused => self.rollback(index + 1, &step).is_some(),
+                Exit::Legal => last_good.is_none() || !is_prompt(last_change, step.time),
+            };
+            last_good = last_good.or(Some((index, era))).filter(|_| !has_run);
+            last_change = step.time;
+        }
+        last_good
+    }
+
+    /// A prompt return to the version or the series just before, or to a series that lies between the two. The eras
+    /// from `first` on came before the step.
+    fn rollback(&self, first: usize, step: &DatedStep<'_, T>) -> Option<Ruling<'_, T>> {
+        let from = self.version_after(first);
+        let mut earlier = self.eras.iter().skip(first);
+        let (before, exit) =
+            earlier.find(|(era, _)| step.version.series == from.series || era.version.series != from.series)?;
+        let is_return = before.version.series <= step.version.series && step.version.compare(from).is_lt();
+        let is_open = *exit != Exit::Settled && is_prompt(before.ended_by.time, step.time);
+        (step.is_refused && is_return && is_open && !self.refuses(before, step.to))
+            .then(|| Ruling::Rollback { undone: &before.ended_by, days: days_between(&before.ended_by, step) })
+    }
+
+    /// A prompt move down from the series with which it was added.
+    fn second_try<'r>(&self, step: &DatedStep<'_, T>, added_by: &'r Commit) -> Option<Ruling<'r, T>> {
+        let is_first_series = self.eras.iter().all(|(era, _)| era.version.series == self.base.series);
+        let is_down = step.version.compare(&self.base).is_lt();
+        (step.is_refused && is_down && is_first_series && is_prompt(added_by.time, step.time))
+            .then(|| Ruling::SecondTry { added_by, days: days_between(added_by, step) })
     }
 }
 
+/// An upgrade may be taken back for as long as a refused one may go unnoticed.
 fn is_prompt(earlier: i64, later: i64) -> bool {
-    later.saturating_sub(earlier) <= PROMPT_DAYS * DAY
+    later.saturating_sub(earlier) <= ROLLBACK_DAYS * DAY
 }
 
-/// A prompt return from `from` to the version or the series just before it, or to a series that lies between the two.
-fn rollback<'a, T>(
-    from: &Version,
-    eras: &'a [Era<T>],
-    step: &DatedStep<'_, T>,
-    refuses: Refuses<'_, T>,
-) -> Option<Ruling<'a, T>> {
-    let before = eras.iter().find(|era| step.version.series == from.series || era.version.series != from.series)?;
-    let age = step.time.saturating_sub(before.ended_by.time);
-    let is_return = before.version.series <= step.version.series && step.version.compare(from).is_lt();
-    (step.is_refused && is_return && is_prompt(before.ended_by.time, step.time) && !refuses(&before.value, step.to))
-        .then(|| Ruling::Rollback { undone: &before.ended_by, days: (age / DAY).max(0).unsigned_abs() })
+fn days_between<T>(commit: &Commit, step: &DatedStep<'_, T>) -> u64 {
+    (step.time.saturating_sub(commit.time) / DAY).max(0).unsigned_abs()
 }

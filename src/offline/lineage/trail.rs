@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::reasoning::Era;
 use crate::manifest::archive::{Archive, Reach};
-use crate::manifest::{History, Loaded, UNSHALLOW};
+use crate::manifest::{Commit, History, Loaded, UNSHALLOW};
 use crate::object::FieldPath;
 use crate::rules::version::Version;
 
@@ -24,8 +24,19 @@ pub trait Traceable: Clone {
     /// The other files without which it cannot be read.
     fn other_files(&self) -> Vec<PathBuf>;
 
-    /// What it was before a change that left it as it is.
-    fn before(&self, new: &Loaded, history: &History) -> Option<Self>;
+    /// Finds it in a change that left it with the version that it has.
+    fn edit_in(&self, new: &Loaded, history: &History) -> Edit<Self>;
+}
+
+/// What a commit did to a version.
+pub enum Edit<T> {
+    Changed {
+        before: T,
+        after: T,
+    },
+    /// Nothing that the commit read could have been its old self.
+    Added,
+    Unknown,
 }
 
 pub struct Trail<'a, T> {
@@ -34,19 +45,27 @@ pub struct Trail<'a, T> {
     current: T,
     edits: usize,
     gap: Option<String>,
+    added_by: Option<Commit>,
 }
 
 impl<'a, T: Traceable> Trail<'a, T> {
     pub fn new(archive: &'a Archive<'a>, base: &T) -> Self {
-        Self { archive, commit: archive.base_commit().to_owned(), current: base.clone(), edits: 0, gap: None }
+        let commit = archive.base_commit().to_owned();
+        Self { archive, commit, current: base.clone(), edits: 0, gap: None, added_by: None }
+    }
+
+    /// The commit that first wrote it, if the trail has ended there.
+    pub fn added_by(&self) -> Option<&Commit> {
+        self.added_by.as_ref()
     }
 
     /// Why it ended, if git could have told more.
-    pub fn gap(self) -> Option<String> {
-        self.gap
+    pub fn gap(&self) -> Option<&str> {
+        self.gap.as_deref()
     }
 
     fn earlier(&mut self) -> anyhow::Result<Option<Era<T>>> {
+        let mut successors = vec![self.current.clone()];
         while self.edits < MAX_EDITS {
             self.edits += 1;
             let (file, text) = self.current.written();
@@ -56,21 +75,26 @@ impl<'a, T: Traceable> Trail<'a, T> {
                 break;
             };
             let files = BTreeSet::from_iter(self.current.other_files().into_iter().chain([file]));
-            let before = |reach| {
-                self.archive
-                    .change(&commit.id, &parent, &files, reach)
-                    .map(|change| self.current.before(&change.0, &change.1))
+            let edit = |reach| {
+                let change = self.archive.change(&commit.id, &parent, &files, reach);
+                change.map(|change| self.current.edit_in(&change.0, &change.1))
             };
-            let before = match before(Reach::Near)? {
-                None => before(Reach::Whole)?,
-                found => found,
+            let edit = match edit(Reach::Near)? {
+                Edit::Added | Edit::Unknown => edit(Reach::Whole)?,
+                changed => changed,
             };
-            let Some((version, value)) = before.and_then(|value| Some((value.version()?, value))) else { break };
+            let Edit::Changed { before, after } = edit else {
+                self.added_by = matches!(edit, Edit::Added).then_some(commit);
+                break;
+            };
+            let Some(version) = before.version() else { break };
             let is_same = self.current.version().is_some_and(|later| later.is_same(&version));
-            (self.commit, self.current) = (parent, value.clone());
+            (self.commit, self.current) = (parent, before.clone());
+            successors.push(after);
             if !is_same {
-                return Ok(Some(Era { value, version, ended_by: commit }));
+                return Ok(Some(Era { value: before, version, ended_by: commit, successors }));
             }
+            successors.push(before);
         }
         Ok(None)
     }

@@ -246,7 +246,7 @@ fn trace(
     let misfits = |from: &TracedPin<'_>, to: &TracedPin<'_>| {
         let case = Case { engine, settings, new: &to.located, old: Some(&from.located.pin) };
         let found = installation.map(|(fits, index)| fits.judge_earlier(index, &from.located.pin, &to.located.pin));
-        case.settle(found.unwrap_or_default(), &mut Locator::default()).iter().any(Finding::would_deny)
+        case.settle(found.unwrap_or_default(), &mut Locator::default())
     };
     let settle = |finding| case.settle(vec![finding], &mut Locator::default());
     let title = format!("{}: ", brief(case.new.pin.system.title()));

@@ -7,8 +7,9 @@ use super::survey::{self, Located};
 use crate::engine::Engine;
 use crate::manifest::{History, Loaded, Manifest};
 use crate::object::FieldPath;
-use crate::offline::lineage::Traceable;
+use crate::offline::lineage::{Edit, Traceable};
 use crate::offline::pairing::pair_in_history;
+use crate::pins::pairing::Past;
 use crate::rules::version::Version;
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ impl Traceable for TracedPin<'_> {
         kustomization.iter().chain(deployer).chain([host]).map(key).collect()
     }
 
-    fn before(&self, new: &Loaded, history: &History) -> Option<Self> {
+    fn edit_in(&self, new: &Loaded, history: &History) -> Edit<Self> {
         let (engine, own) = (self.engine, &self.located);
         let after = survey::of(engine.catalog(), &Vec::from_iter(new.manifests.iter().chain(&new.others)));
         let before = survey::of(engine.catalog(), &Vec::from_iter(history.old.iter().chain(&history.old_others)));
@@ -60,9 +61,17 @@ impl Traceable for TracedPin<'_> {
             ]
         };
         let pairs = instances::pair(&new_pins, &old_pins).finish().filter(|(it, _)| is_alike(it.located));
-        let (instance, past) = pairs.min_by_key(|(it, _)| differences(it.located))?;
-        let old = past.known().filter(|old| instance.may_have_been(old))?.located;
-        let is_same = old.pin.system.name() == own.pin.system.name() && !instance.located.pin.is_apart_from(&old.pin);
-        is_same.then(|| Self { engine, located: old.clone() })
+        let Some((instance, past)) = pairs.min_by_key(|(it, _)| differences(it.located)) else { return Edit::Unknown };
+        let traced = |it: &Instance<'_>| Self { engine, located: it.located.clone() };
+        match past {
+            Past::New => Edit::Added,
+            Past::Was(old) if !instance.may_have_been(old) || instance.located.pin.is_apart_from(&old.located.pin) => {
+                Edit::Added
+            }
+            Past::Was(old) if old.located.pin.system.name() == own.pin.system.name() => {
+                Edit::Changed { before: traced(old), after: traced(instance) }
+            }
+            _ => Edit::Unknown,
+        }
     }
 }

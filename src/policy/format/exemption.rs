@@ -19,6 +19,9 @@ pub struct Exemption {
     /// The direction in which it holds: Up, Down or, by default, Any.
     #[serde(default)]
     pub moves: Moves,
+    /// The move is an ordinary one there, so it may be taken back as any legal step may.
+    #[serde(default)]
+    pub is_ordinary: bool,
     /// It is no installation of the system, so no fit table counts it either.
     #[serde(default)]
     pub is_bystander: bool,

@@ -30,7 +30,8 @@ pub(super) fn object((api_version, kind): (&str, &str), spec: Value) -> Value {
 }
 
 pub fn release(chart: &str, version: &str, values: Value) -> Value {
-    let chart = json!({"chart": chart, "version": version, "sourceRef": {"kind": "HelmRepository", "name": "bitnami"}});
+    let publisher = if ["postgresql", "mongodb", "mysql", "redis"].contains(&chart) { "bitnami" } else { "charts" };
+    let chart = json!({"chart": chart, "version": version, "sourceRef": {"kind": "HelmRepository", "name": publisher}});
     object(FLUX, json!({"chart": {"spec": chart}, "values": values}))
 }
 

@@ -8,7 +8,9 @@ use crate::support::{ControlPlane, Crds, Installation, crd, eventually, named, o
 pub(super) fn guarded(cluster: ControlPlane, stored: &[Value]) -> (ControlPlane, crate::support::Server) {
     cluster.send("create", &crds()).ok();
     cluster.install_crds(Crds::StandIns, &[], None);
-    cluster.store(stored);
+    if !stored.is_empty() {
+        cluster.store(stored);
+    }
     let server = cluster.serve(&["--preset", "all"]);
     cluster.register(&server, "--preset all");
     (cluster, server)

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::pins::guarded;
 use crate::cases::allowing;
 use crate::cases::carriers::{release, workload};
-use crate::support::{ControlPlane, Nodes, eventually, named, with};
+use crate::support::nodes::Nodes;
+use crate::support::{ControlPlane, eventually, named, with};
 
 const RELEASE: &str = "helmreleases.helm.toolkit.fluxcd.io app";
 

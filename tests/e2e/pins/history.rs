@@ -2,10 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::json;
 
 use super::{release, talconfig};
+use crate::cases::allowing;
+use crate::cases::carriers::workload;
 use crate::cases::cockroachdb::crdb;
-use crate::support::{Folder, Git, Run, yaml};
+use crate::support::{Folder, Git, Run, with, yaml};
 
 const CHECK: &str = "check . --base HEAD~1 --preset all -o json";
 
@@ -22,6 +25,9 @@ fn after(commits: &str, file: impl Fn(&str) -> String) -> Run {
 fn a_change_is_judged_from_what_probably_runs() {
     for (commits, expected, says) in [
         ("0:1.9.2 1:1.12.0 99:1.9.2", "warn version-repair", "1.9.2 may still run"),
+        ("0:1.9.2 1:1.12.0 331:1.9.2", "warn version-repair", "1.9.2 may still run"),
+        ("0:1.9.2 1:1.12.0 332:1.9.2", "deny version-downgrade", ""),
+        ("0:1.6.2 1:1.8.1 300:1.8.2 400:1.9.0", "", ""),
         ("0:1.9.2 1:1.12.0 2:1.12.1 99:1.10.2", "warn version-repair", "passes as a repair"),
         (
             "0:1.9.2 1:1.12.0 2:1.11.0",
@@ -71,7 +77,8 @@ fn a_prompt_return_may_stop_part_of_the_way() {
             _ => ("version", format!("v{version}+k3s1")),
         };
         // Agents may skip minors on the way up.
-        let agents = "prepare: {args: [prepare]}, nodeSelector: {matchExpressions: [{operator: NotIn}]}";
+        let no_server = "{key: node-role.kubernetes.io/control-plane, operator: NotIn}";
+        let agents = format!("prepare: {{args: [prepare]}}, nodeSelector: {{matchExpressions: [{no_server}]}}");
         let spec = format!("{{{field}: '{value}', upgrade: {{image: rancher/k3s-upgrade}}, {agents}}}");
         format!("apiVersion: upgrade.cattle.io/v1\nkind: Plan\nmetadata: {{name: a}}\nspec: {spec}\n")
     };
@@ -140,6 +147,69 @@ fn a_step_that_somebody_overrode_is_taken_to_have_run() {
         git.commit_on(day, &[("Chart.yaml", chart(version))]);
     }
     assert_eq!(git.skewgate(CHECK).outline(), "deny version-downgrade");
+}
+
+#[test]
+fn a_step_that_was_overridden_or_exempt_stays_so_when_its_mark_is_tidied_away() {
+    let database = |form: &str| {
+        let (major, mark) = form.split_at(2);
+        let plain = workload("StatefulSet", &format!("postgres:{major}"));
+        let mounts = &plain["spec"]["template"]["spec"]["containers"][0]["volumeMounts"];
+        let upgrader =
+            json!([{"name": "up", "image": "pgautoupgrade/pgautoupgrade:16-bookworm", "volumeMounts": mounts}]);
+        yaml(&[match mark {
+            "+override" => allowing(plain, "version-skip=15..16"),
+            "+upgrader" => with(plain, json!({"spec": {"template": {"spec": {"initContainers": upgrader}}}})),
+            _ => plain,
+        }])
+    };
+    for (commits, expected) in [
+        ("0:15 1:16 40:15", "warn version-repair"),
+        ("0:15 1:16+override 2:16 40:15", "deny version-downgrade"),
+        ("0:15 1:16 2:16+override 3:16 40:15", "deny version-downgrade"),
+        ("0:15 1:16+override 9:15", "deny version-downgrade"),
+        ("0:15 1:16+upgrader 2:16 40:15", "deny version-downgrade"),
+        ("0:15 1:16+upgrader 2:15", "deny version-downgrade"),
+        ("0:15 1:16 1000:15", "deny version-downgrade"),
+    ] {
+        assert_eq!(after(commits, database).outline(), expected, "{commits}");
+    }
+    let cluster = |form: &str| match form.strip_suffix('+') {
+        Some(version) => yaml(&[allowing(crdb(version), "version-skip=v23.2.5..v24.3.1")]),
+        None => yaml(&[crdb(form)]),
+    };
+    assert_eq!(after("0:v23.2.5 1:v24.3.1+ 2:v24.3.1 9:v23.2.5", cluster).outline(), "deny version-downgrade");
+}
+
+#[test]
+fn an_installation_that_was_just_added_may_be_lowered() {
+    let file = |version: &str| if version == "none" { String::new() } else { release("longhorn", version) };
+    for (commits, expected) in [
+        ("0:none 50:1.9.0 50:1.7.3", "warn version-rollback"),
+        ("0:none 50:1.9.0 60:1.9.1 64:1.7.3", "warn version-rollback"),
+        ("0:none 50:1.9.0 60:1.9.1 65:1.7.3", "deny version-downgrade"),
+        ("0:none 50:1.8.0 51:1.9.0 52:1.7.3", "deny version-downgrade"),
+        ("0:none 50:1.7.3 50:1.9.0", "deny version-skip"),
+        // A repository's first commit may hold what has run for years.
+        ("50:1.9.0 50:1.7.3", "deny version-downgrade"),
+    ] {
+        assert_eq!(after(commits, file).outline(), expected, "{commits}");
+    }
+}
+
+#[test]
+fn days_are_counted_up_to_the_named_base_if_that_is_later_than_the_change() {
+    let (git, at) = (Git::new(), |version| [("a.yaml", release("longhorn", version))]);
+    git.commit_on(0, &at("1.8.2"));
+    git.commit_on(1, &at("1.9.0"));
+    git.git("checkout -q -b revert");
+    git.commit_on(2, &at("1.8.2"));
+    let verdict = || git.skewgate("check . --base main --preset all -o json").outline();
+    assert_eq!(verdict(), "warn version-rollback");
+    git.git("checkout -q main");
+    git.commit_on(400, &[]);
+    git.git("checkout -q revert");
+    assert_eq!(verdict(), "deny version-downgrade");
 }
 
 #[test]
