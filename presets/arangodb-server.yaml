@@ -21,6 +21,7 @@ spec:
       ladder: ArangoDB
       data:
         paths: [/var/lib/arangodb3]
+      servers: [arangod, arangodb]
       clients: [arangosh, arangodump, arangorestore, arangoimport, arangoexport, arangobackup, arangobench]
       limits:
         - A new minor has to start once with --database.auto-upgrade, which is not checked.

@@ -42,6 +42,7 @@ spec:
       data:
         paths: [/var/lib/cassandra, /var/lib/cassandra/data, /bitnami/cassandra]
         variables: [CASSANDRA_DATA_DIR]
+      servers: [cassandra]
       clients: [cqlsh, nodetool, sstableloader, cassandra-stress]
       limits:
         - Whether 4.x reaches 6.0 directly is not settled, so that only warns.

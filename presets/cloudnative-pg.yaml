@@ -43,6 +43,7 @@ spec:
       data:
         paths: [/var/lib/postgresql/data]
         variables: [PGDATA]
+      servers: [postgres, pg_ctl]
       clients: [psql, pg_dump, pg_dumpall, pg_restore, pg_isready, pg_receivewal, pgbench]
       limits:
         - Without the Cluster's status, the revert of a failed upgrade looks like a downgrade.

@@ -45,6 +45,7 @@ spec:
       ladder: CockroachDB
       data:
         paths: [/cockroach/cockroach-data]
+      servers: [cockroach, cockroach.sh]
       clients: [sql, workload]
       exemptions:
         - reason: the chart keeps no data

@@ -36,6 +36,7 @@ spec:
       data:
         paths: [/var/lib/etcd, /var/run/etcd, /var/etcd, /etcd-data, /bitnami/etcd]
         variables: [ETCD_DATA_DIR]
+      servers: [etcd]
       clients: [etcdctl, etcdutl]
       limits:
         - Whether a downgrade was enabled is not seen.

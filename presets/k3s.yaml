@@ -47,6 +47,7 @@ spec:
         - {never: true, strength: Recommended, way: "install the older binary by hand, since a Plan's job refuses it"}
       data:
         paths: [/var/lib/rancher/k3s]
+      servers: [k3s]
       clients: [kubectl, crictl, ctr]
       exemptions:
         - reason: &agents agents may skip minors, and this Plan waits for the servers

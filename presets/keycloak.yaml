@@ -34,27 +34,10 @@ spec:
         - {maxMinors: 0, strength: Documented, way: restore a database backup}
         - {never: true, strength: Recommended, way: keep a database backup at hand}
       exemptions:
-        - reason: &dev in development mode the database is by default lost with the pod
+        - reason: in development mode the database is by default lost with the pod
           moves: Down
-          when: [{path: "args[*]", equals: &word [start-dev], contains: &line [kc.sh start-dev]}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "args", equals: *word, contains: *line}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "command[*]", equals: *word, contains: *line}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "spec.template.spec.containers[0].args[*]", equals: *word, contains: *line}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "spec.template.spec.containers[0].command[*]", equals: *word, contains: *line}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "spec.template.spec.containers[name=keycloak].args[*]", equals: *word, contains: *line}]
-        - reason: *dev
-          moves: Down
-          when: [{path: "spec.template.spec.containers[name=keycloak].command[*]", equals: *word, contains: *line}]
+          sets: [start-dev]
+          unlessSets: [KC_DB_URL, KC_DB_URL_HOST, db-url, db-url-host]
       limits:
         - An image of your own is not read, since its tag need not be Keycloak's version.
         - A Keycloak resource with no image follows its operator, whose version is not read.

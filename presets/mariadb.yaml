@@ -65,6 +65,7 @@ spec:
       data:
         paths: [/var/lib/mysql, /bitnami/mariadb]
         variables: [MARIADB_DATA_DIR]
+      servers: [mariadbd, mariadbd-safe, mysqld, mysqld_safe]
       clients: [mariadb, mariadb-admin, mariadb-backup, mariadb-check, mariadb-dump, mariabackup, mysql, mysqladmin, mysqldump]
       limits:
         - A Galera cluster's rolling upgrade, which goes series by series, is not checked.

@@ -56,6 +56,7 @@ spec:
         - resource: {group: mongodbcommunity.mongodb.com, kind: MongoDBCommunity, plural: mongodbcommunity, scope: Namespaced}
           version: spec.version
           running: status.version
+          dataVersion: spec.featureCompatibilityVersion
       upgrades:
         - stops: ["3.6", "4.0", "4.2", "4.4", "5.0", "6.0", "7.0", "8.0", "9.0"]
           strength: Documented
@@ -70,11 +71,12 @@ spec:
       data:
         paths: [/data/db, /data/configdb, /bitnami/mongodb]
         variables: [MONGODB_DATA_DIR]
+      servers: [mongod]
       clients: [mongo, mongosh, mongos, mongodump, mongorestore, mongoexport, mongoimport]
       exemptions:
         - reason: the chart keeps no data
           when: [{path: shardsvr.persistence.enabled, equals: ["false"]}]
           moves: Any
       limits:
-        - The feature compatibility version is not checked, so a legal step fails if it was not raised after the last one.
+        - The feature compatibility version is seen only where a MongoDBCommunity sets it. Elsewhere each step has a note of it.
         - Bitnami's mongodb charts from 18 on, and mongodb-sharded from 10 on, are compared only by a tag in their values.

@@ -45,6 +45,7 @@ spec:
       data:
         paths: [/var/lib/mysql, /bitnami/mysql]
         variables: [MYSQL_DATA_DIR]
+      servers: [mysqld, mysqld_safe]
       clients: [mysql, mysqladmin, mysqlbinlog, mysqlcheck, mysqldump, mysqlpump, mysqlsh]
       limits:
         - No stop after 9.7 is known, since a calendar version does not say whether it is a long-term release.

@@ -32,6 +32,7 @@ spec:
         - {never: true, strength: Enforced, way: restore the files and the database from a backup}
       data:
         paths: [/var/www/html]
+      servers: [apache2-foreground, php-fpm]
       clients: [cron.sh]
       limits:
         - A workload that keeps nothing under /var/www/html is not judged, though its database may still be bound by the rule.

@@ -34,6 +34,7 @@ spec:
         - {never: true, strength: Recommended, way: make sure that the feature compatibility version is not above the target}
       data:
         paths: [/data/db]
+      servers: [mongod]
       clients: [mongo, mongosh, mongodump, mongorestore, mongoexport, mongoimport]
     - name: percona-mongodb-operator
       title: Percona MongoDB crVersion

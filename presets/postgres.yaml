@@ -9,6 +9,7 @@ spec:
       summary: PostgreSQL does not start on the data of another major, older or newer. Within a major it moves freely.
       sources:
         - https://www.postgresql.org/docs/current/upgrading.html
+        - https://github.com/docker-library/postgres/blob/master/docker-entrypoint.sh
         - https://github.com/pgautoupgrade/docker-pgautoupgrade/blob/main/README.md
         - https://github.com/bitnami/charts/tree/main/bitnami/postgresql
         - https://github.com/bitnami/charts/tree/main/bitnami/postgresql-ha
@@ -61,17 +62,27 @@ spec:
       data:
         paths: [/var/lib/postgresql/data, /var/lib/postgresql, /bitnami/postgresql, /home/postgres/pgdata]
         variables: [PGDATA, POSTGRESQL_DATA_DIR]
+        refusedMounts:
+          - path: /var/lib/postgresql/data
+            from: ">=18"
+            images: [postgres, pgautoupgrade/pgautoupgrade, pgvector/pgvector, postgis/postgis]
+            way: mount it at /var/lib/postgresql, or set PGDATA
+      servers: [postgres, postmaster, pg_ctl, patroni]
       clients: [psql, pg_dump, pg_dumpall, pg_restore, pg_isready, pg_receivewal, pgbench]
       exemptions:
         - reason: something in it upgrades the data
-          mentions: [pgautoupgrade, PGAUTO_ONESHOT, pg_upgrade, postgres-upgrade]
+          upgradedBy:
+            images:
+              - {repositories: [pgautoupgrade/pgautoupgrade], pattern: '^(\d+(?:\.\d+)?)'}
+              - {repositories: [tianon/postgres-upgrade], pattern: 'to-(\d+(?:\.\d+)?)'}
+            commands: [pg_upgrade, pg_upgradecluster]
           moves: Up
         - reason: CloudNativePG upgrades the data
-          mentions: [ImageCatalog, ClusterImageCatalog, imageCatalogRef]
+          when: [{path: "images[*].major", startsWith: ["1", "2"]}]
           moves: Up
+          isOrdinary: true
       limits:
         - An upgrade of the data by hand or by a separate Job is not seen.
-        - The mount that the official image expects from 18 on, /var/lib/postgresql, is not checked.
         - Versions of extensions are not compared.
         - An Alpine image whose tag does not say so, such as timescale/timescaledb, counts as Debian.
-        - Bitnami's postgresql charts from 18 on, and postgresql-ha from 17 on, are compared only by a tag in their values.
+        - Bitnami's postgresql charts from 18 on, and postgresql-ha from 17 on, count as 17 or later, unless a tag in their values says which.

@@ -51,6 +51,7 @@ spec:
       data:
         paths: [/var/lib/rabbitmq, /var/lib/rabbitmq/mnesia, /bitnami/rabbitmq/mnesia, /opt/bitnami/rabbitmq/.rabbitmq/mnesia]
         variables: [RABBITMQ_MNESIA_BASE, RABBITMQ_MNESIA_DIR]
+      servers: [rabbitmq-server]
       clients: [rabbitmqctl, rabbitmqadmin, rabbitmq-diagnostics]
       limits:
         - Feature flags are not seen, so a legal step fails if a required one is off.

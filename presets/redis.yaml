@@ -64,18 +64,20 @@ spec:
         - {system: valkey, from: ">=9.0", strength: Enforced, way: "copy the keys with a client, or start with an empty volume"}
       data:
         isOftenCache: true
+        cacheIn: [argo-cd]
         paths: [/data, /bitnami/redis/data]
         variables: [REDIS_DATA_DIR]
+      servers: [redis-server]
       clients: [redis-cli, redis-benchmark, redis-sentinel]
       exemptions:
         - reason: it saves no snapshots
-          mentions: ['save ""', "save ''"]
+          sets: ['save ""']
+          unlessSets: [appendonly yes]
           moves: Any
         - reason: the chart keeps no data
           when: [{path: replica.persistence.enabled, equals: ["false"]}]
           moves: Any
       limits:
         - Which 8.x releases changed the format is not known, so going back among them only warns.
-        - With save "" nothing is judged, even if the append-only file is on.
-        - Persistence that is turned off in a ConfigMap, or by an empty argument, is not seen.
+        - Persistence that is turned off in a ConfigMap is not seen.
         - Bitnami's redis charts from 24 on, and redis-cluster from 14 on, are compared only by a tag in their values.

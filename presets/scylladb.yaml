@@ -41,6 +41,7 @@ spec:
         - {maxMinors: 0, strength: Unconfirmed, way: "restore a backup, unless some nodes still run the older series"}
       data:
         paths: [/var/lib/scylla, /bitnami/scylladb]
+      servers: [scylla, docker-entrypoint.py]
       clients: [cqlsh, nodetool, cassandra-stress]
       limits:
         - Steps to and among Enterprise releases before 2025.1 are not checked, nor those from them to 2025.1.

@@ -43,21 +43,23 @@ spec:
         - {system: redis, from: ">=7.4", strength: Enforced, way: "copy the keys with a client, or start with an empty volume"}
       data:
         isOftenCache: true
+        cacheIn: [argo-cd]
         paths: [/data, /bitnami/valkey/data]
         variables: [VALKEY_DATA_DIR]
+      servers: [valkey-server, redis-server]
       clients: [valkey-cli, valkey-benchmark, valkey-sentinel, redis-cli]
       exemptions:
         - reason: it tries to load files of other versions
-          mentions: [rdb-version-check]
+          sets: [rdb-version-check relaxed]
           moves: Any
         - reason: it saves no snapshots
-          mentions: ['save ""', "save ''"]
+          sets: ['save ""']
+          unlessSets: [appendonly yes]
           moves: Any
         - reason: the chart keeps no data
           when: [{path: replica.persistence.enabled, equals: ["false"]}]
           moves: Any
       limits:
-        - With rdb-version-check set nothing is judged, though a file with newer types still fails to load.
-        - With save "" nothing is judged, even if the append-only file is on.
-        - Persistence that is turned off in a ConfigMap, or by an empty argument, is not seen.
+        - With a relaxed rdb-version-check nothing is judged, though a file with newer types still fails to load.
+        - Persistence that is turned off in a ConfigMap is not seen.
         - Bitnami's valkey charts from 5 on, and valkey-cluster from 4 on, are compared only by a tag in their values.

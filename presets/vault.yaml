@@ -48,6 +48,7 @@ spec:
         - {never: true, strength: Recommended, way: keep the snapshot from before the upgrade at hand}
       data:
         paths: [/vault/data, /vault/file, /bitnami/vault/data]
+      servers: [vault]
       clients: [agent, proxy]
       limits:
         - The chart's pods are replaced only when they are deleted, so the version that is asked for may never have run.

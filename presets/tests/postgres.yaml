@@ -255,7 +255,8 @@ spec:
           template:
             spec:
               containers: [{name: db, image: "postgres:17", volumeMounts: [{name: data, mountPath: /var/lib/postgresql/data}]}]
-              initContainers: [{name: upgrade, image: "pgautoupgrade/pgautoupgrade:17-bookworm"}]
+              initContainers:
+                - {name: upgrade, image: "pgautoupgrade/pgautoupgrade:17-bookworm", volumeMounts: [{name: data, mountPath: /data}]}
       expect: {matched: true}
     - name: an init container runs pg_upgrade
       old:
@@ -272,5 +273,6 @@ spec:
           template:
             spec:
               containers: [{name: db, image: "postgres:17", volumeMounts: [{name: data, mountPath: /var/lib/postgresql/data}]}]
-              initContainers: [{name: upgrade, image: "acme/tools:1", command: [pg_upgrade, "--link"]}]
+              initContainers:
+                - {name: upgrade, image: "acme/tools:1", command: [pg_upgrade], volumeMounts: [{name: data, mountPath: /data}]}
       expect: {matched: true}

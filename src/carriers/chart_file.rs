@@ -31,6 +31,6 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
                 .read_chart(&values.follow(&[Segment::Key(alias.to_string())]), see);
         }
     }
-    values.read_images("", None, see);
+    values.read_images("", see);
     true
 }

@@ -40,6 +40,8 @@ pub enum Form {
     Absent,
     /// The text describes what stands there instead.
     Mistyped,
+    /// The text is a digest of what could not be read, so that a change of it shows.
+    Unread,
 }
 
 impl<'a> Field<'a> {

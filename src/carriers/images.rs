@@ -1,53 +1,46 @@
 //! The images in Helm values, in the shapes that charts give them.
 
 use super::values::MAX_DEPTH;
-use super::{See, Setting, Sighting, Subject, View};
+use super::{Hint, See, Setting, Sighting, Subject, View};
 use crate::object::{FieldPath, Segment, Type};
 
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "version"];
-/// What runs under a key with one of these words is no server.
-const HELPER_WORDS: [&str; 20] = [
-    "init",
-    "job",
-    "jobs",
-    "cronjob",
-    "cronjobs",
-    "hook",
-    "hooks",
-    "test",
-    "tests",
-    "backup",
-    "backups",
-    "dump",
-    "restore",
-    "wait",
-    "migration",
-    "migrations",
-    "agent",
-    "cli",
-    "client",
-    "toolbox",
-];
+const JOB_WORDS: [&str; 6] = ["job", "jobs", "cronjob", "cronjobs", "hook", "hooks"];
+const PRELUDE_WORDS: [&str; 2] = ["init", "wait"];
+const BACKUP_WORDS: [&str; 4] = ["backup", "backups", "dump", "restore"];
+const TOOL_WORDS: [&str; 8] = ["test", "tests", "migration", "migrations", "agent", "cli", "client", "toolbox"];
 
 impl View<'_> {
-    /// The images at any depth. `slot` names this place.
-    pub fn read_images(&self, slot: &str, release: Option<&str>, see: See<'_>) {
-        let is_job = self.mentions("type") && self.node_at("type").str().is_some_and(|kind| names_helper(&kind));
-        if self.path.len() > MAX_DEPTH || is_job || self.is_switched_off() {
+    /// The images in all of the values. `slot` names them.
+    pub fn read_images(&self, slot: &str, see: See<'_>) {
+        self.read_below(slot, Hint::Server, see);
+        self.unread_layers().for_each(|(text, spot)| see(Sighting::unread(text, spot.clone())));
+    }
+
+    fn read_below(&self, slot: &str, hint: Hint, see: See<'_>) {
+        if self.is_switched_off() {
             return;
         }
-        let children = self.children_where(|key, value| names_image(key) || value.json().contains("mage"));
-        for (key, child) in children.into_iter().filter(|(key, _)| !names_helper(key)) {
+        let kind = self.mentions("type").then(|| self.node_at("type").str()).flatten().unwrap_or_default();
+        let hint = if JOB_WORDS.iter().any(|word| kind.eq_ignore_ascii_case(word)) { Hint::RunsOnce } else { hint };
+        for (key, child) in self.children_where(|key, value| names_image(key) || value.json().contains("mage")) {
             let (slot, is_image) = (format!("{slot}/{key}"), names_image(&key));
+            let hint = hint.max(hint_of(&key));
+            // Some charts take their init containers as a template in a string.
+            let is_template = hint == Hint::RunsOnce && !is_image && child.node().kind() == Type::String;
+            if child.path.len() > MAX_DEPTH || self.is_out_of_budget() || is_template {
+                child.texts().for_each(|(text, spot)| see(Sighting { hint, ..Sighting::unread(text, spot) }));
+                continue;
+            }
             let holder = if child.node().kind() == Type::Mapping { &child } else { self };
             let is_whole = child.node().str().is_some_and(|text| text.contains([':', '@']));
             let image = is_image.then(|| match is_whole {
-                true => self.tag(child.path.last().map(std::slice::from_ref)?),
+                true => child.parent()?.tag(child.path.last().map(std::slice::from_ref)?),
                 false => TAG_KEYS.into_iter().find_map(|key| holder.tag(&FieldPath::from(key))),
             });
             let Some((repository, written)) = image.flatten() else {
                 if child.mentions("mage") {
-                    child.read_images(&slot, release, see);
+                    child.read_below(&slot, hint, see);
                 }
                 continue;
             };
@@ -56,7 +49,8 @@ impl View<'_> {
                 (None, Some(name)) => Subject::Subchart { name },
                 (None, None) => continue,
             };
-            see(Sighting { release, setting: Setting::Values(self), ..Sighting::new(subject, written, &slot) });
+            let setting = Setting::Values(child.parent().unwrap_or(self));
+            see(Sighting { setting, hint, ..Sighting::new(subject, written, &slot) });
         }
     }
 }
@@ -68,11 +62,40 @@ fn names_image(key: &str) -> bool {
 }
 
 /// By the words of a key such as `extraInitContainers` or `init-db`.
-fn names_helper(key: &str) -> bool {
+fn hint_of(key: &str) -> Hint {
     let mut spaced = String::new();
     for c in key.chars() {
         spaced.extend((c.is_uppercase() || !c.is_alphanumeric()).then_some(' '));
         spaced.extend(c.is_alphanumeric().then_some(c.to_ascii_lowercase()));
     }
-    spaced.split(' ').any(|word| HELPER_WORDS.contains(&word))
+    let words = Vec::from_iter(spaced.split_whitespace());
+    let has_any = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    match words.as_slice() {
+        [.., "init", "container" | "containers"] => Hint::RunsOnce,
+        [first, ..] if PRELUDE_WORDS.contains(first) => Hint::Helper,
+        [.., last] if JOB_WORDS.contains(last) => Hint::Helper,
+        _ if has_any(&BACKUP_WORDS) => Hint::LikelyHelper,
+        _ if !has_any(&TOOL_WORDS) && !has_any(&JOB_WORDS) && !has_any(&PRELUDE_WORDS) => Hint::Server,
+        // The volume beside a `clientImage` is that of the `image` beside it.
+        _ if names_image(key) => Hint::LikelyHelper,
+        _ => Hint::MayBeHelper,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_hints_at_what_runs_under_it() {
+        for (hint, keys) in [
+            (Hint::Server, "db webhookDb definitions image"),
+            (Hint::MayBeHelper, "agentDb jobsDb test db-init"),
+            (Hint::LikelyHelper, "backup pg_dump clientImage"),
+            (Hint::Helper, "migrationJob cronJobs waitForDb init-db initImage"),
+            (Hint::RunsOnce, "initContainers extraInitContainers init_container"),
+        ] {
+            keys.split(' ').for_each(|key| assert_eq!(hint_of(key), hint, "{key}"));
+        }
+    }
 }

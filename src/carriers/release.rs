@@ -27,11 +27,11 @@ impl Release<'_> {
 
     /// The chart, and the images in its values.
     pub fn read(self, values: &View<'_>, see: See<'_>) {
-        let name = self.name;
+        let (name, chart) = (self.name, self.chart.rsplit('/').next().unwrap_or_default());
         // A chart in a folder has numbers of its author's own.
         if !self.chart.is_empty() && !self.chart.starts_with(['.', '/']) {
             self.read_chart(values, see);
         }
-        values.read_images(name.unwrap_or_default(), name, see);
+        values.read_images(name.unwrap_or_default(), &mut |image| see(Sighting { release: name, chart, ..image }));
     }
 }

@@ -1,6 +1,6 @@
 //! A version that a carrier has seen, before anyone knows whose it is.
 
-use super::{ChartStatus, View, Written};
+use super::{ChartStatus, Form, Spot, View, Written};
 use crate::object::Node;
 
 pub struct Sighting<'a> {
@@ -14,6 +14,23 @@ pub struct Sighting<'a> {
     pub destination: &'a [(&'static str, String)],
     pub status: Option<&'a ChartStatus>,
     pub setting: Setting<'a>,
+    /// The chart in whose values an image stands, if that shows.
+    pub chart: &'a str,
+    pub hint: Hint,
+}
+
+/// What the place of an image suggests, from a server to none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    Server,
+    /// A key such as `agentDb`, which servers have too.
+    MayBeHelper,
+    /// A key such as `backup`, whose volume would hold no server's data.
+    LikelyHelper,
+    /// A key such as `migrationJob` or `waitForDb`.
+    Helper,
+    /// An init container or a Job, by Kubernetes' own terms.
+    RunsOnce,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +55,12 @@ pub enum Subject<'a> {
     Build {
         label: &'a str,
     },
+    /// A field that the catalogue itself names.
+    Field,
+    /// Text that may hold images, but is too much to read or cannot be parsed.
+    Unread {
+        text: &'a str,
+    },
 }
 
 /// What stands around it, which shows how the software is used.
@@ -46,7 +69,7 @@ pub enum Setting<'a> {
     Bare,
     Container {
         container: Node<'a>,
-        volumes: Node<'a>,
+        pod: Node<'a>,
     },
     /// A chart's values, or the mapping in them that holds an image.
     Values(&'a View<'a>),
@@ -54,7 +77,12 @@ pub enum Setting<'a> {
 
 impl<'a> Sighting<'a> {
     pub fn new(subject: Subject<'a>, written: Written, slot: &'a str) -> Self {
-        Self { subject, written, slot, release: None, destination: &[], status: None, setting: Setting::Bare }
+        let (setting, hint) = (Setting::Bare, Hint::Server);
+        Self { subject, written, slot, release: None, destination: &[], status: None, setting, chart: "", hint }
+    }
+
+    pub fn unread(text: &'a str, spot: Spot) -> Self {
+        Self::new(Subject::Unread { text }, Written { text: String::new(), form: Form::Unread, spot }, "")
     }
 }
 

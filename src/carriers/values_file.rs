@@ -17,7 +17,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) {
     let defaults = (!is_machine && name != "values.yaml").then(|| links.file(manifest, "values.yaml")).flatten();
     defaults.iter().chain([manifest]).for_each(|file| values.add(&Field::of(file)));
     // The defaults are judged by themselves.
-    values.root().read_images("", None, &mut |sighting| {
+    values.root().read_images("", &mut |sighting| {
         if sighting.written.spot.manifest.as_ref().is_some_and(|own| own.source.file.path == manifest.source.file.path)
         {
             see(sighting);

@@ -4,7 +4,7 @@ use super::{Carrier, Document, Holds, See, Setting, Sighting, Subject, Written};
 use crate::object::{DAEMON_SET, DEPLOYMENT, Resource, STATEFUL_SET};
 use crate::rules::image::Image;
 
-/// Each is held against the whole pod, and no real pod comes near this.
+/// Each is held against the whole pod, and no real pod comes near this. Later ones are reported as unread.
 const MAX_CONTAINERS: usize = 50;
 const HOLDS: &[Holds] = &[Holds::Images("spec.template.spec.containers[*].image")];
 
@@ -21,14 +21,16 @@ fn read(document: Document<'_>, see: See<'_>) {
         return;
     }
     let pod = document.root().at("spec.template.spec");
-    let volumes = pod.node.get("volumes");
-    for container in pod.get("containers").items().take(MAX_CONTAINERS) {
+    for (index, container) in pod.get("containers").items().enumerate() {
         let Some(reference) = container.text("image") else { continue };
         let (image, name) = (Image::split(reference.trim()), container.text("name").unwrap_or_default());
-        let written = Written::tag_of(image, container.get("image").spot());
-        see(Sighting {
-            setting: Setting::Container { container: container.node, volumes },
-            ..Sighting::new(Subject::Image { repository: image.repository }, written, &name)
+        let spot = container.get("image").spot();
+        see(match index {
+            ..MAX_CONTAINERS => Sighting {
+                setting: Setting::Container { container: container.node, pod: pod.node },
+                ..Sighting::new(Subject::Image { repository: image.repository }, Written::tag_of(image, spot), &name)
+            },
+            _ => Sighting::unread(container.node.json(), spot),
         });
     }
 }

@@ -19,7 +19,6 @@ pub use self::table::{Fit, Misfit, Pair, Role, Table};
 use crate::object::Object;
 use crate::policy::format::SystemSpec;
 use crate::policy::format::system::{ChartSpec, FieldSpec, FileSpec, ImageSpec};
-use crate::rules::image::is_repository;
 
 /// Where two systems claim the same thing, the earlier has it.
 #[derive(Default)]
@@ -89,11 +88,10 @@ impl Catalog {
 
     /// The tag tells apart systems that share a repository.
     pub fn image(&self, repository: &str, tag: &str) -> Option<Match<'_, ImageSpec>> {
-        let is_listed = |image: &ImageSpec| image.repositories.iter().any(|it| is_repository(repository, it.as_str()));
         let named = repository.rsplit('/').flat_map(|word| self.with_word(word));
         let listed = named
             .flat_map(|system| system.spec.images.iter().map(move |image| (system, image)))
-            .filter(|(_, image)| is_listed(image));
+            .filter(|(_, image)| image.lists(repository));
         listed.min_by_key(|(_, image)| image.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(tag)))
     }
 

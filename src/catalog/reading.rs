@@ -5,7 +5,7 @@ use regex_lite::Regex;
 use super::System;
 use crate::policy::format::Parsed;
 use crate::policy::format::system::{BuiltInLadder, ChartSpec, ChartVersion, ImageSpec};
-use crate::rules::image::{Image, is_repository};
+use crate::rules::image::Image;
 use crate::rules::ladder::CockroachDbLadder;
 use crate::rules::range::Range;
 use crate::rules::version::{Series, Version};
@@ -57,9 +57,11 @@ impl System {
 
     /// `None` unless it is one of this system's images, with a tag that can be read.
     pub fn read_image(&self, image: Image<'_>) -> Option<Version> {
-        let is_listed =
-            |spec: &&ImageSpec| spec.repositories.iter().any(|it| is_repository(image.repository, it.as_str()));
-        let mut listed = self.spec.images.iter().filter(is_listed);
+        self.read_image_among(&self.spec.images, image)
+    }
+
+    pub fn read_image_among(&self, specs: &[ImageSpec], image: Image<'_>) -> Option<Version> {
+        let mut listed = specs.iter().filter(|spec| spec.lists(image.repository));
         listed.find_map(|spec| self.read_own(image.tag?, spec.pattern.as_deref())).map(|reading| reading.version)
     }
 

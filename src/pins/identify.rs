@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use super::storage::{self, Storage};
-use super::{Lift, Pin, Source, Status, clients};
-use crate::carriers::{Document, Field, Form, Setting, Sighting, Spot, Subject, View, Written};
+use super::exemptions::{self, are_met};
+use super::storage::Storage;
+use super::unread::Unread;
+use super::upgraders::{Search, Upgrader};
+use super::usage::{self, Usage};
+use super::{Exempt, Lift, Pin, Source, Status, mounts};
+use crate::carriers::{Document, Field, Form, Hint, Setting, Sighting, Spot, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
-use crate::object::{FieldPath, Node, Segment};
+use crate::object::FieldPath;
 use crate::policy::format::system::{ChartSpec, FieldSpec};
-use crate::policy::format::{Condition, Exemption, Parsed};
+use crate::policy::format::{Exemption, Parsed};
 use crate::rules::image::Image;
 
 /// Of one document. A review of a megabyte could hold tens of thousands.
@@ -18,32 +22,11 @@ pub struct Finder<'a> {
     pub catalog: &'a Catalog,
     pub document: Document<'a>,
     pub pins: Vec<Pin>,
-}
-
-fn new_pin(system: &Arc<System>, written: Written, scale: Scale, source: Source) -> Pin {
-    Pin {
-        system: system.clone(),
-        written,
-        scale,
-        source,
-        slot: String::new(),
-        release: None,
-        status: Status::default(),
-        places: Vec::new(),
-        exemptions: Vec::new(),
-        variable_files: Vec::new(),
-        is_marked: false,
-        is_remote: false,
-        lifts: Vec::new(),
-    }
+    pub unread: Unread,
 }
 
 fn by_pattern(pattern: &Option<Parsed<regex_lite::Regex>>) -> Scale {
     Scale::Own(pattern.as_deref().cloned())
-}
-
-fn are_met<'a>(when: &[Condition], unless: &[Condition], follow: impl Fn(&[Segment]) -> Node<'a>) -> bool {
-    when.iter().all(|it| it.holds_in(&follow)) && !unless.iter().any(|it| it.holds_in(&follow))
 }
 
 fn written_in(field: &Field<'_>, is_image: bool) -> Written {
@@ -68,10 +51,13 @@ impl Finder<'_> {
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = written_in(&root.follow(&object.locate(path)), spec.image.is_some());
-            let pin = new_pin(system, written, Scale::Own(None), Source::Field);
+            let pin = Pin::new(system, written, Scale::Own(None), Source::Field);
             pins.push(Pin { slot: path.to_string(), variable_files: spec.variables.clone(), ..pin });
         }
-        pins.into_iter().for_each(|pin| self.keep(pin, Setting::Bare));
+        for pin in pins {
+            let sighting = Sighting::new(Subject::Field, pin.written.clone(), "");
+            self.keep(pin, &sighting);
+        }
     }
 
     fn in_field(&self, system: &Arc<System>, spec: &FieldSpec) -> Option<Pin> {
@@ -90,13 +76,19 @@ impl Finder<'_> {
         Some(Pin {
             status: Status { running: running.map(|it| it.version), ..Status::default() },
             is_remote: spec.is_remote,
-            ..new_pin(system, read(spec.version_path()?), scale, source)
+            data_version: spec.data_version.as_ref().map(|path| read((path, false))).filter(Written::is_version),
+            ..Pin::new(system, read(spec.version_path()?), scale, source)
         })
     }
 
-    pub fn add(&mut self, Sighting { subject, written, slot, release, destination, status, setting }: Sighting<'_>) {
+    pub fn add(&mut self, sighting: &Sighting<'_>) {
+        let Sighting { subject, slot, release, destination, status, setting, hint, .. } = *sighting;
+        if hint == Hint::RunsOnce {
+            return;
+        }
+        let written = sighting.written.clone();
         let (catalog, values) = (self.catalog, if let Setting::Values(view) = setting { Some(view) } else { None });
-        let of_field = |system, written| new_pin(system, written, Scale::Own(None), Source::Field);
+        let of_field = |system, written| Pin::new(system, written, Scale::Own(None), Source::Field);
         let applies = |chart: &ChartSpec| {
             are_met(&chart.when, &chart.unless, |path| values.map(|it| it.follow(path).node()).unwrap_or_default())
         };
@@ -114,6 +106,8 @@ impl Finder<'_> {
                 None => self.of_image(name, written),
             },
             Subject::Build { label } => catalog.build(label).map(|system| of_field(system, written)),
+            Subject::Field => None,
+            Subject::Unread { text } => return self.unread.add_text(catalog, text, &written.spot),
         };
         let Some(mut pin) = pin else { return };
         if let Some(status) = status {
@@ -121,12 +115,12 @@ impl Finder<'_> {
         }
         let (slot, release) = (slot.to_owned(), release.map(str::to_owned));
         let is_marked = matches!(subject, Subject::Dependency { .. } | Subject::Build { .. });
-        self.keep(Pin { slot, release, places: destination.to_vec(), is_marked, ..pin }, setting);
+        self.keep(Pin { slot, release, places: destination.to_vec(), is_marked, ..pin }, sighting);
     }
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {
         let (system, image) = self.catalog.image(repository, &tag.text)?;
-        Some(new_pin(system, tag, by_pattern(&image.pattern), Source::Tag))
+        Some(Pin::new(system, tag, by_pattern(&image.pattern), Source::Tag))
     }
 
     /// A tag in the values wins over the chart's own version.
@@ -146,7 +140,7 @@ impl Finder<'_> {
             },
             None => {}
         }
-        let mut pin = new_pin(system, own, Scale::Chart(chart.clone()), Source::Chart);
+        let mut pin = Pin::new(system, own, Scale::Chart(chart.clone()), Source::Chart);
         if values.is_none_or(View::is_partial) {
             pin.doubt_values();
         }
@@ -154,41 +148,46 @@ impl Finder<'_> {
     }
 
     /// Unless it has been found already, or the system's rule does not hold for this use of it.
-    fn keep(&mut self, mut pin: Pin, setting: Setting<'_>) {
+    fn keep(&mut self, mut pin: Pin, sighting: &Sighting<'_>) {
         let is_known = |other: &Pin| other.is_written_like(&pin) && other.written.spot.is(&pin.written.spot);
-        if self.pins.len() == MAX_PINS || self.pins.iter().any(is_known) || clients::is_client(&pin.system, setting) {
-            return;
+        if self.pins.len() == MAX_PINS {
+            return self.unread.add(&pin.system, &pin.written.text, &pin.written.spot);
         }
+        let (system, setting, object) = (pin.system.clone(), sighting.setting, self.document.object);
+        let usage = (!self.pins.iter().any(is_known)).then(|| usage::of(&system, sighting)).flatten();
+        let Some(Usage { storage, doubt }) = usage else { return };
         let is_whole = self.document.in_file.is_none_or(|(manifest, _)| !manifest.is_partial());
-        match pin.system.spec.data.as_ref().map(|data| storage::of(data, setting)) {
+        if let (Some(data), Subject::Image { repository }) = (&system.spec.data, sighting.subject) {
+            pin.bad_mount = mounts::find(data, repository, setting, is_whole);
+        }
+        match storage {
             _ if pin.written.form == Form::Absent && !is_whole => return,
-            Some(Storage::Ephemeral) if is_whole => return,
-            Some(Storage::Volume { sort, name }) if is_whole => pin.places.push((sort, name)),
+            Some(Storage::Ephemeral) if is_whole && pin.refused_mount().is_none() => return,
+            // Each version starts afresh there.
+            Some(Storage::Ephemeral) if is_whole => pin.places.push(("mount", pin.written.text.clone())),
+            Some(Storage::Volume { sort, name, .. }) if is_whole => pin.places.push((sort, name)),
             _ => {}
         }
-        let exemptions = pin.system.spec.exemptions.iter().enumerate();
-        pin.exemptions = exemptions.filter(|(_, it)| self.is_exempt(it, setting)).map(|(index, _)| index).collect();
+        pin.doubt = doubt;
+        for (index, exemption) in system.spec.exemptions.iter().enumerate() {
+            let upgraders = match &exemption.upgraded_by {
+                _ if !exemptions::holds(exemption, object, setting) => continue,
+                Some(spec) => Search { system: &system, spec }.around(sighting),
+                None => vec![Upgrader { target: None, doubt: None }],
+            };
+            pin.exemptions.extend(upgraders.into_iter().map(|Upgrader { target, doubt }| Exempt {
+                index,
+                target,
+                doubt,
+            }));
+        }
         let lift = |(table, _): (Table<'_>, _)| {
-            let Exemption { reason, .. } = table.spec.exemptions.iter().find(|it| self.is_exempt(it, setting))?;
+            let mut all = table.spec.exemptions.iter();
+            let Exemption { reason, .. } = all.find(|it| exemptions::holds(it, object, setting))?;
             Some(Lift { owner: table.owner.clone(), table: table.index, reason: reason.clone() })
         };
-        pin.lifts = self.catalog.tables_of(&pin.system).filter_map(lift).collect();
+        pin.lifts = self.catalog.tables_of(&system).filter_map(lift).collect();
         self.pins.push(pin);
-    }
-
-    fn is_exempt(&self, Exemption { mentions, when, .. }: &Exemption, setting: Setting<'_>) -> bool {
-        let (object, values) =
-            (self.document.object, if let Setting::Values(view) = setting { Some(view) } else { None });
-        let is_mentioned = |word: &String| {
-            let word = word.replace('"', "\\\"");
-            values.map_or_else(|| object.at("spec").json().contains(&word), |values| values.ancestor(0).mentions(&word))
-        };
-        // An image stands deeper in the values than the switch that exempts it.
-        let holds_around = |view: &View<'_>| {
-            (0..=view.path.len()).any(|depth| are_met(when, &[], |path| view.ancestor(depth).follow(path).node()))
-        };
-        (mentions.is_empty() || mentions.iter().any(is_mentioned))
-            && (are_met(when, &[], |path| object.follow(path)) || values.is_some_and(holds_around))
     }
 }
 
@@ -196,5 +195,5 @@ impl Finder<'_> {
 fn of_tag(system: &Arc<System>, tag: Written) -> Pin {
     let scales = system.spec.images.iter().map(|image| by_pattern(&image.pattern));
     let scale = scales.into_iter().find(|scale| system.read(&tag.text, scale).is_ok());
-    new_pin(system, tag, scale.unwrap_or(Scale::Own(None)), Source::Tag)
+    Pin::new(system, tag, scale.unwrap_or(Scale::Own(None)), Source::Tag)
 }

@@ -1,18 +1,25 @@
 //! Joins carriers and the catalogue: a pin is one version of one system, as someone wrote it.
 
-mod clients;
+mod command;
+mod exemptions;
 mod identify;
+mod mounts;
 pub mod pairing;
 mod status;
 mod storage;
+mod unread;
+mod upgraders;
+mod usage;
 
 use std::sync::Arc;
 
 use self::identify::Finder;
+use self::mounts::BadMount;
 pub use self::status::{ROLLBACK_DAYS, Status};
 use crate::carriers::{self, Document, Form, Written};
 use crate::catalog::{Catalog, Reading, Scale, System, Table, Unread};
-use crate::rules::version::Version;
+use crate::policy::format::Exemption;
+use crate::rules::version::{Series, Version};
 
 #[derive(Clone)]
 pub struct Pin {
@@ -27,8 +34,12 @@ pub struct Pin {
     pub status: Status,
     /// Where it is installed and keeps its data, as far as that shows: each sort of place, and its name.
     pub places: Vec<(&'static str, String)>,
-    /// Those of the system's exemptions that hold for it, by index.
-    pub exemptions: Vec<usize>,
+    /// Why it may be no server, or have no data.
+    pub doubt: Option<&'static str>,
+    pub exemptions: Vec<Exempt>,
+    pub bad_mount: Option<BadMount>,
+    /// The series in whose format its data is held, if a field says so.
+    pub data_version: Option<Written>,
     /// Files beside its own whose keys fill in `${VAR}`.
     pub variable_files: Vec<String>,
     /// Only a comment or a build label says what it is.
@@ -37,6 +48,15 @@ pub struct Pin {
     pub is_remote: bool,
     /// The tables that do not hold for it.
     pub lifts: Vec<Lift>,
+}
+
+/// One of the system's exemptions, whose conditions hold.
+#[derive(Clone)]
+pub struct Exempt {
+    index: usize,
+    /// It holds only for a move to this series.
+    target: Option<Series>,
+    doubt: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -65,13 +85,14 @@ pub struct Found {
 }
 
 pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
-    let mut finder = Finder { catalog, document, pins: Vec::new() };
+    let mut finder = Finder { catalog, document, pins: Vec::new(), unread: unread::Unread::default() };
     finder.add_fields();
     let mut has_sighting = false;
     let is_carrier = carriers::read(document, &mut |sighting| {
         has_sighting = true;
-        finder.add(sighting);
+        finder.add(&sighting);
     });
+    finder.pins.extend(finder.unread.into_pins());
     for pin in &mut finder.pins {
         pin.places.extend(carriers::destination(document.object));
         pin.status.health = carriers::health(document.object);
@@ -80,6 +101,27 @@ pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
 }
 
 impl Pin {
+    fn new(system: &Arc<System>, written: Written, scale: Scale, source: Source) -> Self {
+        Self {
+            system: system.clone(),
+            written,
+            scale,
+            source,
+            slot: String::new(),
+            release: None,
+            status: Status::default(),
+            places: Vec::new(),
+            doubt: None,
+            exemptions: Vec::new(),
+            bad_mount: None,
+            data_version: None,
+            variable_files: Vec::new(),
+            is_marked: false,
+            is_remote: false,
+            lifts: Vec::new(),
+        }
+    }
+
     /// Helm and kustomize print a number as YAML has read it, so in a tag it means that. Elsewhere it is a mistake.
     pub fn read(&self) -> Result<Reading, Unread> {
         match (self.written.form, self.source) {
@@ -100,6 +142,18 @@ impl Pin {
             }
             read => read.ok().map(|reading| reading.version),
         }
+    }
+
+    /// The exemptions that hold for its version, each with why it may not.
+    pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<&'static str>)> {
+        let is_for_own = |target| self.lowest_version().is_some_and(|own| own.series == target);
+        let holding = self.exemptions.iter().filter(move |it| it.target.is_none_or(is_for_own));
+        holding.filter_map(|it| Some((self.system.spec.exemptions.get(it.index)?, it.doubt)))
+    }
+
+    /// A mount of its container with which its version does not start.
+    pub fn refused_mount(&self) -> Option<&BadMount> {
+        self.bad_mount.as_ref().filter(|it| self.version().is_some_and(|own| it.rule.from.contains(own.numbers())))
     }
 
     /// Why a table does not hold for it.

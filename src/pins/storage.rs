@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::clients::command_line;
+use super::command;
 use crate::carriers::{Setting, View};
 use crate::object::{Node, Segment, Type};
 use crate::policy::format::system::Data;
@@ -17,29 +17,80 @@ pub enum Storage {
     /// It goes with the pod.
     Ephemeral,
     /// Named so that another claim, or another folder of it, has another name. Only names of one sort compare.
-    Volume { sort: &'static str, name: String },
+    Volume { sort: &'static str, name: String, evidence: Evidence },
     /// Taken to last.
     Unknown,
 }
 
-struct Mount<'a> {
-    point: Cow<'a, str>,
+/// What shows that the data is on a volume.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    /// It is mounted where the data is, or the values give this very image a volume.
+    Own,
+    /// It is mounted elsewhere, and the command line names it.
+    Named,
+    /// As `Named`, while the usual place of the data has a volume that does not last.
+    NamedBesideScratch,
+    /// It is mounted elsewhere, where a configuration file may have moved the data.
+    Elsewhere,
+    /// The values leave it to the chart.
+    Unsaid,
+}
+
+pub struct Mount<'a> {
+    pub point: Cow<'a, str>,
     /// The volume and the folder in it, if it lasts.
     name: Option<String>,
 }
 
-pub fn of(data: &Data, setting: Setting<'_>) -> Storage {
-    match setting {
-        Setting::Container { container, volumes } => among(&of_container(container, volumes), data, setting, "mount"),
-        Setting::Values(view) => in_values(view, data),
-        Setting::Bare => Storage::Unknown,
+/// `is_known_cache` says that its chart gives it no volume unasked.
+pub fn of(data: &Data, setting: Setting<'_>, is_known_cache: bool) -> Storage {
+    match (setting, mounts(setting)) {
+        (Setting::Values(view), Some(mounts)) => match among(&mounts, data, setting, "controller") {
+            Storage::Ephemeral if view.is_partial() => Storage::Unknown,
+            Storage::Ephemeral if !data.is_often_cache && controller_volumes(view).is_empty() => Storage::Unknown,
+            storage => storage,
+        },
+        (Setting::Values(view), None) => match in_values(view) {
+            Storage::Volume { evidence: Evidence::Unsaid, .. } if is_known_cache && !view.is_partial() => {
+                Storage::Ephemeral
+            }
+            storage => storage,
+        },
+        (_, Some(mounts)) => among(&mounts, data, setting, "mount"),
+        (_, None) => Storage::Unknown,
     }
 }
 
-fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static str) -> Storage {
+/// `None` unless the files describe the container's mounts.
+pub fn mounts(setting: Setting<'_>) -> Option<Vec<Mount<'_>>> {
+    match setting {
+        Setting::Container { container, pod } => Some(of_container(container, pod.get("volumes"))),
+        Setting::Values(view) => {
+            let depth = release_depth(view);
+            let volumes = (view.path.get(depth)?.as_key()? == "controllers").then(|| controller_volumes(view))?;
+            Some(volumes.iter().flat_map(|(name, volume)| of_controller(view, depth, name, volume)).collect())
+        }
+        Setting::Bare => None,
+    }
+}
+
+/// How much of an image's path leads to the settings of the release, or the subchart, that runs it.
+pub fn release_depth(view: &View<'_>) -> usize {
+    let is_pod_key = |segment: &Segment| segment.as_key().is_some_and(|key| POD_KEYS.contains(&key));
+    view.path.iter().position(is_pod_key).unwrap_or(view.path.len())
+}
+
+/// The entry of an environment variable, in a list or in a mapping.
+pub fn variable<'a>(setting: Setting<'a>, name: &str) -> Node<'a> {
     let env = setting.get("env");
-    let variable = |name: &String| env.find_item("name", name).map_or(env.get(name), |(_, it)| it.get("value")).str();
-    let named = data.variables.iter().filter_map(variable).map(|it| PathBuf::from_iter(Path::new(&*it).components()));
+    env.find_item("name", name).map_or(env.get(name), |(_, entry)| entry)
+}
+
+fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static str) -> Storage {
+    let entries = data.variables.iter().map(|name| variable(setting, name));
+    let values = entries.filter_map(|entry| entry.str().or_else(|| entry.get("value").str()));
+    let named = values.map(|it| PathBuf::from_iter(Path::new(&*it).components()));
     let moved_to = Vec::from_iter(named.filter(|folder| data.paths.iter().all(|default| folder != Path::new(default))));
     let folders = match moved_to.is_empty() {
         true => Vec::from_iter(data.paths.iter().map(Path::new)),
@@ -47,21 +98,21 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     };
     let holds_data = |mount: &Mount<'_>| folders.iter().any(|folder| folder.starts_with(&*mount.point));
     let holds_part = |mount: &Mount<'_>| folders.iter().any(|folder| Path::new(&*mount.point).starts_with(folder));
-    // A flag or a configuration file may have moved the data. A command that names no volume is some script.
-    let (has_command, line) = (setting.get("command").exists(), command_line(setting));
+    let line = command::line(setting);
     let lasting = |is_holder: &dyn Fn(&Mount<'_>) -> bool| {
         BTreeSet::from_iter(mounts.iter().filter(|mount| is_holder(mount)).filter_map(|mount| mount.name.as_deref()))
     };
+    let named = lasting(&|mount| line.contains(&*mount.point));
     // A volume for a part, such as the write-ahead log, counts only if none lasts for the whole.
-    let names = match lasting(&holds_data) {
-        whole if !whole.is_empty() => whole,
-        _ if mounts.iter().any(|mount| holds_data(mount) || holds_part(mount)) => lasting(&holds_part),
-        _ => lasting(&|mount| !has_command || line.contains(&*mount.point)),
-    };
-    if names.is_empty() {
-        Storage::Ephemeral
+    let mut candidates = vec![(lasting(&holds_data), Evidence::Own), (lasting(&holds_part), Evidence::Own)];
+    if mounts.iter().any(|mount| holds_data(mount) || holds_part(mount)) {
+        candidates.push((named, Evidence::NamedBesideScratch));
     } else {
-        Storage::Volume { sort, name: format!("{names:?} {moved_to:?}") }
+        candidates.extend([(named, Evidence::Named), (lasting(&|_| true), Evidence::Elsewhere)]);
+    }
+    match candidates.into_iter().find(|(names, _)| !names.is_empty()) {
+        Some((names, evidence)) => Storage::Volume { sort, name: format!("{names:?} {moved_to:?}"), evidence },
+        None => Storage::Ephemeral,
     }
 }
 
@@ -84,23 +135,25 @@ fn is_ephemeral(volume: &View<'_>) -> bool {
     volume.is_switched_off() || volume.node_at("type").str().is_some_and(|kind| EPHEMERAL_VOLUMES.contains(&&*kind))
 }
 
-fn in_values(view: &View<'_>, data: &Data) -> Storage {
-    let is_pod_key = |segment: &Segment| segment.as_key().is_some_and(|key| POD_KEYS.contains(&key));
-    let depth = view.path.iter().position(is_pod_key).unwrap_or(view.path.len());
-    let release = view.ancestor(depth);
-    let mut places =
-        ["persistence", "primary.persistence", "master.persistence"].into_iter().map(|keys| release.at(keys));
-    let persistence = places.find(|place| place.node().exists());
-    if view.path.get(depth).and_then(Segment::as_key) == Some("controllers") {
-        let templates = view.ancestor(depth + 2).at("statefulset.volumeClaimTemplates");
-        let volumes = Vec::from_iter(persistence.iter().chain([&templates]).flat_map(View::children));
-        let mounts = Vec::from_iter(volumes.iter().flat_map(|(name, volume)| of_controller(view, depth, name, volume)));
-        let is_unsaid = view.is_partial() || (volumes.is_empty() && !data.is_often_cache);
-        return match among(&mounts, data, Setting::Values(view), "controller") {
-            Storage::Ephemeral if is_unsaid => Storage::Unknown,
-            storage => storage,
-        };
-    }
+fn persistence_of<'a>(release: &View<'a>) -> Option<View<'a>> {
+    let keys = ["persistence", "primary.persistence", "master.persistence", "persistentVolume"];
+    keys.into_iter().map(|keys| release.at(keys)).find(|place| place.node().exists())
+}
+
+fn controller_volumes<'a>(container: &View<'a>) -> Vec<(Cow<'a, str>, View<'a>)> {
+    let depth = release_depth(container);
+    let templates = container.ancestor(depth + 2).at("statefulset.volumeClaimTemplates");
+    persistence_of(&container.ancestor(depth)).iter().chain([&templates]).flat_map(View::children).collect()
+}
+
+fn in_values(view: &View<'_>) -> Storage {
+    let release = view.ancestor(release_depth(view));
+    let persistence = persistence_of(&release);
+    let evidence = match persistence {
+        Some(_) if release.path.len() == view.path.len() => Evidence::Own,
+        Some(_) => Evidence::Elsewhere,
+        None => Evidence::Unsaid,
+    };
     // It describes one volume, or has one under each key.
     let mut volumes = Vec::from_iter(persistence.iter().flat_map(View::children).map(|(_, volume)| volume));
     if volumes.is_empty() || volumes.iter().any(|volume| volume.node().kind() != Type::Mapping) {
@@ -112,7 +165,7 @@ fn in_values(view: &View<'_>, data: &Data) -> Storage {
     let of_volumes = volumes.iter().flat_map(|volume| ["existingClaim", "subPath"].map(|key| volume.node_at(key)));
     let of_release = release.children_where(|key, _| key.ends_with("ameOverride") || key.ends_with("DataDir"));
     let names = of_volumes.chain(of_release.iter().map(|(_, value)| value.node())).filter_map(Node::str);
-    Storage::Volume { sort: "values", name: Vec::from_iter(names.filter(|name| !name.is_empty())).join(" ") }
+    Storage::Volume { sort: "values", name: Vec::from_iter(names.filter(|name| !name.is_empty())).join(" "), evidence }
 }
 
 /// In the chart library whose values go `controllers.NAME.containers.NAME`, a volume lists where it is mounted.

@@ -72,5 +72,5 @@ impl<'a> Party<'a> {
 }
 
 fn is_bystander(pin: &Pin) -> bool {
-    pin.exemptions.iter().filter_map(|index| pin.system.spec.exemptions.get(*index)).any(|it| it.is_bystander)
+    pin.doubt.is_some() || pin.exemptions().any(|(exemption, _)| exemption.is_bystander)
 }

@@ -1,5 +1,6 @@
 //! What is wrong with one pin's change.
 
+use super::preconditions;
 use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, System, Unread};
 use crate::finding::{Code, Finding, Token, Waiver};
@@ -30,15 +31,22 @@ impl Move<'_> {
         self.old.is_none_or(|old| !old.is_written_like(self.new))
     }
 
+    /// It is wrong even as a new installation.
+    pub fn cannot_start(&self) -> bool {
+        self.new.refused_mount().is_some()
+    }
+
     pub fn judge(&self) -> Vec<Finding> {
-        if !self.new.system.has_step_rule() || (!self.is_standing && !self.is_change()) {
-            return Vec::new();
-        }
+        let is_wanted = self.is_standing || self.is_change();
         let mut findings = match (self.new.read(), self.old) {
+            _ if !is_wanted || !self.new.system.has_step_rule() => Vec::new(),
             (Err(why), _) => self.past_known_charts().unwrap_or_else(|| Vec::from_iter(self.unreadable(why))),
             (Ok(new), Some(old)) => self.compare(old, new),
             (Ok(_), None) => Vec::new(),
         };
+        if is_wanted || self.old.is_some_and(|old| old.refused_mount().is_none()) {
+            findings.extend(preconditions::mount(self.old, self.new));
+        }
         let (title, written) = (brief(self.new.system.title()), &self.new.written);
         for finding in &mut findings {
             finding.message = format!("{title}: {}", finding.message);
@@ -71,6 +79,10 @@ impl Move<'_> {
             }
             (Form::Fraction, source) if source != Source::Tag => unquoted(field, text),
             _ if self.is_standing => return None,
+            (Form::Unread, _) => {
+                let message = "its version may have changed in a part that cannot be parsed or is too big to read, so it was not checked";
+                Finding::warning(Code::VersionUnreadable, field, message)
+            }
             _ if why != Unread::NoVersion => {
                 let message = format!("the release in chart {} is not known, so it was not checked", brief(text));
                 match self.old {
@@ -104,14 +116,17 @@ impl Move<'_> {
             findings.extend(self.step(&change, old.as_ref(), &new));
             findings.extend(self.kept(&change, old_pin));
             if !findings.iter().any(Finding::is_error) {
+                findings.extend(preconditions::data_version(&change, old_pin, self.new));
                 findings.extend(not_rolled_out(old_pin, &change));
             }
         } else {
             findings.extend(migration(&change, &old_pin.system, system));
         }
         let is_up = change.start().is_none_or(|from| new.version.compare(from).is_ge());
-        let exemptions = self.new.exemptions.iter().filter_map(|index| system.spec.exemptions.get(*index));
-        let exemption = exemptions.into_iter().find(|it| it.moves != if is_up { Moves::Down } else { Moves::Up });
+        let other_way = if is_up { Moves::Down } else { Moves::Up };
+        let exemptions = Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.moves != other_way));
+        let exemption = exemptions.iter().find(|(_, doubt)| doubt.is_none()).map(|(exemption, _)| *exemption);
+        let doubt = exemptions.iter().find_map(|(_, doubt)| *doubt).or(self.doubt(old_pin, old.as_ref(), &new.version));
         let exempt = match self.new.is_apart_from(old_pin) {
             true => Some("it is installed elsewhere now, or has its data elsewhere"),
             false => exemption.map(|exemption| &*exemption.reason),
@@ -123,7 +138,7 @@ impl Move<'_> {
                 let note = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
                 let is_excused = finding.is_error() && !exemption.is_some_and(|it| it.is_ordinary);
                 *finding = Finding { waiver: is_excused.then_some(Waiver::Rule), ..note };
-            } else if let Some(doubt) = self.doubt(old_pin, old.as_ref(), &new.version) {
+            } else if let Some(doubt) = doubt {
                 finding.excuse(doubt);
             } else if finding.is_error() && is_same_system && old_pin.may_return_to(&new.version) {
                 finding.code = Code::VersionRollback;
@@ -191,6 +206,9 @@ impl Move<'_> {
 
     /// Why the old version, or the new, may not be what it seems.
     fn doubt(&self, old_pin: &Pin, old: Option<&Reading>, new: &Version) -> Option<&'static str> {
+        if let Some(doubt) = self.new.doubt.or(old_pin.doubt) {
+            return Some(doubt);
+        }
         if [old_pin, self.new].iter().any(|pin| pin.source == Source::ChartOrHiddenTag) {
             return Some("values that cannot be seen here may pin the image");
         }

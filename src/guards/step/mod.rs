@@ -1,6 +1,7 @@
 //! One system of the catalogue as a guard: from what runs, is this one move legal?
 
 mod judge;
+mod preconditions;
 mod release;
 mod watches;
 mod workload;

@@ -33,9 +33,11 @@ fn in_field(field: &FieldSpec, is_named: bool) -> Watch {
         if field.is_file { FailurePolicy::OfflineOnly } else { FailurePolicy::for_added(&resource.kind) };
     let fails_closed = failure_policy == FailurePolicy::FailClosed;
     let conditions = field.when.iter().chain(&field.unless).map(|condition| &condition.path.0.0);
+    let consulted =
+        field.running_path().map(|(path, _)| path).into_iter().chain(field.data_version.iter().map(|it| &it.0.0));
     Watch {
         other_fields: field.version_path().map(|(path, _)| path).into_iter().chain(conditions).cloned().collect(),
-        consulted_fields: Vec::from_iter(field.running_path().map(|(path, _)| path.clone())),
+        consulted_fields: consulted.cloned().collect(),
         // They matter where they keep a write from waiting for skewgate. The API server tests only strings.
         when: field.when.iter().filter(|it| fails_closed && it.is_for_strings()).cloned().collect(),
         is_namespaced: field.resource.scope.map(|scope| scope == ResourceScope::Namespaced),

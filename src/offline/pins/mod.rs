@@ -142,7 +142,9 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         compared.extend(case.step().is_compared().then_some(spot));
         // As at admission, where a create is sent only if somebody asked for its kind.
         let mut bindings = engine.bindings_of(host.object.kind()).iter();
-        let is_wanted = case.old.is_some() || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied);
+        let is_wanted = case.old.is_some()
+            || case.step().cannot_start()
+            || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied);
         let index = indexes.get(&std::ptr::from_ref(*located)).copied();
         let mut found = Vec::new();
         if is_wanted {

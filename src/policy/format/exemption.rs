@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::Condition;
+use super::system::ImageSpec;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -13,6 +14,14 @@ pub struct Exemption {
     /// Words, one of which has to be in the new object or values.
     #[serde(default)]
     pub mentions: Vec<String>,
+    /// Settings, such as "appendonly no", one of which has to be in the container's command line or in its values.
+    #[serde(default)]
+    pub sets: Vec<String>,
+    /// Settings of which none may be there.
+    #[serde(default)]
+    pub unless_sets: Vec<String>,
+    /// What upgrades the data. It has to run beside the server, and to lead to the new series.
+    pub upgraded_by: Option<Upgraders>,
     /// Conditions on the object or values, all of which have to hold.
     #[serde(default)]
     pub when: Vec<Condition>,
@@ -25,6 +34,15 @@ pub struct Exemption {
     /// It is no installation of the system, so no fit table counts it either.
     #[serde(default)]
     pub is_bystander: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Upgraders {
+    /// Images whose tag names the series that they upgrade to.
+    pub images: Vec<ImageSpec>,
+    /// Commands that upgrade to the series of their own image.
+    pub commands: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]

@@ -20,7 +20,7 @@ use serde::de::{self, Deserializer, IntoDeserializer};
 
 pub use self::condition::Condition;
 pub use self::defaults::DeploymentParameters;
-pub use self::exemption::{Exemption, Moves};
+pub use self::exemption::{Exemption, Moves, Upgraders};
 pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters, ShutdownParameters};
 pub use self::rule::{GuardRule, ReplicaRules, ResourceRef, ResourceScope};
 pub use self::system::SystemSpec;

@@ -13,6 +13,7 @@ use super::fit::FitSpec;
 use super::rule::either;
 use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, Repository, ResourceRef, RulePath};
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
+use crate::rules::image::is_repository;
 use crate::rules::ladder::{Clause, Limit, Strength};
 use crate::rules::range::Range;
 use crate::rules::version::Version;
@@ -76,7 +77,10 @@ pub struct SystemSpec {
     pub migrations: Vec<Migration>,
     /// The rule is about files, and holds only where they last.
     pub data: Option<Data>,
-    /// Commands that make a container a client.
+    /// Commands that start its server.
+    #[serde(default)]
+    pub servers: Vec<String>,
+    /// Commands that make a container a client, unless it starts a server too.
     #[serde(default)]
     pub clients: Vec<String>,
     /// Where those limits do not hold.
@@ -125,6 +129,12 @@ pub struct ImageSpec {
     pub repositories: Vec<Parsed<Repository>>,
     /// A regular expression whose first group is the version in a tag.
     pub pattern: Option<Parsed<Regex>>,
+}
+
+impl ImageSpec {
+    pub fn lists(&self, repository: &str) -> bool {
+        self.repositories.iter().any(|known| is_repository(repository, known.as_str()))
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -179,6 +189,8 @@ pub struct FieldSpec {
     pub running: Option<Parsed<RulePath>>,
     /// Or the path of the image that runs.
     pub running_image: Option<Parsed<RulePath>>,
+    /// The path of the series in whose format the data is held. A new series has to be one legal step from it.
+    pub data_version: Option<Parsed<RulePath>>,
     /// A regular expression whose first group is the version.
     pub pattern: Option<Parsed<Regex>>,
     /// The field is a lower bound, which the system may pass by itself.
@@ -308,6 +320,24 @@ pub struct Data {
     pub variables: Vec<String>,
     /// Values that describe a whole pod with no volume are taken at their word.
     pub is_often_cache: bool,
+    /// Charts that run it with no volume, unless their values give it one.
+    pub cache_in: Vec<String>,
+    /// Mounts with which some images do not start.
+    pub refused_mounts: Vec<RefusedMount>,
+}
+
+/// It holds unless one of the data's variables is set.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RefusedMount {
+    /// Where nothing may be mounted.
+    pub path: String,
+    /// The versions that refuse it.
+    pub from: Parsed<Range>,
+    /// The repositories whose images do.
+    pub images: Vec<Parsed<Repository>>,
+    /// What to do instead, in words.
+    pub way: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::{Faults, condition_faults, kind_fault, those_that_hold};
 use crate::object::FieldPath;
-use crate::policy::format::system::{ChartSpec, ClauseSpec, FieldSpec, WorkloadSpec};
+use crate::policy::format::system::{ChartSpec, ClauseSpec, FieldSpec, ImageSpec, WorkloadSpec};
 use crate::policy::format::{AnySeries, Exemption, Parsed, SystemSpec};
 use crate::text::{is_dns_name, is_label_key, is_label_value};
 
@@ -39,10 +39,7 @@ pub fn faults(system: &SystemSpec) -> Faults {
         ]),
         series_faults("releases", &system.releases),
         series_faults("newest", system.newest.as_slice()),
-        each("images", &system.images, |image| {
-            let listed = those_that_hold([(image.repositories.is_empty(), "repositories", "name at least one")]);
-            [listed, pattern_faults(&image.pattern)].concat()
-        }),
+        each("images", &system.images, image_faults),
         each("charts", &system.charts, |chart| {
             [chart_faults(chart), series_faults("versions", &Vec::from_iter(chart.versions.values().copied()))].concat()
         }),
@@ -57,6 +54,11 @@ pub fn faults(system: &SystemSpec) -> Faults {
             let own = those_that_hold([
                 (fit.rows.is_empty(), "rows", "give at least one row"),
                 (fit.with == system.name, "with", "name another system"),
+                (
+                    fit.exemptions.iter().any(|it| it.upgraded_by.is_some()),
+                    "exemptions",
+                    "upgradedBy is for steps only",
+                ),
             ]);
             [own, each("exemptions", &fit.exemptions, exemption_faults)].concat()
         }),
@@ -73,9 +75,23 @@ fn each<T>(key: &str, items: &[T], faults: impl Fn(&T) -> Faults) -> Faults {
 }
 
 fn exemption_faults(exemption: &Exemption) -> Faults {
-    let is_blanket = exemption.mentions.is_empty() && exemption.when.is_empty();
-    let own = those_that_hold([(is_blanket, "reason", "say where it holds, with mentions or when")]);
-    [own, condition_faults("when", &exemption.when)].concat()
+    let Exemption { mentions, sets, unless_sets, upgraded_by, when, .. } = exemption;
+    let is_blanket = mentions.is_empty() && sets.is_empty() && when.is_empty() && upgraded_by.is_none();
+    let has_blank = |settings: &[String]| settings.iter().any(|setting| setting.trim().is_empty());
+    let names_no_upgrader = upgraded_by.as_ref().is_some_and(|it| it.images.is_empty() && it.commands.is_empty());
+    let own = those_that_hold([
+        (is_blanket, "reason", "say where it holds, with mentions or when, or with sets or upgradedBy"),
+        (has_blank(sets), "sets", "a setting cannot be empty"),
+        (has_blank(unless_sets), "unlessSets", "a setting cannot be empty"),
+        (names_no_upgrader, "upgradedBy", "name at least one image or command"),
+    ]);
+    let images = each("upgradedBy.images", upgraded_by.as_ref().map_or(&[], |it| &it.images), image_faults);
+    [own, images, condition_faults("when", when)].concat()
+}
+
+fn image_faults(image: &ImageSpec) -> Faults {
+    let listed = those_that_hold([(image.repositories.is_empty(), "repositories", "name at least one")]);
+    [listed, pattern_faults(&image.pattern)].concat()
 }
 
 fn pattern_faults(pattern: &Option<Parsed<Regex>>) -> Faults {

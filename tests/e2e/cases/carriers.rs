@@ -48,13 +48,13 @@ pub fn workload(kind: &str, image: &str) -> Value {
     object(("apps/v1", kind), with(spec, json!({"serviceName": (kind == "StatefulSet").then_some("db")})))
 }
 
-fn edited(mut object: Value, path: &str, value: Value) -> Value {
+pub(super) fn edited(mut object: Value, path: &str, value: Value) -> Value {
     let (parent, key) = path.rsplit_once('/').unwrap();
     object.pointer_mut(&format!("/spec/template/spec{parent}")).unwrap()[key] = value;
     object
 }
 
-fn step(name: &str, [from, to]: [&str; 2], make: impl Fn(&str) -> Value, expected: &str) -> Case {
+pub(super) fn step(name: &str, [from, to]: [&str; 2], make: impl Fn(&str) -> Value, expected: &str) -> Case {
     Case::new(name, make(from), make(to), expected)
 }
 
@@ -75,7 +75,8 @@ fn workloads() -> Vec<Case> {
         let backups = having("/containers/0/volumeMounts", json!([{"name": "data", "mountPath": "/backups"}]))(image);
         edited(backups, "/containers/0/command", json!(["/scripts/nightly.sh"]))
     };
-    let upgrader = json!([{"name": "up", "image": "pgautoupgrade/pgautoupgrade:17-bookworm"}]);
+    let data = json!([{"name": "data", "mountPath": "/var/lib/postgresql/data"}]);
+    let upgrader = json!([{"name": "up", "image": "pgautoupgrade/pgautoupgrade:17-bookworm", "volumeMounts": data}]);
     let in_folder = |workload: &Value, folder: &str| {
         edited(workload.clone(), "/containers/0/env", json!([{"name": "PGDATA", "value": folder}]))
     };
@@ -116,7 +117,7 @@ fn workloads() -> Vec<Case> {
             having("/containers/0/args", json!(["--user", "psql", "--dir=/a/psql"])),
             SKIP,
         ),
-        step("a script with another volume", majors, script, ""),
+        step("a script with another volume", majors, script, "warn version-skip"),
         Case::new(
             "the default PGDATA",
             old.clone(),

@@ -13,6 +13,8 @@ pub mod edges;
 pub mod kubermatic;
 mod kubernetes;
 pub mod polardbx;
+mod preconditions;
+mod servers;
 mod statuses;
 pub mod topology;
 

@@ -1,0 +1,63 @@
+//! Whether the files show what an exemption asks for.
+
+use super::storage;
+use crate::carriers::{Setting, View};
+use crate::object::{Node, Object, Segment, Type};
+use crate::policy::format::{Condition, Exemption};
+
+pub fn are_met<'a>(when: &[Condition], unless: &[Condition], follow: impl Fn(&[Segment]) -> Node<'a>) -> bool {
+    when.iter().all(|it| it.holds_in(&follow)) && !unless.iter().any(|it| it.holds_in(&follow))
+}
+
+/// All but its upgraders, which count only for some versions.
+pub fn holds(exemption: &Exemption, object: &Object, setting: Setting<'_>) -> bool {
+    let Exemption { mentions, when, sets, unless_sets, .. } = exemption;
+    let values = if let Setting::Values(view) = setting { Some(view) } else { None };
+    let is_mentioned = |word: &String| {
+        let word = word.replace('"', "\\\"");
+        values.map_or_else(|| object.at("spec").json().contains(&word), |values| values.is_among(&word))
+    };
+    // An image stands deeper in the values than the switch that exempts it.
+    let holds_around = |view: &View<'_>| {
+        (0..=view.path.len()).any(|depth| are_met(when, &[], |path| view.ancestor(depth).follow(path).node()))
+    };
+    (mentions.is_empty() || mentions.iter().any(is_mentioned))
+        && (are_met(when, &[], |path| object.follow(path)) || values.is_some_and(holds_around))
+        && (sets.is_empty() || sets_any(sets, object, setting))
+        && !sets_any(unless_sets, object, setting)
+}
+
+fn sets_any(settings: &[String], object: &Object, setting: Setting<'_>) -> bool {
+    let first_words = settings.iter().filter_map(|it| it.split_whitespace().next());
+    let nodes = match setting {
+        _ if settings.is_empty() => return false,
+        Setting::Container { .. } => ["command", "args", "env"].map(|key| setting.get(key)).into(),
+        Setting::Values(view) if !first_words.clone().any(|word| view.is_among(word)) => return false,
+        Setting::Values(view) => view.ancestor(storage::release_depth(view)).nodes().collect(),
+        Setting::Bare => vec![object.at("spec")],
+    };
+    let mut words = String::from(" ");
+    nodes.into_iter().for_each(|node| add_words(node, &mut words));
+    settings.iter().any(|setting| words.contains(&format!(" {setting} ")))
+}
+
+/// Spells `--save ''`, `save: ""`, a line of a configuration file and a `name` with its `value` alike.
+fn add_words(node: Node<'_>, words: &mut String) {
+    match node.kind() {
+        Type::Mapping if node.get("name").exists() && node.get("value").exists() => {
+            ["name", "value"].iter().for_each(|key| add_words(node.get(key), words));
+        }
+        Type::Mapping => node.members().flat_map(<[_; 2]>::from).for_each(|part| add_words(part, words)),
+        Type::List => node.parts(Type::List).for_each(|item| add_words(item, words)),
+        _ => {
+            let text = node.str().unwrap_or(node.json().into());
+            let text = if text.is_empty() && node.exists() { "''" } else { &text };
+            let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+            let parts = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || c == '='));
+            for part in parts.filter(|part| !part.is_empty()) {
+                let word = part.trim_start_matches('-').trim_matches(['"', '\'']);
+                words.extend([if word.is_empty() { "\"\"" } else { word }, " "]);
+            }
+        }
+    }
+}

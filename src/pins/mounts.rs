@@ -1,0 +1,44 @@
+//! Whether a container has a mount with which some versions of its image do not start.
+
+use std::path::Path;
+
+use super::storage;
+use crate::carriers::Setting;
+use crate::policy::format::system::{Data, RefusedMount};
+use crate::rules::image::is_repository;
+
+#[derive(Clone)]
+pub struct BadMount {
+    pub rule: RefusedMount,
+    /// Why it may start all the same.
+    pub doubt: Option<&'static str>,
+}
+
+/// `is_whole` is false for a patch, which shows only a part of the container.
+pub fn find(data: &Data, repository: &str, setting: Setting<'_>, is_whole: bool) -> Option<BadMount> {
+    let is_listed = |rule: &&RefusedMount| rule.images.iter().any(|known| is_repository(repository, known.as_str()));
+    let rules = Some(Vec::from_iter(data.refused_mounts.iter().filter(is_listed))).filter(|it| !it.is_empty())?;
+    let mounts = storage::mounts(setting)?;
+    let mut points = mounts.iter().map(|mount| Path::new(&*mount.point));
+    let rule = rules.into_iter().find(|rule| points.clone().any(|point| point == Path::new(&rule.path)))?;
+    if data.variables.iter().any(|name| storage::variable(setting, name).exists()) {
+        return None;
+    }
+    let may_hide_variables = match setting {
+        Setting::Values(view) => view.is_partial() || data.variables.iter().any(|name| view.is_among(name)),
+        _ => false,
+    };
+    let (refused, above) = (Path::new(&rule.path), Path::new(&rule.path).parent()?);
+    let doubts = [
+        (
+            !is_whole || may_hide_variables || setting.get("envFrom").exists(),
+            "a variable that is not seen may move the data",
+        ),
+        (setting.get("command").exists(), "its own command may start it another way"),
+        (
+            points.any(|point| point.starts_with(above) && !point.starts_with(refused)),
+            "another volume may hold the data",
+        ),
+    ];
+    Some(BadMount { rule: rule.clone(), doubt: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)) })
+}

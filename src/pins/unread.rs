@@ -1,0 +1,48 @@
+//! What a limit kept from being read. Each system that it may hold gets one pin for all of it, which changes when
+//! the text does.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Pin, Source};
+use crate::carriers::{Form, Spot, Written};
+use crate::catalog::{Catalog, Scale, System};
+use crate::digest::sha256_hex;
+
+const DIGITS: usize = 16;
+/// Parts of the keys under which an image's version stands.
+const KEY_PARTS: [&str; 4] = ["mage", "tag", "Tag", "version"];
+
+/// By the name of the system.
+#[derive(Default)]
+pub struct Unread(IndexMap<String, Pin>);
+
+impl Unread {
+    pub fn add_text(&mut self, catalog: &Catalog, text: &str, spot: &Spot) {
+        let entries = text.split("\\n").flat_map(|line| line.split(','));
+        let versions: String = entries.filter(|entry| KEY_PARTS.iter().any(|part| entry.contains(part))).collect();
+        let is_named = |system: &&Arc<System>| {
+            let mut repositories = system.spec.images.iter().flat_map(|image| &image.repositories);
+            repositories.any(|it| it.as_str().split('/').all(|segment| segment == "*" || text.contains(segment)))
+        };
+        if !versions.is_empty() {
+            catalog.systems().filter(is_named).for_each(|system| self.add(system, &versions, spot));
+        }
+    }
+
+    pub fn add(&mut self, system: &Arc<System>, text: &str, spot: &Spot) {
+        let pin = self.0.entry(system.name().to_owned()).or_insert_with(|| {
+            let written = Written { text: String::new(), form: Form::Unread, spot: spot.clone() };
+            Pin {
+                slot: format!("unread {}", system.name()),
+                ..Pin::new(system, written, Scale::Own(None), Source::Tag)
+            }
+        });
+        pin.written.text = sha256_hex(format!("{}{text}", pin.written.text).as_bytes(), DIGITS);
+    }
+
+    pub fn into_pins(self) -> impl Iterator<Item = Pin> {
+        self.0.into_values()
+    }
+}

@@ -1,0 +1,110 @@
+//! The containers around a server that upgrade its data, and the series that each leads to.
+
+use super::{command, storage};
+use crate::carriers::{Hint, Setting, Sighting, Subject, View};
+use crate::catalog::System;
+use crate::object::{Node, Segment, Type};
+use crate::policy::format::Upgraders;
+use crate::rules::image::Image;
+use crate::rules::version::Series;
+
+const UNREAD_TAG: &str = "its upgrader's tag names no version, so it may upgrade the data";
+const UNREAD_TEXT: &str = "a template names an upgrader, which may upgrade the data";
+const NO_MOUNT: &str = "it has an upgrader, but that mounts no volume";
+const ELSEWHERE: &str = "an upgrader stands elsewhere in the values, and may upgrade this data";
+
+#[derive(Clone)]
+pub struct Upgrader {
+    /// `None` if it may lead to any.
+    pub target: Option<Series>,
+    /// Why it may leave the data as it is.
+    pub doubt: Option<&'static str>,
+}
+
+pub struct Search<'a> {
+    pub system: &'a System,
+    pub spec: &'a Upgraders,
+}
+
+impl Search<'_> {
+    pub fn around(&self, server: &Sighting<'_>) -> Vec<Upgrader> {
+        match server.setting {
+            Setting::Container { container, pod } => self.in_pod(container, pod),
+            Setting::Values(view) => self.in_values(view),
+            Setting::Bare => Vec::from_iter(self.of_sighting(server)),
+        }
+    }
+
+    fn in_pod(&self, server: Node<'_>, pod: Node<'_>) -> Vec<Upgrader> {
+        let volumes = |container: Node<'_>| {
+            let names = container.get("volumeMounts").parts(Type::List).filter_map(|it| it.get("name").str());
+            Vec::from_iter(names.map(String::from))
+        };
+        let of_server = volumes(server);
+        let upgrader = |container: Node<'_>| {
+            let reference = container.get("image").str()?;
+            let upgrader = self.of(Image::split(reference.trim()), Setting::Container { container, pod })?;
+            match volumes(container) {
+                own if own.is_empty() => Some(Upgrader { doubt: Some(NO_MOUNT), ..upgrader }),
+                own => own.iter().any(|name| of_server.contains(name)).then_some(upgrader),
+            }
+        };
+        pod.get("initContainers").parts(Type::List).chain([server]).filter_map(upgrader).collect()
+    }
+
+    fn in_values(&self, server: &View<'_>) -> Vec<Upgrader> {
+        let mut found = Vec::new();
+        if !self.words().any(|word| server.is_among(word)) {
+            return found;
+        }
+        // In a chart that describes whole pods, another controller has other data.
+        let depth = storage::release_depth(server);
+        let has_controller = server.path.get(depth).and_then(Segment::as_key) == Some("controllers");
+        let own_part = server.path.get(..if has_controller { depth + 2 } else { depth }).unwrap_or_default();
+        server.ancestor(0).read_images("", &mut |sighting| {
+            let Some(upgrader) = self.of_sighting(&sighting) else { return };
+            let Setting::Values(view) = sighting.setting else { return found.push(upgrader) };
+            let is_init = view.path.iter().filter_map(Segment::as_key).any(|key| key.ends_with("nitContainers"));
+            if view.path.starts_with(own_part) {
+                found.push(upgrader);
+            } else if !is_init && (sighting.hint != Hint::Server || !self.is_server(&sighting)) {
+                found.push(Upgrader { doubt: Some(ELSEWHERE), ..upgrader });
+            }
+        });
+        found
+    }
+
+    /// An upgrader's image may be another server, with data of its own.
+    fn is_server(&self, sighting: &Sighting<'_>) -> bool {
+        let storage = self.system.spec.data.as_ref().map(|data| storage::of(data, sighting.setting, false));
+        matches!(storage, Some(storage::Storage::Volume { evidence: storage::Evidence::Own, .. }))
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let images = self.spec.images.iter().flat_map(|image| &image.repositories).map(|it| it.word());
+        images.chain(self.spec.commands.iter().map(String::as_str))
+    }
+
+    fn of_sighting(&self, sighting: &Sighting<'_>) -> Option<Upgrader> {
+        match sighting.subject {
+            Subject::Image { repository } | Subject::Dependency { name: repository } => {
+                self.of(Image { repository, tag: Some(&sighting.written.text), digest: None }, sighting.setting)
+            }
+            Subject::Unread { text } => self
+                .words()
+                .any(|word| text.contains(word))
+                .then_some(Upgrader { target: None, doubt: Some(UNREAD_TEXT) }),
+            _ => None,
+        }
+    }
+
+    fn of(&self, image: Image<'_>, setting: Setting<'_>) -> Option<Upgrader> {
+        if self.spec.images.iter().any(|spec| spec.lists(image.repository)) {
+            let target = self.system.read_image_among(&self.spec.images, image).map(|version| version.series);
+            return Some(Upgrader { target, doubt: target.is_none().then_some(UNREAD_TAG) });
+        }
+        let line = command::line(setting);
+        let upgrades = command::calls(&line).any(|call| self.spec.commands.iter().any(|name| name == call.program));
+        upgrades.then(|| Upgrader { target: self.system.read_image(image).map(|version| version.series), doubt: None })
+    }
+}

@@ -1,0 +1,55 @@
+//! Whether a version is that of a server with data. Where that is unclear, it is doubted and never dropped.
+
+use super::command::{self, Role};
+use super::storage::{self, Evidence, Storage};
+use crate::carriers::{Hint, Setting, Sighting, Subject};
+use crate::catalog::System;
+use crate::object::Segment;
+
+const BY_KEY: &str = "its key suggests a helper, not a server";
+const BY_COMMAND: &str = "its command may start no server";
+const BY_VOLUME: &str = "its volume may not hold the data";
+const AS_CACHE: &str = "the values give it no volume, so it may be a cache";
+
+pub struct Usage {
+    /// `None` for a system whose rule is not about files.
+    pub storage: Option<Storage>,
+    /// Why it may be no server, or have no data.
+    pub doubt: Option<&'static str>,
+}
+
+/// `None` for what surely is no server.
+pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
+    let role = command::role(system, sighting.setting);
+    if role == Role::Client || sighting.hint == Hint::RunsOnce {
+        return None;
+    }
+    let data = system.spec.data.as_ref();
+    let storage = data.map(|data| storage::of(data, sighting.setting, is_in_any_chart(sighting, &data.cache_in)));
+    let evidence = match storage {
+        Some(Storage::Volume { evidence, .. }) => evidence,
+        _ => Evidence::Unsaid,
+    };
+    let is_in_others_values = matches!(
+        (sighting.subject, sighting.setting),
+        (Subject::Image { .. }, Setting::Values(view)) if !view.path.is_empty()
+    );
+    let doubt = match (sighting.hint, role, evidence) {
+        (Hint::Helper, _, evidence) if evidence != Evidence::Own => return None,
+        (_, Role::Script { calls_client: true }, Evidence::Own | Evidence::Elsewhere) => Some(BY_COMMAND),
+        (_, Role::Script { calls_client: true }, _) => return None,
+        (Hint::Helper | Hint::LikelyHelper, ..) => Some(BY_KEY),
+        (Hint::MayBeHelper, _, evidence) if evidence != Evidence::Own => Some(BY_KEY),
+        (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::NamedBesideScratch) => Some(BY_VOLUME),
+        (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(AS_CACHE),
+        _ => None,
+    };
+    Some(Usage { storage, doubt })
+}
+
+/// A subchart's values stand under its name.
+fn is_in_any_chart(sighting: &Sighting<'_>, charts: &[String]) -> bool {
+    let Setting::Values(view) = sighting.setting else { return false };
+    let mut names = view.path.iter().filter_map(Segment::as_key).chain([sighting.chart]);
+    names.any(|name| charts.iter().any(|chart| chart == name))
+}
