@@ -1,34 +1,58 @@
 //! A typo in a kind or a group would take an object past its guard.
+//!
+//! Many projects use the same kinds, and groups that are nearly the same. Such a group is no typo.
 
 use super::Binding;
 use crate::finding::{Code, Finding};
-use crate::object::{GroupKind, Object};
+use crate::object::Object;
 use crate::text::quoted;
 
 const MAX_TYPOS: usize = 2;
+/// The longest first label that is taken for an acronym, as in `eks.aws.upbound.io` and `ecs.aws.upbound.io`.
+const MAX_ACRONYM: usize = 3;
+/// The kinds that rightly have no group.
+const CORE_KINDS: &str = "Binding ComponentStatus ConfigMap Endpoints Event LimitRange Namespace Node \
+    PersistentVolume PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service \
+    ServiceAccount";
+/// Groups and kinds of a project's earlier API that are within [`MAX_TYPOS`] of today's.
+const FORMER_KINDS: [(&str, &str); 2] = [("cluster.k8s.io", "Cluster"), ("kubermatic.k8s.io", "Cluster")];
 
 /// `namesakes` watch the kinds that differ from the object's by letter case at most.
 pub fn check(object: &Object, namesakes: &[Binding]) -> Option<Finding> {
-    if namesakes.iter().any(|binding| object.is_a(&binding.watch.resource.kind)) {
+    let is_core = object.group().is_empty() && CORE_KINDS.split_whitespace().any(|kind| kind == object.kind());
+    let is_guarded = namesakes.iter().any(|binding| object.is_a(&binding.watch.resource.kind));
+    if is_core || is_guarded || FORMER_KINDS.contains(&(object.group(), object.kind())) {
         return None;
     }
     let group = object.group().to_lowercase();
-    let typos = |kind: &GroupKind| match group.len().abs_diff(kind.group.len()) {
-        ..=MAX_TYPOS => strsim::osa_distance(&group, &kind.group),
-        _ => usize::MAX,
+    let may_be_meant = |binding: &&Binding| {
+        let wanted = &binding.watch.resource.kind.group;
+        // Such as `cluster.x-k8s.io` for a control plane. Any other parent domain may be a group of its own.
+        let is_cut_short = wanted.ends_with(&format!(".{group}"))
+            && binding.guard.watches().iter().any(|watch| watch.resource.kind.group == group);
+        !binding.watch.is_implied && (group.is_empty() || is_cut_short || typos(&group, wanted).is_some())
     };
-    // Such as `cluster.x-k8s.io` for a control plane, or no group at all.
-    let is_cut_short = |kind: &GroupKind| group.is_empty() || kind.group.ends_with(&format!(".{group}"));
-    let kinds = namesakes
-        .iter()
-        .filter(|binding| !binding.watch.is_implied)
-        .map(|binding| (&binding.watch.resource.kind, binding.guard.name()));
-    let (meant, guard) =
-        kinds.filter(|(kind, _)| typos(kind) <= MAX_TYPOS || is_cut_short(kind)).min_by_key(|(kind, _)| typos(kind))?;
+    let distance = |binding: &&Binding| typos(&group, &binding.watch.resource.kind.group).unwrap_or(usize::MAX);
+    let nearest = namesakes.iter().filter(may_be_meant).min_by_key(distance)?;
+    let meant = &nearest.watch.resource.kind;
     let (field, written, wanted) = match object.kind() == meant.kind {
         true => ("apiVersion", format!("the group {}", quoted(object.group())), &meant.group),
         false => ("kind", quoted(object.kind()), &meant.kind),
     };
     let message = format!("no guard knows {written} here, so this was not checked; did you mean {}?", quoted(wanted));
-    Some(Finding::warning(Code::KindMisspelt, field, message).raised_by(guard))
+    Some(Finding::warning(Code::KindMisspelt, field, message).raised_by(nearest.guard.name()))
+}
+
+/// How many typos make one group of the other. `None` if they are two groups.
+fn typos(written: &str, wanted: &str) -> Option<usize> {
+    let are_sibling_services = match (written.split_once('.'), wanted.split_once('.')) {
+        (Some((service, domain)), Some((wanted_service, wanted_domain))) => {
+            domain == wanted_domain && service != wanted_service && wanted_service.len() <= MAX_ACRONYM
+        }
+        _ => false,
+    };
+    if are_sibling_services || written.len().abs_diff(wanted.len()) > MAX_TYPOS {
+        return None;
+    }
+    Some(strsim::osa_distance(written, wanted)).filter(|typos| *typos <= MAX_TYPOS)
 }

@@ -40,10 +40,15 @@ pub fn judge(engine: &Engine, new: &[Manifest], pasts: &[Past<'_>], surroundings
     let mut judgements: Vec<_> = (0..new.len()).map(|index| judge.object(index, &|_| true)).collect();
     order::check(&judge, &mut judgements);
 
+    let definitions = new.iter().chain(surroundings.context).filter_map(|it| namespaces::defined_by(&it.object));
+    let defined = Vec::from_iter(definitions.map(|(kind, _)| kind));
     let verdicts =
         judgements.into_iter().zip(new.iter().zip(pasts)).map(|(Judgement { mut verdict, .. }, (new, past))| {
             verdict.findings.extend(match verdict.coverage {
-                Coverage::Unguarded => engine.misspelling(&Change::new(&new.object, past.object(), Origin::File)),
+                // A kind that has a CustomResourceDefinition is spelt as it was meant.
+                Coverage::Unguarded => engine
+                    .misspelling(&Change::new(&new.object, past.object(), Origin::File))
+                    .filter(|_| !defined.iter().any(|kind| new.object.is_a(kind))),
                 _ => past.warning(engine, &new.object),
             });
             verdict

@@ -33,7 +33,8 @@ pub fn place(files: &mut [&mut [Manifest]], namespace: Option<&str>, engine: &En
     }
 }
 
-fn defined_by(definition: &Object) -> Option<(GroupKind, bool)> {
+/// The kind that a CustomResourceDefinition defines, and whether it has namespaces.
+pub(super) fn defined_by(definition: &Object) -> Option<(GroupKind, bool)> {
     let text = |keys| Some(definition.at(keys).str()?.into_owned().into());
     let kind = (definition.kind() == "CustomResourceDefinition")
         .then(|| text("spec.group").zip(text("spec.names.kind")))??;

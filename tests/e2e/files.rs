@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::cases::cluster_api::kcp;
 use crate::cases::polardbx::cn;
-use crate::support::{Folder, run, with, yaml};
+use crate::cases::policy;
+use crate::support::{Folder, crd, run, with, yaml};
 
 #[test]
 fn what_is_no_manifest_is_passed_over_and_counted() {
@@ -62,6 +63,31 @@ fn a_near_miss_of_a_guarded_type_warns() {
         assert_eq!(Folder::new().pipe("check - -o json", &object).ok().outline(), expected, "{object}");
         Folder::new().pipe("check - --warnings-as-errors", &object).exits(i32::from(!expected.is_empty()));
     }
+}
+
+#[test]
+fn a_real_group_that_is_nearly_a_guarded_one_is_no_misspelling() {
+    let folder = Folder::new();
+    let service = json!({"group": "serving.knative.dev", "kind": "Service", "plural": "services"});
+    let rules = json!({"rules": [{"name": "services", "resource": service, "version": "spec.version"}]});
+    folder.write(".skewgate.yaml", policy("mine", rules).to_string());
+    let check = |objects: &[_]| folder.pipe("check - --preset all -o json", &yaml(objects)).ok().outline();
+    let object = |api_version, kind| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}});
+    for (api_version, kind, expected) in [
+        ("keycloak.org/v1alpha1", "Keycloak", ""),
+        ("rds.aws.upbound.io/v1beta1", "Cluster", ""),
+        ("ecs.services.k8s.aws/v1alpha1", "Cluster", ""),
+        ("kubermatic.k8s.io/v1", "Cluster", ""),
+        ("cluster.k8s.io/v1alpha1", "Cluster", ""),
+        ("v1", "Service", ""),
+        ("k8s.keycloack.org/v2alpha1", "Keycloak", "warn kind-misspelt"),
+        ("eks.aws.upbond.io/v1beta1", "Cluster", "warn kind-misspelt"),
+        ("v1", "Keycloak", "warn kind-misspelt"),
+    ] {
+        assert_eq!(check(&[object(api_version, kind)]), expected, "{api_version} {kind}");
+    }
+    let fork = "k8s.keycloack.org/v1";
+    assert_eq!(check(&[crd(fork, "Keycloak", "keycloaks"), object(fork, "Keycloak")]), "");
 }
 
 #[test]
