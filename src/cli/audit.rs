@@ -7,14 +7,13 @@ use super::{Output, Reporting, inputs};
 use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::facts::Answer;
-use crate::manifest::{Exclusions, Listing, Locator};
+use crate::manifest::{Exclusions, Listing, Locator, Unreadable};
 use crate::object::Resource;
 use crate::offline::pins::Outcome;
 use crate::offline::stock::{Stock, outlook};
 use crate::offline::{self, Past, Surroundings, audit, headroom};
 use crate::report::Report;
 use crate::rules::version::Version;
-use crate::text::some_of;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,10 +42,10 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
 
 fn of_files(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     inputs::refuse_second_stdin(&[&args.paths])?;
-    let mut loaded = Listing::of(&args.paths).without(&Exclusions::new(&args.exclude)?).load_leniently()?;
+    let mut loaded = Listing::of(&args.paths).without(&Exclusions::new(&args.exclude)?).load_leniently();
     offline::namespaces::place(&mut [&mut loaded.manifests], args.namespace.as_deref(), engine, None);
     let mut stock = Stock::of_files(engine, &loaded);
-    if stock.pins.is_empty() {
+    if stock.pins.is_empty() && loaded.unreadable.is_empty() {
         inputs::require_objects(&loaded, &args.paths)?;
     }
     stock.add_api_servers(&args.control_plane, "--control-plane")?;
@@ -66,7 +65,7 @@ fn of_files(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
         (offline::judge(engine, &loaded.manifests, &pasts, surroundings), Outcome { findings, ..Outcome::default() });
     audit::note_unused(engine, &Vec::from_iter(loaded.manifests.iter().map(|it| &*it.object)), verdicts.iter_mut());
     let report = Report::new(engine, &loaded, verdicts, Vec::new()).with_pins(&pins, &loaded);
-    args.reporting.print(Report { outlooks: Some(&outlooks), compared: None, ..report })
+    args.reporting.print(Report { outlooks: Some(&outlooks), compared: None, ..report }, &loaded.unreadable)
 }
 
 fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Result<Output> {
@@ -84,7 +83,6 @@ fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Resul
     show("");
     let audit = audit?;
     super::warn_of_gaps(&audit.gaps);
-    let failures = some_of(audit.failures.iter().map(ToString::to_string), "; ");
-    let unjudged = (!failures.is_empty()).then(|| anyhow::anyhow!("the audit is incomplete: {failures}"));
-    Ok(Output { unjudged, ..args.reporting.print(Report::of_audit(&audit))? })
+    let incomplete = |failure| Unreadable::nowhere(format!("the audit is incomplete: {failure}"));
+    args.reporting.print(Report::of_audit(&audit), &Vec::from_iter(audit.failures.iter().map(incomplete)))
 }

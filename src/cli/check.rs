@@ -8,6 +8,7 @@ use super::inputs::{self, Inputs};
 use super::{Output, Reporting};
 use crate::cluster::Snapshot;
 use crate::engine::Engine;
+use crate::finding::Code;
 use crate::guards::kubernetes;
 use crate::manifest::archive::Archive;
 use crate::manifest::{Base, Exclusions, History, Loaded, Manifest, rendered};
@@ -50,8 +51,13 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
     let base = args.find_base()?;
     let (mut new, mut history) =
         if args.render.is_empty() { read(args, base.as_ref()) } else { render(args, base.as_ref()) }?;
-    let mut given = args.inputs.read(old)?;
-    let Loaded { manifests: mut context, others: other_context, .. } = args.inputs.read(&args.context)?;
+    let mut given = args.inputs.list(old)?.load_without_templates();
+    let mut related = args.inputs.list(&args.context)?.load_without_templates();
+    for side in [&mut given, &mut related] {
+        new.unreadable.append(&mut side.unreadable);
+        new.remarks.extend(side.remarks.drain(..).filter(|(remark, _)| remark.code == Code::NotChecked));
+    }
+    let Loaded { manifests: mut context, others: other_context, .. } = related;
     let (old_others, mut old) = (std::mem::take(&mut given.others), given.into_all());
     offline::patches::take_up_encrypted(engine, &mut new, old.iter().chain(&history.old));
     let all = &mut [&mut *new.manifests, &mut old, &mut context, &mut history.old, &mut history.elsewhere];
@@ -97,12 +103,12 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
         lineages: lineages.as_ref(),
     };
     let pins = offline::pins::judge(engine, sides, surroundings, &mut verdicts);
-    if !pins.has_carriers && pins.compared == 0 {
+    if !pins.has_carriers && pins.compared == 0 && new.unreadable.is_empty() {
         inputs::require_objects(&new, paths)?;
     }
     new.remarks.extend(offline::patches::unread(engine, &new));
     let remarks = history.gaps.into_iter().chain(kubernetes::check_api_servers(&args.control_plane)).collect();
-    args.reporting.print(Report::new(engine, &new, verdicts, remarks).with_pins(&pins, &new))
+    args.reporting.print(Report::new(engine, &new, verdicts, remarks).with_pins(&pins, &new), &new.unreadable)
 }
 
 impl Args {
@@ -118,7 +124,7 @@ impl Args {
 fn read(Args { inputs, .. }: &Args, base: Option<&Base>) -> anyhow::Result<(Loaded, History)> {
     match base {
         Some(base) => base.compare(&inputs.paths, &Exclusions::new(&inputs.exclude)?),
-        None => Ok((inputs.read(&inputs.paths)?, History::default())),
+        None => Ok((inputs.list(&inputs.paths)?.load_without_templates(), History::default())),
     }
 }
 
@@ -129,10 +135,11 @@ fn render(args: &Args, base: Option<&Base>) -> anyhow::Result<(Loaded, History)>
     let new = rendered::load(&args.render, Path::new("."))?;
     for command in &args.render {
         let has_printed = new.manifests.iter().any(|manifest| manifest.source.file.key.as_os_str() == command.as_str());
-        ensure!(has_printed, "found no Kubernetes object in the output of {command}");
+        ensure!(has_printed || !new.unreadable.is_empty(), "found no Kubernetes object in the output of {command}");
     }
     let Some(base) = base else { return Ok((new, History::default())) };
-    let old = rendered::load(&args.render, &base.export_all()?).with_context(|| {
+    let old = rendered::load(&args.render, &base.export_all()?).and_then(|old| Ok(old.complete()?));
+    let old = old.with_context(|| {
         format!("in the base {} (check what is new in this change without --base)", base.short_commit())
     })?;
     Ok((new, History { old: old.manifests, ..History::default() }))

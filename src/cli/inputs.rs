@@ -35,13 +35,13 @@ pub struct Manifests {
 
 impl Inputs {
     /// Less what is excluded.
-    pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Loaded> {
-        Ok(Listing::of(paths).without(&Exclusions::new(&self.exclude)?).load()?)
+    pub fn list(&self, paths: &[PathBuf]) -> anyhow::Result<Listing> {
+        Ok(Listing::of(paths).without(&Exclusions::new(&self.exclude)?))
     }
 
     pub fn load(&self, engine: &Engine) -> anyhow::Result<Manifests> {
         refuse_second_stdin(&[&self.paths, &self.old])?;
-        let (mut new, mut old) = (self.read(&self.paths)?, self.read(&self.old)?.manifests);
+        let (mut new, mut old) = (self.list(&self.paths)?.load()?, self.list(&self.old)?.load()?.manifests);
         require_objects(&new, &self.paths)?;
         namespaces::place(&mut [&mut new.manifests, &mut old], self.namespace.as_deref(), engine, None);
         Ok(Manifests { new, old })

@@ -24,7 +24,7 @@ use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::facts::Failure;
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::LoadError;
+use crate::manifest::{LoadError, Unreadable};
 use crate::policy::files::{self, PolicyFiles};
 use crate::policy::{Policy, Settings, presets, schema};
 use crate::report::text::write_unreadable;
@@ -122,11 +122,17 @@ struct Reporting {
 }
 
 impl Reporting {
-    fn print(&self, mut report: Report<'_>) -> anyhow::Result<Output> {
+    /// With anything `unreadable`, the findings on the rest are printed and the exit status is 2.
+    fn print(&self, mut report: Report<'_>, unreadable: &[Unreadable]) -> anyhow::Result<Output> {
+        report.add_unreadable(unreadable);
         if self.warnings_as_errors {
             report.promote_warnings();
         }
         let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
+        if !report.is_complete {
+            let causes = some_of(unreadable.iter().map(Unreadable::to_string), "; ");
+            output.unjudged = Some(anyhow::anyhow!("could not judge all of the input: {causes}"));
+        }
         match self.output {
             report::Format::Text => report.write(self.output, &mut output.styled())?,
             _ => report.write(self.output, &mut output.text)?,

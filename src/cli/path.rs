@@ -117,7 +117,7 @@ impl Args {
         } else if self.context.is_empty() {
             return Ok(None);
         }
-        let loaded = Listing::of(&self.context).load_leniently()?;
+        let loaded = Listing::of(&self.context).load_leniently().complete()?;
         for (note, place) in loaded.remarks.iter().filter(|(note, _)| note.code == Code::NotChecked) {
             anstream::eprintln!("note: {}", one_line(&format!("{place}: {}", note.message)));
         }

@@ -54,6 +54,9 @@ codes! {
     DuplicateKey = "duplicate-key",
     /// kubectl ignores what follows the end of a document unless a `---` line comes first. Add that line.
     DocumentDropped = "document-dropped",
+    /// A manifest, or a resource that `audit` lists, cannot be read. The other findings may not be all, and the exit
+    /// status is 2 under any policy. Mend the file or leave it out with `--exclude`, or grant the permission.
+    InputUnreadable = "input-unreadable",
     /// A file cannot be read as it was in the base, or lies in a submodule, so its objects were judged as new.
     BaseUnreadable = "base-unreadable",
     /// The kind or group is nearly that of a guarded resource, so no guard looked at it. Check the spelling.

@@ -8,7 +8,8 @@ use tempfile::TempDir;
 
 use super::files::{RealPaths, has_manifest_ending};
 use super::git::{Repository, TreeEntry};
-use super::{Broken, Exclusions, File, Listing, Loaded, Manifest, Place, Unreadable, kustomization, refuse, relinked};
+use super::loading::{Broken, TEMPLATE};
+use super::{Exclusions, File, Listing, Loaded, Manifest, Place, kustomization, relinked};
 use crate::finding::{Code, Finding, Severity};
 use crate::text::brief;
 
@@ -119,13 +120,13 @@ impl Base {
             let entry = key.ancestors().find_map(|path| tree.get(path).filter(|it| it.is_submodule || path == key));
             entry.is_some_and(|entry| !changed.contains(&entry.path)) || is_same(renames.get(key).unwrap_or(key), key)
         };
-        let (untouched, touched): (Vec<_>, Vec<_>) = broken.into_iter().partition(is_untouched);
-        refuse(touched)?;
+        let old_key = |key: &PathBuf| renames.get(key).unwrap_or(key).clone();
 
-        let noted: HashSet<_> = untouched.iter().map(|file| renames.get(&file.key).unwrap_or(&file.key)).collect();
-        let mended = broken_before.iter().filter(|file| !noted.contains(&file.key) && !is_untouched(file));
-        let mut gaps =
-            Vec::from_iter(mended.map(|file| unreadable_past(&file.cause)).chain(self.submodules_among(&new)));
+        let still_broken: HashSet<_> = broken.iter().map(|file| old_key(&file.key)).collect();
+        let mended = broken_before.iter().filter(|file| !still_broken.contains(&file.key) && !is_untouched(file));
+        let with_objects_now: HashSet<_> = new.manifests.iter().map(|it| old_key(&it.source.file.key)).collect();
+        let unread_pasts = mended.map(|file| unreadable_past(file, with_objects_now.contains(&file.key)));
+        let mut gaps = Vec::from_iter(unread_pasts.chain(self.submodules_among(&new)));
         let unread = |(finding, _): &&(Finding, Place)| finding.code == Code::NotChecked;
         let still_unread: HashSet<_> = new.remarks.iter().filter(unread).map(|(_, it)| &it.source.file.key).collect();
         for (note, place) in
@@ -133,14 +134,24 @@ impl Base {
         {
             gaps.push(Finding { message: format!("{place}: {}", note.message), ..note.clone() });
         }
-        for Broken { cause: Unreadable { message, place }, .. } in untouched {
-            let message =
-                format!("a file that this change leaves alone cannot be read, and was passed over: {message}");
-            let note = Finding::new(Severity::Note, Code::NotChecked, None, message);
-            new.passed_over += 1;
-            match place {
-                Some(place) => new.remarks.push((note, place)),
-                None => gaps.push(note),
+        let with_objects_before: HashSet<_> = old.manifests.iter().map(|it| &it.source.file.key).collect();
+        for file in broken {
+            if is_untouched(&file) {
+                let cause = &file.cause.message;
+                let message =
+                    format!("a file that this change leaves alone cannot be read, and was passed over: {cause}");
+                if file.cause.place.is_none() {
+                    gaps.push(Finding::new(Severity::Note, Code::NotChecked, None, message.clone()));
+                }
+                new.pass_over(file, Severity::Note, message);
+            } else if !file.is_template {
+                new.add_broken(file);
+            } else if with_objects_before.contains(&old_key(&file.key)) {
+                // A forgotten pair of quotes makes a manifest look like a template.
+                let message = format!("{TEMPLATE}. In the base it was a manifest, and now: {}", file.cause.message);
+                new.pass_over(file, Severity::Warning, message);
+            } else {
+                new.pass_over(file, Severity::Note, TEMPLATE.to_owned());
             }
         }
         let (old_others, others_elsewhere) = (std::mem::take(&mut old.others), std::mem::take(&mut elsewhere.others));
@@ -187,9 +198,10 @@ fn existing<'a>(folder: &Path, keys: impl Iterator<Item = &'a PathBuf>) -> impl 
     BTreeSet::from_iter(keys).into_iter().map(|key| File::below(folder, key)).filter(|file| file.path.is_file())
 }
 
-/// Not an error, or no change could ever mend the file.
-fn unreadable_past(unreadable: &Unreadable) -> Finding {
-    gap(format!("the objects of a file that cannot be read in the base were judged as new: {unreadable}"))
+/// Not an error, or no change could ever mend the file. A template that is only removed is no news.
+fn unreadable_past(Broken { cause, is_template, .. }: &Broken, has_objects_now: bool) -> Finding {
+    let warning = gap(format!("the objects of a file that cannot be read in the base were judged as new: {cause}"));
+    if *is_template && !has_objects_now { Finding { severity: Severity::Note, ..warning } } else { warning }
 }
 
 fn gap(message: String) -> Finding {

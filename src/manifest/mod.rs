@@ -15,6 +15,7 @@ mod git;
 mod json;
 mod kustomization;
 mod linked;
+mod loading;
 mod locate;
 mod log;
 mod objects;
@@ -24,6 +25,7 @@ mod roles;
 mod scalar;
 mod sops;
 mod source;
+mod template;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -32,8 +34,6 @@ mod yaml;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 use self::allowance::Allowance;
 pub use self::base::{Base, History};
@@ -54,6 +54,8 @@ use crate::text::{count, some_of};
 
 /// For one file. One that has more needs no further proof.
 const MAX_REMARKS: usize = 100;
+/// A file is read no further than this many broken documents, since each may cost as much as a limit allows.
+const MAX_FAULTS: usize = 10;
 
 /// One object in a file, or another document.
 #[derive(Clone, Debug)]
@@ -120,6 +122,8 @@ pub struct Loaded {
     pub others: Vec<Manifest>,
     /// Files and documents that are not Kubernetes objects.
     pub passed_over: usize,
+    /// The first fault of each file that had to be read. With one, no verdict on the rest is complete.
+    pub unreadable: Vec<Unreadable>,
 }
 
 /// Input that cannot be judged.
@@ -163,7 +167,7 @@ impl From<Unreadable> for LoadError {
 }
 
 /// A problem at some bytes of the text that is being read.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Fault {
     span: Range<usize>,
     message: String,
@@ -175,70 +179,9 @@ impl Fault {
     }
 }
 
-/// A file that cannot be read, by its [`File::key`]. A folder has an empty one.
-struct Broken {
-    key: PathBuf,
-    cause: Unreadable,
-}
-
-fn refuse(broken: Vec<Broken>) -> Result<(), LoadError> {
-    if broken.is_empty() { Ok(()) } else { Err(LoadError(broken.into_iter().map(|file| file.cause).collect())) }
-}
-
 /// Reads files, folders and `-`.
 pub fn load(paths: &[PathBuf]) -> Result<Loaded, LoadError> {
     Listing::of(paths).load()
-}
-
-impl Listing {
-    pub fn load(self) -> Result<Loaded, LoadError> {
-        let (loaded, broken) = self.load_what_can_be();
-        refuse(broken).map(|()| loaded)
-    }
-
-    /// A file in a folder that cannot be read is passed over with a note, as a whole repository often has one.
-    pub fn load_leniently(self) -> Result<Loaded, LoadError> {
-        let (mut loaded, broken) = self.load_what_can_be();
-        let is_found = |file: &Broken| file.cause.place.as_ref().is_some_and(|place| place.source.file.is_in_folder);
-        let (found, named): (Vec<_>, _) = broken.into_iter().partition(is_found);
-        for Broken { cause: Unreadable { message, place }, .. } in found {
-            let message = format!("this file cannot be read, and was passed over: {message}");
-            loaded
-                .remarks
-                .extend(place.map(|place| (Finding::new(Severity::Note, Code::NotChecked, None, message), place)));
-            loaded.passed_over += 1;
-        }
-        refuse(named).map(|()| loaded)
-    }
-
-    fn load_what_can_be(self) -> (Loaded, Vec<Broken>) {
-        let Self { files, links, unreadable } = self;
-        let (roles, allowance) = (roles::of(&files), Allowance::default());
-        let mut broken = Vec::from_iter(unreadable.into_iter().map(|cause| Broken { key: PathBuf::new(), cause }));
-        let read = |(file, role): (File, Role)| match role {
-            Role::Template => Ok(Loaded::nothing_but(1)),
-            _ => {
-                let key = file.key.clone();
-                let read = file
-                    .read()
-                    .and_then(|bytes| Loaded::read_within(Source::new(file, bytes).in_role(role), &allowance));
-                read.map_err(|cause| Box::new(Broken { key, cause }))
-            }
-        };
-        // The server should not keep a pool of threads for a few policy files.
-        let results: Vec<_> = match files.len() {
-            ..64 => files.into_iter().zip(roles).map(read).collect(),
-            _ => files.into_par_iter().zip(roles).map(read).collect(),
-        };
-        let mut loaded = Loaded::nothing_but(links);
-        for result in results {
-            match result {
-                Ok(more) => loaded.append(more),
-                Err(file) => broken.push(*file),
-            }
-        }
-        (loaded, broken)
-    }
 }
 
 impl Loaded {
@@ -253,6 +196,12 @@ impl Loaded {
         self.encrypted.extend(more.encrypted);
         self.others.extend(more.others);
         self.passed_over += more.passed_over;
+        self.unreadable.extend(more.unreadable);
+    }
+
+    /// For a command that has no use for a part of its input.
+    pub fn complete(self) -> Result<Self, LoadError> {
+        if self.unreadable.is_empty() { Ok(self) } else { Err(LoadError(self.unreadable)) }
     }
 
     /// For objects that are only compared with, the encrypted ones are as good as any.
@@ -262,63 +211,66 @@ impl Loaded {
     }
 
     pub fn read(source: Source) -> Result<Self, Unreadable> {
-        Self::read_within(source, &Allowance::default())
+        let mut loaded = Self::read_within(source, &Allowance::default());
+        loaded.unreadable.pop().map_or(Ok(loaded), Err)
     }
 
-    fn read_within(source: Source, allowance: &Allowance) -> Result<Self, Unreadable> {
-        let (source, mut loaded) = (Arc::new(source), Self::default());
-        match loaded.add_documents(&source, allowance) {
-            Ok(()) => Ok(loaded),
-            Err(Fault { span, message }) if source.may_be_other() && !objects::text_looks_like_one(&source.text) => {
-                let message = format!("this file cannot be read, so no version in it was checked: {message}");
-                let note = (
-                    Finding::new(Severity::Note, Code::NotChecked, None, message),
-                    Place::outside_objects(&source, span),
-                );
-                let may_hold_versions = source.file.is_known_by_name() || source.role == Role::Kustomization;
-                Ok(Self { remarks: Vec::from_iter(may_hold_versions.then_some(note)), ..Self::nothing_but(1) })
-            }
-            Err(Fault { span, message }) => {
-                Err(Unreadable { message, place: Some(Place::outside_objects(&source, span)) })
-            }
+    fn read_within(source: Source, allowance: &Allowance) -> Self {
+        let source = Arc::new(source);
+        let mut loaded = Self::default();
+        let Err(Fault { span, message }) = loaded.add_documents(&source, allowance) else { return loaded };
+        let place = Place::outside_objects(&source, span);
+        if source.may_be_other() && !objects::text_looks_like_one(&source.text) {
+            let message = format!("this file cannot be read, so no version in it was checked: {message}");
+            let note = (Finding::new(Severity::Note, Code::NotChecked, None, message), place);
+            let may_hold_versions = source.file.is_known_by_name() || source.role == Role::Kustomization;
+            return Self { remarks: Vec::from_iter(may_hold_versions.then_some(note)), ..Self::nothing_but(1) };
         }
+        loaded.unreadable.push(Unreadable { message, place: Some(place) });
+        loaded
     }
 
+    /// Adds those that are sound, and gives the first fault.
     fn add_documents(&mut self, source: &Arc<Source>, allowance: &Allowance) -> Result<(), Fault> {
-        for document in documents::split(&source.text)? {
-            let mut dropped = Vec::new();
-            let mut tree = document.parse(&source.text, &mut dropped)?;
-            let is_encrypted = sops::is_encrypted(&tree);
-            let objects = if is_encrypted {
-                sops::drop_ciphertext(&mut tree);
-                objects::in_document(&tree).ok()
-            } else {
-                self.objects_in(source, &tree)?
+        let documents = documents::split(&source.text)?;
+        let faults = documents.iter().filter_map(|document| self.add_document(source, document, allowance).err());
+        let faults = Vec::from_iter(faults.take(MAX_FAULTS));
+        faults.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    fn add_document(&mut self, source: &Arc<Source>, document: &Document, allowance: &Allowance) -> Result<(), Fault> {
+        let mut dropped = Vec::new();
+        let mut tree = document.parse(&source.text, &mut dropped)?;
+        let is_encrypted = sops::is_encrypted(&tree);
+        let objects = if is_encrypted {
+            sops::drop_ciphertext(&mut tree);
+            objects::in_document(&tree).ok()
+        } else {
+            self.objects_in(source, &tree)?
+        };
+        let is_passed_over = is_encrypted || objects.is_none();
+        let is_object = objects.is_some();
+        // JSON files in a repository are mostly large data.
+        let is_kept = !is_encrypted && (!source.file.name().ends_with(".json") || source.file.is_known_by_name());
+        let other = || Vec::from_iter(is_kept.then(|| Object::of_mapping(&tree)).flatten().map(|it| (None, it)));
+        let objects = objects.unwrap_or_else(other);
+        allowance.spend(document.bytes(), objects.iter().map(|(_, object)| object.node().json().len()).sum())?;
+        for (item, object) in objects {
+            let (object, source, document) = (Arc::new(object), source.clone(), document.clone());
+            let list = match (is_object, is_encrypted) {
+                (true, true) => &mut self.encrypted,
+                (true, false) => &mut self.manifests,
+                (false, _) => &mut self.others,
             };
-            let is_passed_over = is_encrypted || objects.is_none();
-            let is_object = objects.is_some();
-            // JSON files in a repository are mostly large data.
-            let is_kept = !is_encrypted && (!source.file.name().ends_with(".json") || source.file.is_known_by_name());
-            let other = || Vec::from_iter(is_kept.then(|| Object::of_mapping(&tree)).flatten().map(|it| (None, it)));
-            let objects = objects.unwrap_or_else(other);
-            allowance.spend(document.bytes(), objects.iter().map(|(_, object)| object.node().json().len()).sum())?;
-            for (item, object) in objects {
-                let (object, source, document) = (Arc::new(object), source.clone(), document.clone());
-                let list = match (is_object, is_encrypted) {
-                    (true, true) => &mut self.encrypted,
-                    (true, false) => &mut self.manifests,
-                    (false, _) => &mut self.others,
-                };
-                list.push(Manifest { object, source, document, item, is_encrypted, is_object });
-            }
-            if is_passed_over {
-                self.passed_over += 1;
-                continue;
-            }
-            for (code, Fault { span, message }) in dropped.into_iter().take(MAX_REMARKS - self.remarks.len()) {
-                let finding = Finding::new(Severity::Warning, code, None, message);
-                self.remarks.push((finding, Place::outside_objects(source, span)));
-            }
+            list.push(Manifest { object, source, document, item, is_encrypted, is_object });
+        }
+        if is_passed_over {
+            self.passed_over += 1;
+            return Ok(());
+        }
+        for (code, Fault { span, message }) in dropped.into_iter().take(MAX_REMARKS - self.remarks.len()) {
+            let finding = Finding::new(Severity::Warning, code, None, message);
+            self.remarks.push((finding, Place::outside_objects(source, span)));
         }
         Ok(())
     }

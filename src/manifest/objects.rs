@@ -9,15 +9,53 @@ const MARKS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 /// Each with its place in `items`, if the document is a list.
 pub type Items = Vec<(Option<usize>, Object)>;
 
-/// Values files, workflows and `Chart.yaml` lie beside manifests, and have at most one of the marks.
+/// Whether a document is meant for Kubernetes, sound or not.
+///
+/// Values files, workflows and `Chart.yaml` have at most one of the marks. Teleport's roles, Score's workloads
+/// and Grafana's settings have two, but do not spell them as Kubernetes does.
 pub fn looks_like_one(tree: &Tree<'_>) -> bool {
-    MARKS.iter().filter(|key| tree.get(key).is_some()).count() >= 2
+    let has = |key: &str| tree.get(key).is_some();
+    let has_name = tree.get("metadata").is_some_and(|metadata| metadata.get("name").is_some());
+    match (tree.text("apiVersion"), tree.text("kind")) {
+        (Some(_), Some(_)) => true,
+        (Some(api_version), None) => is_api_version(api_version) && (has("kind") || has("metadata")),
+        // A tool that numbers its own format does so under `version`.
+        (None, Some(kind)) => is_kind(kind) && has_name && !has("version"),
+        (None, None) => false,
+    }
 }
 
-/// The same question, of text that cannot be parsed. In doubt it says yes.
+/// The same question, of text that cannot be parsed. A playbook or a schema has the marks too, but further in.
 pub fn text_looks_like_one(text: &str) -> bool {
     let has = |key: &str| text.contains(&format!("{key}:")) || text.contains(&format!("\"{key}\""));
+    let has_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#') && *line != "---";
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let top = text.lines().filter(has_content).map(indent).min();
+    let starts_object = |line: &str| match line.trim().trim_start_matches(['"', '\'']) {
+        flow if flow.starts_with('{') => true,
+        member => {
+            let kind = member.strip_prefix("kind").map(|rest| rest.trim_start_matches([':', ' ', '"', '\'']));
+            member.starts_with("apiVersion") || kind.is_some_and(is_kind)
+        }
+    };
+    let is_json_of_another_tool = text.trim_start().starts_with('{') && !has("apiVersion");
     MARKS.into_iter().filter(|key| has(key)).count() >= 2
+        && !is_json_of_another_tool
+        && text.lines().any(|line| Some(indent(line)) == top && starts_object(line))
+}
+
+/// Such as `v1` or `example.com/v2beta1`.
+fn is_api_version(text: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let Some(version) = text.rsplit('/').next().and_then(|version| version.strip_prefix('v')) else { return false };
+    match version.split_once("alpha").or_else(|| version.split_once("beta")) {
+        Some((major, minor)) => is_number(major) && is_number(minor),
+        None => is_number(version),
+    }
+}
+
+fn is_kind(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_uppercase())
 }
 
 /// The document's object, or the items of a list. kubectl takes any object with `items` for a list.

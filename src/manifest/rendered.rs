@@ -5,8 +5,9 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 
+use super::allowance::Allowance;
 use super::files::read_limited;
-use super::{File, LoadError, Loaded, Source};
+use super::{File, Loaded, Source};
 use crate::text::quoted;
 
 /// Runs each command in `folder`. Its output counts as one file, so each is an environment of its own.
@@ -15,7 +16,7 @@ pub fn load(commands: &[String], folder: &Path) -> anyhow::Result<Loaded> {
     for command in commands {
         let output = run(command, folder).with_context(|| format!("cannot render with {}", quoted(command)))?;
         let file = File { key: command.into(), ..File::named(format!("<{command}>")) };
-        loaded.append(Loaded::read(Source::new(file, output)).map_err(LoadError::from)?);
+        loaded.append(Loaded::read_within(Source::new(file, output), &Allowance::default()));
     }
     Ok(loaded)
 }

@@ -21,8 +21,8 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::engine::{Coverage, Engine, Verdict};
-use crate::finding::{ALLOW_ANNOTATION, Finding, Severity};
-use crate::manifest::{File, Loaded, Locator, Place};
+use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
+use crate::manifest::{File, Loaded, Locator, Place, Unreadable};
 use crate::object::Object;
 use crate::offline::audit::Audit;
 use crate::offline::headroom::Headroom;
@@ -46,6 +46,8 @@ pub enum Format {
 
 pub struct Report<'a> {
     pub entries: Vec<Entry<'a>>,
+    /// False if a part of the input could not be read. The last entries then say which.
+    pub is_complete: bool,
     /// Objects read.
     pub checked: usize,
     /// Those that some rule is about, and their files.
@@ -91,6 +93,7 @@ impl<'a> Report<'a> {
         entries.extend(remarks.into_iter().filter_map(|finding| remark(finding, None)));
         Self {
             entries,
+            is_complete: true,
             checked: loaded.manifests.len(),
             judged,
             passed_over: loaded.passed_over,
@@ -123,6 +126,7 @@ impl<'a> Report<'a> {
         let misfits = audit.misfits.iter().map(|it| Entry::new(it.finding.clone(), Some(&it.manifest.object), None));
         Self {
             entries: entries.chain(misfits).collect(),
+            is_complete: true,
             checked: audit.read,
             judged: audit.verdicts.iter().map(|(object, _)| (&**object, None)).collect(),
             passed_over: 0,
@@ -130,6 +134,15 @@ impl<'a> Report<'a> {
             first_file: None,
             headrooms: Some(&audit.headrooms),
             outlooks: Some(&audit.outlooks),
+        }
+    }
+
+    /// These are errors whatever a policy says, so that no format takes a part of the answer for a pass.
+    pub fn add_unreadable(&mut self, faults: &[Unreadable]) {
+        for Unreadable { message, place } in faults {
+            let finding = Finding::new(Severity::Error, Code::InputUnreadable, None, message.clone());
+            self.entries.push(Entry::new(finding, None, place.clone()));
+            self.is_complete = false;
         }
     }
 
@@ -175,9 +188,13 @@ impl<'a> Report<'a> {
             .filter(|pins| *pins > 0 || self.judged.is_empty())
             .map(|pins| format!(", {} compared", count(pins as u64, "version")))
             .unwrap_or_default();
+        let verdict = match (self.is_complete, self.is_allowed()) {
+            (false, _) => "incomplete",
+            (true, true) => "allowed",
+            (true, false) => "denied",
+        };
         format!(
-            "{}: {} read, {} judged by a guard{compared}{passed_over}; {}",
-            if self.is_allowed() { "allowed" } else { "denied" },
+            "{verdict}: {} read, {} judged by a guard{compared}{passed_over}; {}",
             count(self.checked as u64, "object"),
             self.judged.len(),
             tally.join(", "),

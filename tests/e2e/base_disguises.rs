@@ -8,8 +8,7 @@ use crate::cases::carriers::workload;
 use crate::cases::cluster_api::{cluster, kcp, md};
 use crate::cases::polardbx::cn;
 use crate::support::{Git, with, yaml};
-
-const TEMPLATE: &str = "apiVersion: v1\nkind: ConfigMap\n{% if a %}\nmetadata: {{ b }\n";
+use crate::unreadable::BROKEN;
 
 fn cp(minor: u32, namespace: Option<&str>) -> String {
     yaml(&[with(kcp(format!("v1.{minor}.0")), json!({"metadata": {"namespace": namespace}}))])
@@ -127,14 +126,10 @@ fn every_patch_and_replacement_that_may_reach_a_guarded_object_gets_a_note() {
 
 #[test]
 fn a_broken_file_that_the_change_leaves_alone_is_a_note_and_repeats_are_folded() {
-    let git = Git::branched_from(&[
-        ("cp.yaml", &*cp(32, None)),
-        ("a.yaml", TEMPLATE),
-        ("b.yaml", TEMPLATE),
-        ("c.yaml", TEMPLATE),
-    ]);
+    let git =
+        Git::branched_from(&[("cp.yaml", &*cp(32, None)), ("a.yaml", BROKEN), ("b.yaml", BROKEN), ("c.yaml", BROKEN)]);
     // Neither a new time stamp nor a new name changes a file.
-    git.write("a.yaml", TEMPLATE);
+    git.write("a.yaml", BROKEN);
     git.git("mv c.yaml d.yaml");
     for (format, says) in [("text", "(3 times, first at ./a.yaml:"), ("github", "(3 times)")] {
         let run = git
@@ -147,15 +142,15 @@ fn a_broken_file_that_the_change_leaves_alone_is_a_note_and_repeats_are_folded()
     git.write("cp.yaml", cp(34, None));
     git.skewgate("check . --base main").exits(1);
     for touched in ["b.yaml", "new.yaml"] {
-        git.write(touched, format!("{TEMPLATE}# more\n"));
+        git.write(touched, format!("{BROKEN}# more\n"));
         git.skewgate("check . --base main").exits(2).says(&[touched]);
     }
 }
 
 #[test]
 fn excluded_files_are_not_read_now_or_in_the_base() {
-    let git = Git::branched_from(&[("cp.yaml", &*cp(32, None)), ("roles/web/a.j2.yaml", TEMPLATE)]);
-    git.write("roles/web/a.j2.yaml", format!("{TEMPLATE}# more\n"));
+    let git = Git::branched_from(&[("cp.yaml", &*cp(32, None)), ("roles/web/a.j2.yaml", BROKEN)]);
+    git.write("roles/web/a.j2.yaml", format!("{BROKEN}# more\n"));
     for pattern in ["roles", "./roles/", "web", "*.j2.yaml", "roles/**/*.yaml"] {
         for command in ["check . --base main --warnings-as-errors", "check cp.yaml roles", "mutate ."] {
             git.skewgate(&format!("{command} --exclude {pattern}")).ok();

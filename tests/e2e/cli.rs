@@ -75,7 +75,9 @@ fn what_cannot_be_read_is_never_a_pass() {
         ("check - --old -", "standard input can be read only once"),
         ("check", "Usage:"),
     ] {
-        assert_eq!(folder.skewgate(args).exits(2).says(&[says]).stdout, "", "{args}");
+        let printed = folder.skewgate(args).exits(2).says(&[says]).stdout;
+        let is_partial_report = printed.contains("incomplete: ") || printed.contains("\"allowed\": false");
+        assert!(printed.is_empty() || is_partial_report, "{args}: {printed}");
     }
 }
 

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::cases::cluster_api::kcp;
 use crate::support::{Git, Run, objects_in, repo, run, yaml};
+use crate::unreadable::BROKEN;
 
 fn skipping() -> Git {
     let git = Git::branched_from(&[("my clusters/cp.yaml", yaml(&[kcp("v1.31.0")]))]);
@@ -151,6 +152,21 @@ fn the_gitlab_job_fails_and_leaves_a_report() {
     shell(&git, &gitlab_script(), &[base]).exits(1);
     let report = git.path().join(job["artifacts"]["reports"]["junit"].as_str().unwrap());
     assert!(std::fs::read_to_string(report).unwrap().contains("<failure"));
+}
+
+#[test]
+fn a_broken_manifest_leaves_each_integration_its_findings_and_its_report() {
+    let git = skipping();
+    git.write("a.yaml", BROKEN);
+    let action = repo("integrations/github/check").display().to_string();
+    let variables =
+        [("BASE", "main"), ("PATHS", "."), ("SARIF_FILE", "out.sarif"), ("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main")];
+    shell(&git, &action, &variables).exits(2).says(&["::error file=my clusters/cp.yaml,", "::error file=a.yaml,"]);
+    shell(&git, &gitlab_script(), &variables).exits(2).says(&["[version-skip]", "[input-unreadable]"]);
+    for name in ["out.sarif", "skewgate.xml"] {
+        let report = std::fs::read_to_string(git.path().join(name)).unwrap();
+        assert!(report.contains("version-skip") && report.contains("input-unreadable"), "{report}");
+    }
 }
 
 #[test]

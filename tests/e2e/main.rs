@@ -28,3 +28,4 @@ mod render;
 mod server;
 mod suites;
 mod support;
+mod unreadable;

@@ -79,6 +79,7 @@ fn an_audit_that_may_not_see_everything_is_no_pass() {
     cluster.folder.skewgate("audit --kubeconfig reader").exits(2).says(&[
         "[replicas-exceed-total]",
         "the audit is incomplete",
+        "\nincomplete: ",
         "may not list",
     ]);
 }
