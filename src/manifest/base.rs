@@ -143,15 +143,13 @@ impl Base {
                 if file.cause.place.is_none() {
                     gaps.push(Finding::new(Severity::Note, Code::NotChecked, None, message.clone()));
                 }
-                new.pass_over(file, Severity::Note, message);
+                new.pass_over(file, message);
             } else if !file.is_template {
                 new.add_broken(file);
             } else if with_objects_before.contains(&old_key(&file.key)) {
-                // A forgotten pair of quotes makes a manifest look like a template.
-                let message = format!("{TEMPLATE}. In the base it was a manifest, and now: {}", file.cause.message);
-                new.pass_over(file, Severity::Warning, message);
+                new.add_former_manifest(file);
             } else {
-                new.pass_over(file, Severity::Note, TEMPLATE.to_owned());
+                new.pass_over(file, TEMPLATE.to_owned());
             }
         }
         let (old_others, others_elsewhere) = (std::mem::take(&mut old.others), std::mem::take(&mut elsewhere.others));

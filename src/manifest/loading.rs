@@ -46,7 +46,7 @@ impl Listing {
         let (mut loaded, broken) = self.load_what_can_be();
         for file in broken {
             if file.is_template {
-                loaded.pass_over(file, Severity::Note, TEMPLATE.to_owned());
+                loaded.pass_over(file, TEMPLATE.to_owned());
             } else {
                 loaded.add_broken(file);
             }
@@ -60,7 +60,7 @@ impl Listing {
         for file in broken {
             if file.is_in_folder() {
                 let message = format!("this file cannot be read, and was passed over: {}", file.cause.message);
-                loaded.pass_over(file, Severity::Note, message);
+                loaded.pass_over(file, message);
             } else {
                 loaded.add_broken(file);
             }
@@ -96,9 +96,25 @@ impl Loaded {
         self.unreadable.push(file.cause);
     }
 
-    pub(super) fn pass_over(&mut self, file: Broken, severity: Severity, message: String) {
+    /// Adds a template that was a manifest in the base. A forgotten pair of quotes can do that, so its sound
+    /// documents are still judged.
+    pub(super) fn add_former_manifest(&mut self, file: Broken) {
+        let message = format!(
+            "this manifest has become a template, so a part of it was passed over; \
+             mend it, or use --render to judge what it gives: {}",
+            file.cause.message
+        );
+        self.append(file.rest);
+        self.add_unchecked(file.cause, Severity::Warning, message);
+    }
+
+    pub(super) fn pass_over(&mut self, file: Broken, message: String) {
+        self.add_unchecked(file.cause, Severity::Note, message);
+    }
+
+    fn add_unchecked(&mut self, cause: Unreadable, severity: Severity, message: String) {
         let finding = Finding::new(severity, Code::NotChecked, None, message);
-        self.remarks.extend(file.cause.place.map(|place| (finding, place)));
+        self.remarks.extend(cause.place.map(|place| (finding, place)));
         self.passed_over += 1;
     }
 }

@@ -10,6 +10,8 @@ use crate::support::{Git, named, yaml};
 pub const BROKEN: &str = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: b: c\n";
 const HEAD: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n";
 const CHECK: &str = "check . --base main -o json";
+/// What a control plane gets for a skip. The note says that its Cluster is not among the files.
+const SKIP: &str = "deny version-skip, note not-checked";
 
 /// A change that skips a minor, and edits a file that holds `text` on both sides.
 fn skip_beside(name: &str, text: &str) -> Git {
@@ -33,7 +35,7 @@ fn a_changed_template_is_passed_over_with_a_note() {
     ] {
         let git = skip_beside("conf/a.yaml", &template);
         let run = git.skewgate(CHECK).exits(1).says(&["is a template, and was passed over"]);
-        assert_eq!(run.outline(), "note not-checked, deny version-skip", "{template}");
+        assert_eq!(run.outline(), format!("note not-checked, {SKIP}"), "{template}");
         assert_eq!(
             [&run.json()["findings"][0]["file"], &run.json()["passedOver"]],
             [&json!("./conf/a.yaml"), &json!(1)]
@@ -56,10 +58,14 @@ fn a_template_may_come_and_go_but_is_never_named_or_printed() {
 }
 
 #[test]
-fn a_manifest_that_turns_into_a_template_gets_a_warning() {
-    let git = Git::branched_from(&[("a.yaml", HEAD), ("cp.yaml", &yaml(&[kcp("v1.31.0")]))]);
-    git.write("a.yaml", format!("{HEAD}data:\n  summary: {{{{ $labels.pod }}}} is down\n"));
-    assert_eq!(git.skewgate(CHECK).ok().says(&["In the base it was a manifest"]).outline(), "warn not-checked");
+fn a_manifest_that_turns_into_a_template_gets_a_warning_and_hides_no_sound_document() {
+    let sound = |version| format!("---\n{}", yaml(&[kcp(version)]));
+    let git = Git::branched_from(&[("a.yaml", format!("{HEAD}{}", sound("v1.31.0")))]);
+    let unquoted = format!("{HEAD}data:\n  summary: {{{{ $labels.pod }}}} is down\n");
+    git.write("a.yaml", format!("{unquoted}{}", sound("v1.31.0")));
+    assert_eq!(git.skewgate(CHECK).ok().says(&["has become a template"]).outline(), "warn not-checked");
+    git.write("a.yaml", format!("{unquoted}{}", sound("v1.33.0")));
+    assert_eq!(git.skewgate(CHECK).exits(1).outline(), format!("warn not-checked, {SKIP}"));
 }
 
 #[test]
@@ -74,7 +80,7 @@ fn another_tools_document_is_passed_over_and_counted() {
         ("settings.json", "{\n  // a comment\n  \"kind\": \"Build\", \"metadata\": {,}\n}\n"),
     ] {
         let run = skip_beside(name, text).skewgate(CHECK).exits(1);
-        assert_eq!((run.outline().as_str(), &run.json()["passedOver"]), ("deny version-skip", &json!(1)), "{name}");
+        assert_eq!((run.outline().as_str(), &run.json()["passedOver"]), (SKIP, &json!(1)), "{name}");
     }
 }
 
@@ -102,10 +108,7 @@ fn a_broken_document_hides_no_other_in_its_file_or_in_a_rendering() {
     let [a, b] = ["a", "b"].map(|name| yaml(&[named(kcp("v1.33.0"), name)]));
     git.write("all.yaml", format!("{a}---\n{BROKEN}---\n{b}"));
     for args in [CHECK, "check --render cat<all.yaml --base main -o json"] {
-        assert_eq!(
-            git.skewgate(args).exits(2).outline(),
-            "deny version-skip, deny version-skip, deny input-unreadable"
-        );
+        assert_eq!(git.skewgate(args).exits(2).outline(), format!("{SKIP}, {SKIP}, deny input-unreadable"));
     }
 }
 
@@ -119,7 +122,7 @@ fn no_format_and_no_policy_calls_a_part_of_the_input_allowed() {
         let report = |format: &str| git.skewgate(&format!("{command} -o {format}")).exits(2);
         for (format, says) in [("text", "error: [input-unreadable] invalid YAML"), ("github", "::error file=a.yaml,")] {
             let text = report(format).says(&[says]).stdout;
-            assert!(text.lines().last().unwrap().starts_with("incomplete: ") && !text.contains("allowed"), "{text}");
+            assert!(text.lines().last().unwrap().starts_with("incomplete: ") && !text.contains("allowed:"), "{text}");
         }
         assert_eq!(report("json").json()["allowed"], false);
         let sarif = report("sarif").json();
