@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::inputs::{self, Inputs};
+use super::policy_change::{Policies, PolicyChange};
 use super::{Output, Reporting};
 use crate::cluster::Snapshot;
 use crate::engine::Engine;
@@ -43,12 +44,14 @@ pub struct Args {
     reporting: Reporting,
 }
 
-pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Output> {
+pub fn run(args: &Args, today: &Engine, policies: &Policies<'_>, cluster: Option<&Snapshot>) -> anyhow::Result<Output> {
     let Inputs { paths, old, namespace, .. } = &args.inputs;
     inputs::refuse_second_stdin(&[paths, old, &args.context])?;
     let namespace = namespace.as_deref().or(cluster.map(Snapshot::default_namespace));
     // Its files are read until the end, as documents lead to them.
     let base = args.find_base()?;
+    let policy_change = PolicyChange::find(base.as_ref(), policies, today)?;
+    let engine = policy_change.judge(today);
     let (mut new, mut history) =
         if args.render.is_empty() { read(args, base.as_ref()) } else { render(args, base.as_ref()) }?;
     let mut given = args.inputs.list(old)?.load_without_templates();
@@ -108,7 +111,9 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
     }
     new.remarks.extend(offline::patches::unread(engine, &new));
     let remarks = history.gaps.into_iter().chain(kubernetes::check_api_servers(&args.control_plane)).collect();
-    args.reporting.print(Report::new(engine, &new, verdicts, remarks).with_pins(&pins, &new), &new.unreadable)
+    let mut report = Report::new(engine, &new, verdicts, remarks).with_pins(&pins, &new);
+    report.entries.extend(policy_change.entries(policies.files, today, &new));
+    args.reporting.print(report, &new.unreadable)
 }
 
 impl Args {

@@ -9,6 +9,7 @@ mod inputs;
 mod mutate;
 mod path;
 mod plan;
+mod policy_change;
 mod rbac;
 mod serve;
 mod test;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::policy_change::Policies;
 use crate::cluster::Snapshot;
 use crate::engine::Engine;
 use crate::facts::Failure;
@@ -162,14 +164,16 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn execute(Cli { command, mut policy, preset }: Cli) -> anyhow::Result<Output> {
-    if policy.is_empty() && command.is_on_files() {
-        policy.extend(
-            files::of_repository()
-                .inspect(|path| anstream::eprintln!("note: using the policies in {}", path.display())),
-        );
+fn execute(Cli { command, policy, preset }: Cli) -> anyhow::Result<Output> {
+    let mut paths = policy.clone();
+    if policy.is_empty()
+        && command.is_on_files()
+        && let Some(path) = files::default_paths().into_iter().find(|path| path.exists())
+    {
+        anstream::eprintln!("note: using the policies in {}", path.display());
+        paths.push(path);
     }
-    let files = PolicyFiles::load(policy, preset)?;
+    let files = PolicyFiles::load(paths, preset)?;
     let cluster = match &command {
         Command::Check(check::Args { kubeconfig: Some(path), .. })
         | Command::Path(path::Args { kubeconfig: Some(path), .. }) => Some(Snapshot::open(Some(path))?),
@@ -187,7 +191,9 @@ fn execute(Cli { command, mut policy, preset }: Cli) -> anyhow::Result<Output> {
         }
     }
     match command {
-        Command::Check(args) => check::run(&args, &engine, cluster.as_ref()),
+        Command::Check(args) => {
+            check::run(&args, &engine, &Policies { named: &policy, files: &files, stored: &stored }, cluster.as_ref())
+        }
         Command::Audit(args) => audit::run(&args, &engine, cluster.as_ref()),
         Command::Test(args) => test::run(&args, &files),
         Command::Completions(args) => help::completions(&args),

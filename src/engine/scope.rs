@@ -2,7 +2,7 @@
 
 use crate::finding::{Finding, Findings};
 use crate::object::{Change, Object};
-use crate::policy::format::{Name, Parsed, Scope};
+use crate::policy::format::Scope;
 
 pub fn includes(scope: &Scope, change: &Change<'_>) -> bool {
     let labels = |object: &Object| object.labels().map(|(key, value)| (key.into(), value.into())).collect();
@@ -24,8 +24,5 @@ pub fn excuse_if_in_doubt(scope: &Scope, object: &Object, found: &mut Findings) 
 
 /// An object with no namespace is cluster-scoped, or in a file that could go anywhere.
 fn includes_namespace(scope: &Scope, object: &Object) -> bool {
-    object.namespace().is_none_or(|namespace| {
-        let is_among = |names: &[Parsed<Name>]| names.iter().any(|name| name.as_str() == namespace);
-        (scope.namespaces.is_empty() || is_among(&scope.namespaces)) && !is_among(&scope.exclude_namespaces)
-    })
+    object.namespace().is_none_or(|namespace| scope.has_namespace(namespace))
 }

@@ -57,7 +57,8 @@ codes! {
     /// A manifest, or a resource that `audit` lists, cannot be read. The other findings may not be all, and the exit
     /// status is 2 under any policy. Mend the file or leave it out with `--exclude`, or grant the permission.
     InputUnreadable = "input-unreadable",
-    /// A file cannot be read as it was in the base, or lies in a submodule, so its objects were judged as new.
+    /// A file cannot be read as it was in the base, or lies in a submodule, so its objects were judged as new,
+    /// or its policies were not compared with today's.
     BaseUnreadable = "base-unreadable",
     /// The kind or group is nearly that of a guarded resource, so no guard looked at it. Check the spelling.
     KindMisspelt = "kind-misspelt",
@@ -68,6 +69,9 @@ codes! {
     PolicyInvalid = "policy-invalid",
     /// Two policies set the same key to different values. The last by name wins.
     PolicyConflict = "policy-conflict",
+    /// The change edits a policy that it is judged by, so that more may pass than in the base. If the base
+    /// forbids overrides, its policies judge the change: merge the edit on its own first.
+    PolicyLoosened = "policy-loosened",
 
     /// A rule's `replicas` is not `3`, `30%`, `30%+` or `1/3`, or is negative, or is the whole or more.
     /// Leave `replicas` out to take all that remains.

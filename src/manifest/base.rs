@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use tempfile::TempDir;
 
 use super::files::{RealPaths, has_manifest_ending};
-use super::git::{Repository, TreeEntry};
+use super::git::{Difference, Repository, TreeEntry};
 use super::loading::{Broken, TEMPLATE};
 use super::{Exclusions, File, Listing, Loaded, Manifest, Place, kustomization, relinked};
 use crate::finding::{Code, Finding, Severity};
@@ -16,7 +16,10 @@ use crate::text::brief;
 pub struct Base {
     pub(super) repository: Repository,
     pub(super) commit: String,
-    tree: Vec<TreeEntry>,
+    pub(super) tree: Vec<TreeEntry>,
+    /// Between that commit and the working tree.
+    pub(super) differences: Vec<Difference>,
+    pub(super) untracked: Vec<PathBuf>,
     pub(super) scratch: TempDir,
 }
 
@@ -45,15 +48,18 @@ impl Base {
         let repository = Repository::around(path.ancestors().find(|above| above.is_dir()).unwrap_or(&path))?;
         let commit = repository.merge_base(revision)?;
         let scratch = tempfile::tempdir().context("cannot make a folder for the base")?;
-        Ok(Self { tree: repository.tree(&commit)?, repository, commit, scratch })
+        let differences = repository.differences(&commit)?;
+        let untracked = repository.untracked()?;
+        Ok(Self { tree: repository.tree(&commit)?, differences, untracked, repository, commit, scratch })
     }
 
     pub fn short_commit(&self) -> &str {
         self.commit.get(..10).unwrap_or(&self.commit)
     }
 
-    fn export(&self, is_wanted: impl Fn(&TreeEntry) -> bool) -> anyhow::Result<PathBuf> {
-        let folder = std::path::absolute(self.scratch.path().join("base"))?;
+    /// Writes files of the base into the scratch folder of this name.
+    pub(super) fn export(&self, name: &str, is_wanted: impl Fn(&TreeEntry) -> bool) -> anyhow::Result<PathBuf> {
+        let folder = std::path::absolute(self.scratch.path().join(name))?;
         let files = self.tree.iter().filter(|entry| !entry.is_submodule && is_wanted(entry));
         self.repository.export(&self.commit, files.map(|entry| entry.path.as_path()), &folder)?;
         Ok(folder)
@@ -62,7 +68,7 @@ impl Base {
     /// Exports everything, and gives the folder there that stands for the working directory.
     pub fn export_all(&self) -> anyhow::Result<PathBuf> {
         let here = Path::new(".").canonicalize()?;
-        let folder = self.export(|_| true)?.join(here.strip_prefix(&self.repository.root)?);
+        let folder = self.export("base", |_| true)?.join(here.strip_prefix(&self.repository.root)?);
         std::fs::create_dir_all(&folder)?;
         Ok(folder)
     }
@@ -73,8 +79,8 @@ impl Base {
         let checked: HashSet<_> = listing.files.iter().map(|file| file.key.clone()).collect();
         let (mut new, broken) = listing.load_what_can_be();
 
-        let (differences, untracked) = (self.repository.differences(&self.commit)?, self.repository.untracked()?);
-        let changed = BTreeSet::from_iter(differences.iter().flat_map(|it| [&it.old, &it.new]).chain(&untracked));
+        let Self { differences, untracked, .. } = self;
+        let changed = BTreeSet::from_iter(differences.iter().flat_map(|it| [&it.old, &it.new]).chain(untracked));
         let tree: HashMap<_, _> = self.tree.iter().map(|entry| (entry.path.as_path(), entry)).collect();
         let is_link =
             |path: &&PathBuf| tree.get(path.as_path()).is_some_and(|old| old.is_link) || root.join(path).is_symlink();
@@ -85,7 +91,7 @@ impl Base {
         // A link may lead to a file of any name.
         let has_links =
             !changed_links.is_empty() || self.tree.iter().any(|entry| entry.is_link && is_read(&entry.path));
-        let export = self.export(|entry| has_links || is_read(&entry.path))?;
+        let export = self.export("base", |entry| has_links || is_read(&entry.path))?;
         let relinked = relinked::old_files(root, &export, &changed_links, &checked);
 
         // An object can have come only from its own file, from one that has changed, or from beside a new one.

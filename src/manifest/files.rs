@@ -82,7 +82,7 @@ impl File {
 }
 
 /// Without `..`, where the path itself shows what that means.
-fn tidy(path: &Path) -> PathBuf {
+pub(super) fn tidy(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for component in path.components() {
         match component {

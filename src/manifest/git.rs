@@ -122,8 +122,11 @@ impl Repository {
         };
         run(with_own_index().args(["read-tree", commit]), b"")?;
         let names: Vec<u8> = files.flat_map(|file| file.as_os_str().as_bytes().iter().chain(b"\0")).copied().collect();
-        run(with_own_index().args(["checkout-index", "-z", "--stdin", "--prefix"]).arg(folder.join("")), &names)
-            .map(drop)
+        run(
+            with_own_index().args(["checkout-index", "--force", "-z", "--stdin", "--prefix"]).arg(folder.join("")),
+            &names,
+        )
+        .map(drop)
     }
 }
 

@@ -7,6 +7,7 @@
 mod allowance;
 pub mod archive;
 mod base;
+mod before;
 mod comments;
 mod documents;
 mod exclusions;
@@ -37,6 +38,7 @@ use std::sync::Arc;
 
 use self::allowance::Allowance;
 pub use self::base::{Base, History};
+pub use self::before::Before;
 use self::documents::Document;
 pub use self::exclusions::Exclusions;
 pub use self::files::{File, Listing, has_manifest_ending, is_repository};
@@ -48,7 +50,7 @@ pub use self::log::Commit;
 use self::source::Role;
 pub use self::source::{Place, Source};
 use self::tree::Tree;
-use crate::finding::{Code, Finding, Severity};
+use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
 use crate::object::Object;
 use crate::text::{count, some_of};
 
@@ -197,6 +199,11 @@ impl Loaded {
         self.others.extend(more.others);
         self.passed_over += more.passed_over;
         self.unreadable.extend(more.unreadable);
+    }
+
+    /// The overrides of all its objects, which count for a finding that belongs to none.
+    pub fn overrides(&self) -> String {
+        Vec::from_iter(self.manifests.iter().filter_map(|it| it.object.annotation(ALLOW_ANNOTATION))).join(",")
     }
 
     /// For a command that has no use for a part of its input.

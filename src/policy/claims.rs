@@ -70,6 +70,11 @@ impl Claims {
         keys_of(policy, false).into_iter().filter_map(lost).collect()
     }
 
+    /// The value that counts. Rules or systems of one name are a list under `rules.NAME` or `systems.NAME`.
+    pub fn value(&self, key: &FieldPath) -> Option<&Value> {
+        self.0.get(key)?.last().map(|(_, value)| value)
+    }
+
     /// The policy whose word on a key counts.
     pub fn setter(&self, key: &FieldPath) -> Option<&str> {
         self.0.get(key)?.last()?.0.as_deref()

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use super::{Policy, invalid};
 use crate::finding::Finding;
-use crate::manifest::{self, Listing, LoadError, Locator, Manifest, Unreadable};
+use crate::manifest::{self, Listing, LoadError, Locator, Manifest, Place, Unreadable};
+use crate::object::{FieldPath, Segment};
 use crate::policy::format::{GATE_POLICY, TEST_SUITE};
 
 const DEFAULT_FILE: &str = ".skewgate.yaml";
 
-/// The file at the top of the repository, or else in the working directory.
-pub fn of_repository() -> Option<PathBuf> {
-    let depth = std::env::current_dir().ok()?.ancestors().position(manifest::is_repository);
-    let at_top = depth.map(|depth| Path::new(&"../".repeat(depth)).join(DEFAULT_FILE));
-    at_top.into_iter().chain([DEFAULT_FILE.into()]).find(|path| path.exists())
+/// Where the default file may be: at the top of the repository, or else in the working directory.
+pub fn default_paths() -> Vec<PathBuf> {
+    let depth = std::env::current_dir().ok().and_then(|here| here.ancestors().position(manifest::is_repository));
+    let at_top = depth.filter(|depth| *depth > 0).map(|depth| Path::new(&"../".repeat(depth)).join(DEFAULT_FILE));
+    at_top.into_iter().chain([DEFAULT_FILE.into()]).collect()
 }
 
 /// What the command line asks for, and the last sound reading of it.
@@ -22,13 +23,35 @@ pub struct PolicyFiles {
     paths: Vec<PathBuf>,
     pub presets: Vec<String>,
     pub policies: Vec<Policy>,
+    /// Where each of those is written.
+    manifests: Vec<Manifest>,
     /// Of the bytes that the policies were last reloaded from.
     fingerprint: Option<u64>,
 }
 
 impl PolicyFiles {
     pub fn load(paths: Vec<PathBuf>, presets: Vec<String>) -> Result<Self, LoadError> {
-        Ok(Self { policies: load(&paths)?, paths, presets, fingerprint: None })
+        let (policies, manifests) = load(&paths)?;
+        Ok(Self { policies, manifests, paths, presets, fingerprint: None })
+    }
+
+    /// Those that were read from this file or folder.
+    pub(super) fn under(&self, path: &Path) -> impl Iterator<Item = &Policy> {
+        let read = self.policies.iter().zip(&self.manifests);
+        read.filter(move |(_, manifest)| manifest.source.file.path.starts_with(path)).map(|(policy, _)| policy)
+    }
+
+    /// The place of a key under `spec`, or of its nearest parent. Without that policy, the first stands in.
+    pub fn place_of(&self, policy: Option<&str>, key: &FieldPath) -> Option<Place> {
+        let manifest = self.manifests.iter().find(|it| it.object.name() == policy).or(self.manifests.first())?;
+        // Rules and systems are known by name, and written in a list.
+        let key = match &key[..] {
+            [Segment::Key(list), Segment::Key(name)] if list == "rules" || list == "systems" => {
+                FieldPath::default().key(list).then(Segment::Item { key: "name".into(), value: name.clone() })
+            }
+            _ => key.clone(),
+        };
+        Locator::default().locate(manifest, Some(&manifest.object.locate(&FieldPath::from("spec").join(&key))))
     }
 
     /// Whether the policies changed. Standard input cannot be read again, so then nothing is.
@@ -40,14 +63,16 @@ impl PolicyFiles {
         if fingerprint == self.fingerprint {
             return Ok(false);
         }
-        let before = std::mem::replace(&mut self.policies, load(&self.paths)?);
+        let (policies, manifests) = load(&self.paths)?;
+        let before = std::mem::replace(&mut self.policies, policies);
+        self.manifests = manifests;
         self.fingerprint = fingerprint;
         Ok(before != self.policies)
     }
 }
 
 /// Anything in these paths that is not a sound GatePolicy is an error, with its position.
-fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
+fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Manifest>), LoadError> {
     let loaded = manifest::load(paths)?;
     let dropped = loaded
         .remarks
@@ -72,7 +97,11 @@ fn load(paths: &[PathBuf]) -> Result<Vec<Policy>, LoadError> {
     {
         unreadable.push(Unreadable::nowhere(format!("found no GatePolicy in {}", path.display())));
     }
-    if unreadable.is_empty() { Ok(policies) } else { Err(LoadError(unreadable)) }
+    if unreadable.is_empty() {
+        Ok((policies, manifests.into_iter().cloned().collect()))
+    } else {
+        Err(LoadError(unreadable))
+    }
 }
 
 fn read<'a>(manifest: &'a Manifest, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {

@@ -1,8 +1,10 @@
 //! GatePolicies: reading one, and merging many into the settings that the engine runs with.
 
+pub mod base;
 mod claims;
 pub mod files;
 pub mod format;
+pub mod loosening;
 mod merge;
 pub mod presets;
 pub mod schema;

@@ -21,7 +21,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use crate::engine::{Coverage, Engine, Verdict};
-use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
+use crate::finding::{Code, Finding, Severity};
 use crate::manifest::{File, Loaded, Locator, Place, Unreadable};
 use crate::object::Object;
 use crate::offline::audit::Audit;
@@ -78,8 +78,7 @@ impl<'a> Report<'a> {
         let guarded =
             loaded.manifests.iter().zip(&verdicts).filter(|(_, verdict)| verdict.coverage == Coverage::Judged);
         let judged = guarded.map(|(manifest, _)| (&*manifest.object, Some(&manifest.source.file))).collect();
-        let overrides = loaded.manifests.iter().filter_map(|manifest| manifest.object.annotation(ALLOW_ANNOTATION));
-        let overrides = Vec::from_iter(overrides).join(",");
+        let overrides = loaded.overrides();
         let remark = |finding, place| Some(Entry::new(engine.settle(finding, None, Some(&overrides))?, None, place));
         let mut entries: Vec<_> =
             loaded.remarks.iter().cloned().filter_map(|(it, place)| remark(it, Some(place))).collect();

@@ -19,6 +19,7 @@ mod growth;
 mod guides;
 mod integrations;
 mod limits;
+mod loosening;
 mod overlays;
 mod path;
 mod pins;

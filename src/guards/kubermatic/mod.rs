@@ -5,8 +5,6 @@
 mod cluster;
 mod workers;
 
-use std::num::NonZeroU32;
-
 use super::version_change::version_in;
 use super::{Guard, Position, Upgrades, Watch};
 use crate::facts::{Facts, Permission, Stop};
@@ -38,8 +36,8 @@ impl Kubermatic {
     pub fn new(parameters: &KubermaticParameters) -> Self {
         let secret = parameters.kubeconfig_secret.as_ref().map_or("internal-admin-kubeconfig", |name| name.as_str());
         Self {
-            ladder: Minors(parameters.max_minors.map_or(1, NonZeroU32::get)),
-            max_lag: parameters.max_lag.map_or(2, NonZeroU32::get),
+            ladder: Minors(parameters.max_minors()),
+            max_lag: parameters.max_lag(),
             kubeconfig_secret: parameters.list_user_cluster.then(|| secret.to_owned()),
         }
     }

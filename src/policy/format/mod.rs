@@ -135,6 +135,13 @@ pub struct Scope {
     pub selector: Option<ObjectSelector>,
 }
 
+impl Scope {
+    pub fn has_namespace(&self, namespace: &str) -> bool {
+        let is_among = |names: &[Parsed<Name>]| names.iter().any(|name| name.as_str() == namespace);
+        (self.namespaces.is_empty() || is_among(&self.namespaces)) && !is_among(&self.exclude_namespaces)
+    }
+}
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exception {

@@ -46,6 +46,16 @@ pub struct KubermaticParameters {
     pub kubeconfig_secret: Option<Parsed<Name>>,
 }
 
+impl KubermaticParameters {
+    pub fn max_lag(&self) -> u32 {
+        self.max_lag.map_or(2, NonZeroU32::get)
+    }
+
+    pub fn max_minors(&self) -> u32 {
+        self.max_minors.map_or(1, NonZeroU32::get)
+    }
+}
+
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct ShutdownParameters {

@@ -209,6 +209,10 @@ impl Expiry {
     pub fn has_passed(&self, now: Timestamp) -> bool {
         now > self.last_moment
     }
+
+    pub fn is_after(&self, other: &Self) -> bool {
+        self.last_moment > other.last_moment
+    }
 }
 
 impl FromStr for Expiry {
