@@ -7,17 +7,27 @@ use serde_json::Value;
 use crate::cases::polardbx::cn;
 use crate::support::{Run, Server, files_in, repo, review, run, skewgate};
 
-pub fn released(name: &str) -> PathBuf {
-    repo("tests/fixtures/release-4202d0f").join(name)
-}
+/// A release, by its commit.
+#[derive(Clone, Copy)]
+pub struct Release(&'static str);
 
-pub fn released_json(name: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(released(name)).unwrap();
-    serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect()
-}
+pub const FIRST_RELEASE: Release = Release("4202d0f");
+const RELEASES: [Release; 2] = [FIRST_RELEASE, Release("10d7819")];
 
-fn there(args: &str) -> Run {
-    run(skewgate(&released("")).args(args.split_whitespace()), "")
+impl Release {
+    pub fn path(self, name: &str) -> PathBuf {
+        repo(&format!("tests/fixtures/release-{}", self.0)).join(name)
+    }
+
+    pub fn json(self, name: &str) -> Vec<Value> {
+        let text = std::fs::read_to_string(self.path(name)).unwrap();
+        serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect()
+    }
+
+    /// Runs today's binary among its files.
+    fn run(self, args: &str) -> Run {
+        run(skewgate(&self.path("")).args(args.split_whitespace()), "")
+    }
 }
 
 /// Mappings may have gained keys, and an empty string stands for any text.
@@ -35,48 +45,62 @@ fn still_holds(then: &Value, now: &Value) -> bool {
 
 #[test]
 fn its_commands_give_the_same_status_json_hashes_and_override_tokens() {
-    let runs = released_json("runs.json");
-    assert!(runs.len() > 10);
-    for then in runs {
-        let now = there(then["args"].as_str().unwrap()).exits(then["exit"].as_i64().unwrap() as i32).json();
-        assert!(still_holds(&then["prints"], &now), "{then}\n{now}");
+    for release in RELEASES {
+        let runs = release.json("runs.json");
+        assert!(runs.len() > 10);
+        for then in runs {
+            let args = then["args"].as_str().unwrap();
+            let now = release.run(args).exits(then["exit"].as_i64().unwrap() as i32).json();
+            assert!(still_holds(&then["prints"], &now), "{then}\n{now}");
+        }
+        let stamped = release.run("mutate stamped.json --old stamped.json -o json").ok().json();
+        assert_eq!(stamped["items"], Value::from(release.json("stamped.json")));
     }
-    let stamped = there("mutate stamped.json --old stamped.json -o json").ok().json();
-    assert_eq!(stamped["items"], Value::from(released_json("stamped.json")));
 }
 
 #[test]
-fn its_suites_pass_with_todays_presets_and_with_its_own_as_policy_files() {
-    there("test presets/tests examples/suites").ok().says(&["49 cases in 7 suites: 49 passed"]);
-    for suite in files_in(&released("presets/tests")) {
-        let (name, text) = (suite.file_name().unwrap().to_str().unwrap(), std::fs::read_to_string(&suite).unwrap());
-        let without_preset = Vec::from_iter(text.lines().filter(|line| !line.starts_with("  presets:"))).join("\n");
-        let test =
-            |flags: &[&str]| run(skewgate(&released("presets")).args(["test", "-"]).args(flags), &without_preset);
-        test(&["--policy", name]).ok();
+fn the_first_releases_suites_pass_with_todays_presets() {
+    FIRST_RELEASE.run("test presets/tests examples/suites").ok().says(&["49 cases in 7 suites: 49 passed"]);
+}
+
+#[test]
+fn its_suites_pass_with_its_own_presets_as_policy_files() {
+    for release in RELEASES {
+        let suites = files_in(&release.path("presets/tests"));
+        assert!(suites.len() > 5);
+        for suite in suites {
+            let name = suite.file_name().unwrap().to_str().unwrap();
+            let text = std::fs::read_to_string(&suite).unwrap();
+            let without_preset = Vec::from_iter(text.lines().filter(|line| !line.starts_with("  presets:"))).join("\n");
+            run(skewgate(&release.path("presets")).args(["test", "-", "--policy", name]), &without_preset).ok();
+        }
     }
 }
 
 #[test]
 fn its_flags_codes_and_metrics_are_all_there() {
-    let names = released_json("names.json").remove(0);
-    let assert_lists = |text: String, names: &Value| {
-        let words: Vec<_> = text.split([' ', ',', '\n']).collect();
+    let assert_lists = |text: &str, names: &Value| {
+        let words: Vec<_> = text.split([' ', ',', '\n', '[']).collect();
         names.as_str().unwrap().split(' ').for_each(|name| assert!(words.contains(&name), "no {name} in {text}"));
     };
-    for (command, flags) in names["flags"].as_object().unwrap() {
-        assert_lists(there(&format!("{command} -h")).ok().stdout, flags);
-    }
-    assert_lists(there("explain").ok().stdout, &names["codes"]);
     let server = Server::start(&[]);
     server.answer("/validate", review(&cn(1, "a=2"), None));
-    assert_lists(server.admin("/metrics"), &names["metrics"]);
+    for release in RELEASES {
+        let names = release.json("names.json").remove(0);
+        for (command, flags) in names["flags"].as_object().unwrap() {
+            assert_lists(&release.run(&format!("{command} -h")).ok().stdout, flags);
+        }
+        assert_lists(&release.run("explain").ok().stdout, &names["codes"]);
+        assert_lists(&server.admin("/metrics"), &names["metrics"]);
+    }
 }
 
 #[test]
 #[ignore = "needs Helm: run scripts/test"]
 fn its_chart_values_are_accepted() {
-    let mut helm = std::process::Command::new("helm");
-    helm.args(["template", "skewgate"]).arg(repo("manifests/chart")).arg("--values").arg(released("values.yaml"));
-    run(&mut helm, "").ok().says(&["kind: Deployment"]);
+    for release in RELEASES {
+        let mut helm = std::process::Command::new("helm");
+        helm.args(["template", "skewgate"]).arg(repo("manifests/chart"));
+        run(helm.arg("--values").arg(release.path("values.yaml")), "").ok().says(&["kind: Deployment"]);
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::cases::{Case, all_cases, carriers, cluster_api, cluster_api_providers, edges, policy, preset_cases};
 use crate::policies::{own_crd_cases, settings_cases};
-use crate::released::released;
+use crate::released::FIRST_RELEASE;
 use crate::support::{ControlPlane, Crds, Installation, Run, crd, objects_in, repo, with};
 
 #[derive(Debug, Default, PartialEq)]
@@ -139,7 +139,7 @@ fn under_policies_and_presets() {
     cluster.install_crds(Crds::StandIns, &["cluster-api", "polardbx", "presets"], None);
     assert_parity(
         &cluster,
-        [settings_cases(), own_crd_cases(), crate::engine::cases(), preset_cases(&released("presets/tests"))]
+        [settings_cases(), own_crd_cases(), crate::engine::cases(), preset_cases(&FIRST_RELEASE.path("presets/tests"))]
             .into_iter()
             .flatten(),
     );

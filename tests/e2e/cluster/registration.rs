@@ -8,7 +8,7 @@ use crate::cases::polardbx::cn;
 use crate::cases::policy;
 use crate::engine::queue_rule;
 use crate::policies::queue;
-use crate::released::released_json;
+use crate::released::FIRST_RELEASE;
 use crate::support::{Authority, ControlPlane, Crds, Installation, Server, crd, eventually, named, run, with};
 
 const IN_FORCE: &str = "the policy is in force";
@@ -97,7 +97,8 @@ fn an_upgrade_keeps_the_built_in_entries_names_and_lets_flux_work_with_skewgate_
     cluster.install_crds(Crds::StandIns, &[], None);
     let installation = Installation::by_helm(&cluster, "--set policy.presets[0]=longhorn");
     let client = json!({"clientConfig": {"service": {"namespace": "skewgate", "name": "skewgate", "port": 8443, "path": "/validate"}}});
-    let released: Vec<_> = released_json("entries.json").into_iter().map(|entry| with(entry, client.clone())).collect();
+    let released: Vec<_> =
+        FIRST_RELEASE.json("entries.json").into_iter().map(|entry| with(entry, client.clone())).collect();
     let configuration = json!({
         "apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration",
         "metadata": {"name": "skewgate"}, "webhooks": released,
