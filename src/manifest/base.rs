@@ -7,8 +7,9 @@ use anyhow::{Context, ensure};
 use tempfile::TempDir;
 
 use super::files::{RealPaths, has_manifest_ending};
-use super::git::{Repository, TreeEntry};
-use super::{Broken, Exclusions, File, Listing, Loaded, Manifest, Place, Unreadable, kustomization, refuse, relinked};
+use super::git::{Difference, Repository, TreeEntry};
+use super::loading::{Broken, TEMPLATE};
+use super::{Exclusions, File, Listing, Loaded, Manifest, Place, kustomization, relinked};
 use crate::finding::{Code, Finding, Severity};
 use crate::text::brief;
 
@@ -17,7 +18,10 @@ pub struct Base {
     /// The commit that the revision names. It may be ahead of the merge base.
     pub(super) named: String,
     pub(super) commit: String,
-    tree: Vec<TreeEntry>,
+    pub(super) tree: Vec<TreeEntry>,
+    /// Between that commit and the working tree.
+    pub(super) differences: Vec<Difference>,
+    pub(super) untracked: Vec<PathBuf>,
     pub(super) scratch: TempDir,
 }
 
@@ -46,15 +50,18 @@ impl Base {
         let repository = Repository::around(path.ancestors().find(|above| above.is_dir()).unwrap_or(&path))?;
         let (named, commit) = repository.merge_base(revision)?;
         let scratch = tempfile::tempdir().context("cannot make a folder for the base")?;
-        Ok(Self { tree: repository.tree(&commit)?, repository, named, commit, scratch })
+        let differences = repository.differences(&commit)?;
+        let untracked = repository.untracked()?;
+        Ok(Self { tree: repository.tree(&commit)?, differences, untracked, repository, named, commit, scratch })
     }
 
     pub fn short_commit(&self) -> &str {
         self.commit.get(..10).unwrap_or(&self.commit)
     }
 
-    fn export(&self, is_wanted: impl Fn(&TreeEntry) -> bool) -> anyhow::Result<PathBuf> {
-        let folder = std::path::absolute(self.scratch.path().join("base"))?;
+    /// Writes files of the base into the scratch folder of this name.
+    pub(super) fn export(&self, name: &str, is_wanted: impl Fn(&TreeEntry) -> bool) -> anyhow::Result<PathBuf> {
+        let folder = std::path::absolute(self.scratch.path().join(name))?;
         let files = self.tree.iter().filter(|entry| !entry.is_submodule && is_wanted(entry));
         self.repository.export(&self.commit, files.map(|entry| entry.path.as_path()), &folder)?;
         Ok(folder)
@@ -63,7 +70,7 @@ impl Base {
     /// Exports everything, and gives the folder there that stands for the working directory.
     pub fn export_all(&self) -> anyhow::Result<PathBuf> {
         let here = Path::new(".").canonicalize()?;
-        let folder = self.export(|_| true)?.join(here.strip_prefix(&self.repository.root)?);
+        let folder = self.export("base", |_| true)?.join(here.strip_prefix(&self.repository.root)?);
         std::fs::create_dir_all(&folder)?;
         Ok(folder)
     }
@@ -74,8 +81,8 @@ impl Base {
         let checked: HashSet<_> = listing.files.iter().map(|file| file.key.clone()).collect();
         let (mut new, broken) = listing.load_what_can_be();
 
-        let (differences, untracked) = (self.repository.differences(&self.commit)?, self.repository.untracked()?);
-        let changed = BTreeSet::from_iter(differences.iter().flat_map(|it| [&it.old, &it.new]).chain(&untracked));
+        let Self { differences, untracked, .. } = self;
+        let changed = BTreeSet::from_iter(differences.iter().flat_map(|it| [&it.old, &it.new]).chain(untracked));
         let tree: HashMap<_, _> = self.tree.iter().map(|entry| (entry.path.as_path(), entry)).collect();
         let is_link =
             |path: &&PathBuf| tree.get(path.as_path()).is_some_and(|old| old.is_link) || root.join(path).is_symlink();
@@ -86,7 +93,7 @@ impl Base {
         // A link may lead to a file of any name.
         let has_links =
             !changed_links.is_empty() || self.tree.iter().any(|entry| entry.is_link && is_read(&entry.path));
-        let export = self.export(|entry| has_links || is_read(&entry.path))?;
+        let export = self.export("base", |entry| has_links || is_read(&entry.path))?;
         let relinked = relinked::old_files(root, &export, &changed_links, &checked);
 
         // An object can have come only from its own file, from one that has changed, or from beside a new one.
@@ -121,13 +128,13 @@ impl Base {
             let entry = key.ancestors().find_map(|path| tree.get(path).filter(|it| it.is_submodule || path == key));
             entry.is_some_and(|entry| !changed.contains(&entry.path)) || is_same(renames.get(key).unwrap_or(key), key)
         };
-        let (untouched, touched): (Vec<_>, Vec<_>) = broken.into_iter().partition(is_untouched);
-        refuse(touched)?;
+        let old_key = |key: &PathBuf| renames.get(key).unwrap_or(key).clone();
 
-        let noted: HashSet<_> = untouched.iter().map(|file| renames.get(&file.key).unwrap_or(&file.key)).collect();
-        let mended = broken_before.iter().filter(|file| !noted.contains(&file.key) && !is_untouched(file));
-        let mut gaps =
-            Vec::from_iter(mended.map(|file| unreadable_past(&file.cause)).chain(self.submodules_among(&new)));
+        let still_broken: HashSet<_> = broken.iter().map(|file| old_key(&file.key)).collect();
+        let mended = broken_before.iter().filter(|file| !still_broken.contains(&file.key) && !is_untouched(file));
+        let with_objects_now: HashSet<_> = new.manifests.iter().map(|it| old_key(&it.source.file.key)).collect();
+        let unread_pasts = mended.map(|file| unreadable_past(file, with_objects_now.contains(&file.key)));
+        let mut gaps = Vec::from_iter(unread_pasts.chain(self.submodules_among(&new)));
         let unread = |(finding, _): &&(Finding, Place)| finding.code == Code::NotChecked;
         let still_unread: HashSet<_> = new.remarks.iter().filter(unread).map(|(_, it)| &it.source.file.key).collect();
         for (note, place) in
@@ -135,14 +142,22 @@ impl Base {
         {
             gaps.push(Finding { message: format!("{place}: {}", note.message), ..note.clone() });
         }
-        for Broken { cause: Unreadable { message, place }, .. } in untouched {
-            let message =
-                format!("a file that this change leaves alone cannot be read, and was passed over: {message}");
-            let note = Finding::new(Severity::Note, Code::NotChecked, None, message);
-            new.passed_over += 1;
-            match place {
-                Some(place) => new.remarks.push((note, place)),
-                None => gaps.push(note),
+        let with_objects_before: HashSet<_> = old.manifests.iter().map(|it| &it.source.file.key).collect();
+        for file in broken {
+            if is_untouched(&file) {
+                let cause = &file.cause.message;
+                let message =
+                    format!("a file that this change leaves alone cannot be read, and was passed over: {cause}");
+                if file.cause.place.is_none() {
+                    gaps.push(Finding::new(Severity::Note, Code::NotChecked, None, message.clone()));
+                }
+                new.pass_over(file, message);
+            } else if !file.is_template {
+                new.add_broken(file);
+            } else if with_objects_before.contains(&old_key(&file.key)) {
+                new.add_former_manifest(file);
+            } else {
+                new.pass_over(file, TEMPLATE.to_owned());
             }
         }
         let (old_others, others_elsewhere) = (std::mem::take(&mut old.others), std::mem::take(&mut elsewhere.others));
@@ -189,9 +204,10 @@ fn existing<'a>(folder: &Path, keys: impl Iterator<Item = &'a PathBuf>) -> impl 
     BTreeSet::from_iter(keys).into_iter().map(|key| File::below(folder, key)).filter(|file| file.path.is_file())
 }
 
-/// Not an error, or no change could ever mend the file.
-fn unreadable_past(unreadable: &Unreadable) -> Finding {
-    gap(format!("the objects of a file that cannot be read in the base were judged as new: {unreadable}"))
+/// Not an error, or no change could ever mend the file. A template that is only removed is no news.
+fn unreadable_past(Broken { cause, is_template, .. }: &Broken, has_objects_now: bool) -> Finding {
+    let warning = gap(format!("the objects of a file that cannot be read in the base were judged as new: {cause}"));
+    if *is_template && !has_objects_now { Finding { severity: Severity::Note, ..warning } } else { warning }
 }
 
 fn gap(message: String) -> Finding {
