@@ -77,6 +77,7 @@ rules:
   - apiGroups:
     - apps
     resources:
+    - controllerrevisions
     - daemonsets
     - deployments
     - replicasets
@@ -142,6 +143,8 @@ rules:
   - apiGroups:
     - kafka.strimzi.io
     resources:
+    - kafkaconnects
+    - kafkamirrormaker2s
     - kafkas
     verbs:
     - list
@@ -176,6 +179,13 @@ rules:
     - gatepolicies/status
     verbs:
     - patch
+  - apiGroups:
+    - source.toolkit.fluxcd.io
+    resources:
+    - helmcharts
+    - ocirepositories
+    verbs:
+    - get
   - apiGroups:
     - tuppr.home-operations.com
     resources:

@@ -48,4 +48,4 @@ spec:
         - Whether 4.x reaches 6.0 directly is not settled, so that only warns.
         - The format of the SSTables and storage_compatibility_mode are not checked.
         - Of a K8ssandraCluster, only the version of the first datacenter is read.
-        - Bitnami's charts from 13 on are compared only by a tag in their values.
+        - Bitnami's charts from 13 on count as the last listed series or later.

@@ -54,5 +54,4 @@ spec:
       limits:
         - Whether the last upgrade was finalized is not seen.
         - A CrdbCluster is left to the cockroachdb guard.
-        - A store outside /cockroach/cockroach-data is not judged.
-        - The cockroachdb charts from 22 on are compared only by a tag in their values.
+        - The cockroachdb charts from 22 on count as the last listed series or later.

@@ -40,6 +40,5 @@ spec:
       clients: [etcdctl, etcdutl]
       limits:
         - Whether a downgrade was enabled is not seen.
-        - A workload whose --data-dir is an unusual path is not judged.
         - The etcd that a Kubernetes distribution bundles is not checked.
-        - Bitnami's charts from 13 on are compared only by a tag in their values.
+        - Bitnami's charts from 13 on count as the last listed series or later.

@@ -41,4 +41,4 @@ spec:
       limits:
         - An image of your own is not read, since its tag need not be Keycloak's version.
         - A Keycloak resource with no image follows its operator, whose version is not read.
-        - A server in development mode may go back even if it has a lasting database.
+        - A server in development mode may go back, unless its own settings name the URL or host of a database.

@@ -70,4 +70,4 @@ spec:
       limits:
         - A Galera cluster's rolling upgrade, which goes series by series, is not checked.
         - Whether mariadb-upgrade runs, as MARIADB_AUTO_UPGRADE makes it, is not checked.
-        - Bitnami's mariadb charts from 24 on, and mariadb-galera from 17 on, are compared only by a tag in their values.
+        - Bitnami's mariadb charts from 24 on, and mariadb-galera from 17 on, count as the last listed series or later.

@@ -79,4 +79,4 @@ spec:
           moves: Any
       limits:
         - The feature compatibility version is seen only where a MongoDBCommunity sets it. Elsewhere each step has a note of it.
-        - Bitnami's mongodb charts from 18 on, and mongodb-sharded from 10 on, are compared only by a tag in their values.
+        - Bitnami's mongodb charts from 18 on, and mongodb-sharded from 10 on, count as the last listed series or later.

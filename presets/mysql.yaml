@@ -42,6 +42,8 @@ spec:
         - {never: true, from: "8.0", to: ">=8.0.34, <8.0.35", strength: Recommended, way: "stop at 8.0.35, except on Percona"}
         - {never: true, from: ">=8.1, <8.4 || >=9.0, <9.7", strength: Enforced, way: load a dump into a new volume}
         - {never: true, from: "26", strength: Unconfirmed, way: "load a dump into a new volume, unless the series is long-term"}
+      migrations:
+        - {system: mariadb, strength: Unconfirmed, way: load a dump into a new volume}
       data:
         paths: [/var/lib/mysql, /bitnami/mysql]
         variables: [MYSQL_DATA_DIR]
@@ -50,5 +52,4 @@ spec:
       limits:
         - No stop after 9.7 is known, since a calendar version does not say whether it is a long-term release.
         - Removed options and authentication plugins are not checked.
-        - A move between MySQL and MariaDB is not judged.
-        - Bitnami's charts from 15 on are compared only by a tag in their values.
+        - Bitnami's charts from 15 on count as the last listed series or later.

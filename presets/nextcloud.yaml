@@ -31,11 +31,11 @@ spec:
       downgrades:
         - {never: true, strength: Enforced, way: restore the files and the database from a backup}
       data:
+        mayBeExternal: true
         paths: [/var/www/html]
       servers: [apache2-foreground, php-fpm]
       clients: [cron.sh]
       limits:
-        - A workload that keeps nothing under /var/www/html is not judged, though its database may still be bound by the rule.
         - Tags such as stable and production name no version, and are not compared.
         - A chart version gives the series alone, so an earlier patch that comes with an earlier chart is not seen.
         - Whether the installed apps support the new major is not checked.

@@ -85,4 +85,4 @@ spec:
         - An upgrade of the data by hand or by a separate Job is not seen.
         - Versions of extensions are not compared.
         - An Alpine image whose tag does not say so, such as timescale/timescaledb, counts as Debian.
-        - Bitnami's postgresql charts from 18 on, and postgresql-ha from 17 on, count as 17 or later, unless a tag in their values says which.
+        - Bitnami's postgresql charts from 18 on, and postgresql-ha from 17 on, count as the last listed series or later.

@@ -58,4 +58,4 @@ spec:
         - A cluster on 3.13 with Khepri cannot reach 4.x, which is not seen.
         - A RabbitmqCluster with no spec.image follows its operator's default, which is not checked.
         - Tanzu images are not read.
-        - Bitnami's charts from 17 on are compared only by a tag in their values.
+        - Bitnami's charts from 17 on count as the last listed series or later.

@@ -19,7 +19,7 @@ spec:
       limits:
         - RKE1 clusters and hosted ones (EKS, GKE and AKS) are not read.
         - A provisioned cluster does not show what runs, so a step starts from the version written before.
-        - A restore that is left in the spec lets every later downgrade pass.
+        - While a restore stands in the spec a downgrade only warns, since Rancher lowers the version in a later write.
         - Whether this Rancher release offers the target version is not checked.
       resources:
         - resource: {group: provisioning.cattle.io, kind: Cluster, plural: clusters, scope: Namespaced}
@@ -38,6 +38,7 @@ spec:
       downgrades:
         - {maxMinors: 0, strength: Documented, way: restore an etcd snapshot together with its Kubernetes version}
       exemptions:
-        - reason: an etcd snapshot is restored together with its Kubernetes version
+        - reason: the spec has the restore of an etcd snapshot with its Kubernetes version, which may be an earlier one
+          isUnsure: true
           moves: Down
           when: [{path: spec.rkeConfig.etcdSnapshotRestore.restoreRKEConfig, equals: [kubernetesVersion, all]}]

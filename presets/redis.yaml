@@ -80,4 +80,4 @@ spec:
       limits:
         - Which 8.x releases changed the format is not known, so going back among them only warns.
         - Persistence that is turned off in a ConfigMap is not seen.
-        - Bitnami's redis charts from 24 on, and redis-cluster from 14 on, are compared only by a tag in their values.
+        - Bitnami's redis charts from 24 on, and redis-cluster from 14 on, count as the last listed series or later.

@@ -46,4 +46,4 @@ spec:
       limits:
         - Steps to and among Enterprise releases before 2025.1 are not checked, nor those from them to 2025.1.
         - Scylla Operator's own version is not checked.
-        - Bitnami's charts from 6 on are compared only by a tag in their values.
+        - Bitnami's charts from 6 on count as the last listed series or later.

@@ -62,4 +62,4 @@ spec:
       limits:
         - With a relaxed rdb-version-check nothing is judged, though a file with newer types still fails to load.
         - Persistence that is turned off in a ConfigMap is not seen.
-        - Bitnami's valkey charts from 5 on, and valkey-cluster from 4 on, are compared only by a tag in their values.
+        - Bitnami's valkey charts from 5 on, and valkey-cluster from 4 on, count as the last listed series or later.

@@ -47,11 +47,9 @@ spec:
         - {maxMinors: 0, strength: Documented, way: restore the snapshot from before the upgrade}
         - {never: true, strength: Recommended, way: keep the snapshot from before the upgrade at hand}
       data:
+        mayBeExternal: true
         paths: [/vault/data, /vault/file, /bitnami/vault/data]
       servers: [vault]
       clients: [agent, proxy]
       limits:
         - The chart's pods are replaced only when they are deleted, so the version that is asked for may never have run.
-        - >-
-          A workload with no volume for its data is taken for an agent and is not judged, even if it is a server with external
-          storage.

@@ -696,6 +696,11 @@ spec:
                           addMinors:
                             description: What to add to the chart's minor.
                             type: integer
+                          hasOwnNumbers:
+                            description: >-
+                              The chart's version says nothing of the system's, so only a tag in its values
+                              is compared.
+                            type: boolean
                         x-kubernetes-preserve-unknown-fields: true
                     resources:
                       description: Fields of objects that hold its version.
@@ -821,6 +826,12 @@ spec:
                             nullable: true
                           runningImage:
                             description: Or the path of the image that runs.
+                            type: string
+                            nullable: true
+                          dataVersion:
+                            description: >-
+                              The path of the series in whose format the data is held. A new series has to be
+                              one legal step from it.
                             type: string
                             nullable: true
                           pattern:
@@ -1102,10 +1113,52 @@ spec:
                         isOftenCache:
                           description: Values that describe a whole pod with no volume are taken at their word.
                           type: boolean
+                        mayBeExternal:
+                          description: >-
+                            It may keep its data in another service, so with no volume it is still warned
+                            of.
+                          type: boolean
+                        cacheIn:
+                          description: Charts that run it with no volume, unless their values give it one.
+                          type: array
+                          items:
+                            type: string
+                        refusedMounts:
+                          description: Mounts with which some images do not start.
+                          type: array
+                          items:
+                            description: It holds unless one of the data's variables is set.
+                            type: object
+                            properties:
+                              path:
+                                description: Where nothing may be mounted.
+                                type: string
+                              from:
+                                description: The versions that refuse it.
+                                type: string
+                              images:
+                                description: The repositories whose images do.
+                                type: array
+                                items:
+                                  type: string
+                              way:
+                                description: What to do instead, in words.
+                                type: string
+                                nullable: true
+                            required:
+                            - path
+                            - from
+                            - images
+                            x-kubernetes-preserve-unknown-fields: true
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
+                    servers:
+                      description: Commands that start its server.
+                      type: array
+                      items:
+                        type: string
                     clients:
-                      description: Commands that make a container a client.
+                      description: Commands that make a container a client, unless it starts a server too.
                       type: array
                       items:
                         type: string
@@ -1123,6 +1176,49 @@ spec:
                             type: array
                             items:
                               type: string
+                          sets:
+                            description: >-
+                              Settings, such as "appendonly no", one of which has to be in the container's
+                              command line or in its values.
+                            type: array
+                            items:
+                              type: string
+                          unlessSets:
+                            description: Settings of which none may be there.
+                            type: array
+                            items:
+                              type: string
+                          upgradedBy:
+                            description: >-
+                              What upgrades the data. It has to run beside the server, and to lead to the new
+                              series.
+                            type: object
+                            properties:
+                              images:
+                                description: Images whose tag names the series that they upgrade to.
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    repositories:
+                                      description: Without a registry, such as bitnami/postgresql.
+                                      type: array
+                                      items:
+                                        type: string
+                                    pattern:
+                                      description: A regular expression whose first group is the version in a tag.
+                                      type: string
+                                      nullable: true
+                                  required:
+                                  - repositories
+                                  x-kubernetes-preserve-unknown-fields: true
+                              commands:
+                                description: Commands that upgrade to the series of their own image.
+                                type: array
+                                items:
+                                  type: string
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
                           when:
                             description: Conditions on the object or values, all of which have to hold.
                             type: array
@@ -1168,6 +1264,16 @@ spec:
                             - Up
                             - Down
                             - Any
+                          isUnsure:
+                            description: >-
+                              The files cannot show that it still holds, so an error becomes a warning and
+                              not a note.
+                            type: boolean
+                          isOrdinary:
+                            description: >-
+                              The move is an ordinary one there, so it may be taken back as any legal step
+                              may.
+                            type: boolean
                           isBystander:
                             description: It is no installation of the system, so no fit table counts it either.
                             type: boolean
@@ -1246,6 +1352,49 @@ spec:
                                   type: array
                                   items:
                                     type: string
+                                sets:
+                                  description: >-
+                                    Settings, such as "appendonly no", one of which has to be in the container's
+                                    command line or in its values.
+                                  type: array
+                                  items:
+                                    type: string
+                                unlessSets:
+                                  description: Settings of which none may be there.
+                                  type: array
+                                  items:
+                                    type: string
+                                upgradedBy:
+                                  description: >-
+                                    What upgrades the data. It has to run beside the server, and to lead to the new
+                                    series.
+                                  type: object
+                                  properties:
+                                    images:
+                                      description: Images whose tag names the series that they upgrade to.
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          repositories:
+                                            description: Without a registry, such as bitnami/postgresql.
+                                            type: array
+                                            items:
+                                              type: string
+                                          pattern:
+                                            description: A regular expression whose first group is the version in a tag.
+                                            type: string
+                                            nullable: true
+                                        required:
+                                        - repositories
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    commands:
+                                      description: Commands that upgrade to the series of their own image.
+                                      type: array
+                                      items:
+                                        type: string
+                                  nullable: true
+                                  x-kubernetes-preserve-unknown-fields: true
                                 when:
                                   description: Conditions on the object or values, all of which have to hold.
                                   type: array
@@ -1291,6 +1440,16 @@ spec:
                                   - Up
                                   - Down
                                   - Any
+                                isUnsure:
+                                  description: >-
+                                    The files cannot show that it still holds, so an error becomes a warning and
+                                    not a note.
+                                  type: boolean
+                                isOrdinary:
+                                  description: >-
+                                    The move is an ordinary one there, so it may be taken back as any legal step
+                                    may.
+                                  type: boolean
                                 isBystander:
                                   description: It is no installation of the system, so no fit table counts it either.
                                   type: boolean

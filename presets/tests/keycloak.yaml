@@ -100,3 +100,12 @@ spec:
       patch:
         spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.0.8", args: [start-dev]}]}}}
       expect: {matched: true}
+    - name: development mode with a database of its own
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.1.0", args: &args [start-dev, --db-url-host=db]}]}}}
+      patch:
+        spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.0.8", args: *args}]}}}
+      expect: {errors: [version-downgrade], matched: true}

@@ -145,3 +145,6 @@ spec:
           template:
             spec: {containers: [{name: db, image: "mysql:9.1.0", volumeMounts: [{name: data, mountPath: /var/lib/mysql}]}]}
       expect: {errors: [version-skip], matched: true}
+    - name: on the files of MariaDB
+      image: {from: "mariadb:11.4.4", to: "mysql:8.4.3"}
+      expect: {warnings: [version-unsupported], matched: true}

@@ -35,14 +35,14 @@ spec:
         spec:
           kubernetesVersion: v1.32.5+rke2r1
           rkeConfig: {etcdSnapshotRestore: {name: before, generation: 1, restoreRKEConfig: kubernetesVersion}}
-      expect: {matched: true}
+      expect: {warnings: [version-downgrade], matched: true}
     - name: a minor back by restoring everything
       old: *provisioned
       patch:
         spec:
           kubernetesVersion: v1.32.5+rke2r1
           rkeConfig: {etcdSnapshotRestore: {name: before, generation: 1, restoreRKEConfig: all}}
-      expect: {matched: true}
+      expect: {warnings: [version-downgrade], matched: true}
     - name: a minor back with a restore of etcd alone
       old: *provisioned
       patch:

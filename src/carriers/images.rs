@@ -73,7 +73,7 @@ fn hint_of(key: &str) -> Hint {
     match words.as_slice() {
         [.., "init", "container" | "containers"] => Hint::RunsOnce,
         [first, ..] if PRELUDE_WORDS.contains(first) => Hint::Helper,
-        [.., last] if JOB_WORDS.contains(last) => Hint::Helper,
+        [.., last] if JOB_WORDS.contains(last) || *last == "toolbox" => Hint::Helper,
         _ if has_any(&BACKUP_WORDS) => Hint::LikelyHelper,
         _ if !has_any(&TOOL_WORDS) && !has_any(&JOB_WORDS) && !has_any(&PRELUDE_WORDS) => Hint::Server,
         // The volume beside a `clientImage` is that of the `image` beside it.
@@ -92,7 +92,7 @@ mod tests {
             (Hint::Server, "db webhookDb definitions image"),
             (Hint::MayBeHelper, "agentDb jobsDb test db-init"),
             (Hint::LikelyHelper, "backup pg_dump clientImage"),
-            (Hint::Helper, "migrationJob cronJobs waitForDb init-db initImage"),
+            (Hint::Helper, "migrationJob toolbox cronJobs waitForDb init-db initImage"),
             (Hint::RunsOnce, "initContainers extraInitContainers init_container"),
         ] {
             keys.split(' ').for_each(|key| assert_eq!(hint_of(key), hint, "{key}"));

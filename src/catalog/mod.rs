@@ -17,8 +17,8 @@ pub use self::reading::{Precision, Reading, Scale, Unread};
 pub use self::system::System;
 pub use self::table::{Fit, Misfit, Pair, Role, Table};
 use crate::object::Object;
-use crate::policy::format::SystemSpec;
-use crate::policy::format::system::{ChartSpec, FieldSpec, FileSpec, ImageSpec};
+use crate::policy::format::system::{ChartSpec, FieldSpec, FileSpec};
+use crate::policy::format::{ImageSpec, SystemSpec};
 
 /// Where two systems claim the same thing, the earlier has it.
 #[derive(Default)]

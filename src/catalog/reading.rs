@@ -3,8 +3,8 @@
 use regex_lite::Regex;
 
 use super::System;
-use crate::policy::format::Parsed;
-use crate::policy::format::system::{BuiltInLadder, ChartSpec, ChartVersion, ImageSpec};
+use crate::policy::format::system::{BuiltInLadder, ChartSpec, ChartVersion};
+use crate::policy::format::{ImageSpec, Parsed};
 use crate::rules::image::Image;
 use crate::rules::ladder::CockroachDbLadder;
 use crate::rules::range::Range;

@@ -145,10 +145,13 @@ impl Pin {
     }
 
     /// The exemptions that hold for its version, each with why it may not.
-    pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<&'static str>)> {
+    pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<&str>)> {
         let is_for_own = |target| self.lowest_version().is_some_and(|own| own.series == target);
         let holding = self.exemptions.iter().filter(move |it| it.target.is_none_or(is_for_own));
-        holding.filter_map(|it| Some((self.system.spec.exemptions.get(it.index)?, it.doubt)))
+        holding.filter_map(|it| {
+            let exemption = self.system.spec.exemptions.get(it.index)?;
+            Some((exemption, it.doubt.or(exemption.is_unsure.then_some(&*exemption.reason))))
+        })
     }
 
     /// A mount of its container with which its version does not start.

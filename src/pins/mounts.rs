@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::storage;
 use crate::carriers::Setting;
-use crate::policy::format::system::{Data, RefusedMount};
+use crate::policy::format::{Data, RefusedMount};
 use crate::rules::image::is_repository;
 
 #[derive(Clone)]

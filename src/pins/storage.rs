@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::command;
 use crate::carriers::{Setting, View};
 use crate::object::{Node, Segment, Type};
-use crate::policy::format::system::Data;
+use crate::policy::format::Data;
 
 const EPHEMERAL_VOLUMES: [&str; 6] = ["emptyDir", "ephemeral", "configMap", "secret", "projected", "downwardAPI"];
 /// In charts that describe whole pods, these keys lead from a release's settings to its containers.

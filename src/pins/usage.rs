@@ -9,6 +9,7 @@ use crate::object::Segment;
 const BY_KEY: &str = "its key suggests a helper, not a server";
 const BY_COMMAND: &str = "its command may start no server";
 const BY_VOLUME: &str = "its volume may not hold the data";
+const AS_EXTERNAL: &str = "it has no volume, but another service may keep its data";
 const AS_CACHE: &str = "the values give it no volume, so it may be a cache";
 
 pub struct Usage {
@@ -44,6 +45,9 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(AS_CACHE),
         _ => None,
     };
+    if matches!(storage, Some(Storage::Ephemeral)) && data.is_some_and(|it| it.may_be_external) {
+        return Some(Usage { storage: Some(Storage::Unknown), doubt: doubt.or(Some(AS_EXTERNAL)) });
+    }
     Some(Usage { storage, doubt })
 }
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::catalog::{Ceiling, Stretch, System};
 use crate::engine::Engine;
-use crate::policy::format::Mode;
-use crate::policy::format::system::{ChartSpec, ImageSpec};
+use crate::policy::format::system::ChartSpec;
+use crate::policy::format::{ImageSpec, Mode};
 
 /// What Renovate calls a system in one sort of registry.
 struct Packages<'a> {
@@ -44,14 +44,21 @@ fn packages(system: &System) -> Vec<Packages<'_>> {
     });
     let names = images.chain(spec.projects.iter().cloned()).collect();
     let mut all = vec![Packages { datasources: TAGS, names, registries: Vec::new(), chart: None }];
-    for chart in spec.charts.iter().filter(|chart| !chart.has_own_numbers) {
+    for (index, chart) in spec.charts.iter().enumerate().filter(|(_, chart)| !chart.has_own_numbers) {
         let words = Vec::from_iter(chart.repositories.iter().map(|word| escape(word)));
-        let registries = words.iter().map(|word| format!("/{word}/i")).collect();
+        // An earlier entry is for another publisher's chart of this name.
+        let is_namesake = |other: &&ChartSpec| {
+            other.repositories != chart.repositories && other.names.iter().any(|it| chart.names.contains(it))
+        };
+        let others = spec.charts.iter().take(index).filter(is_namesake).flat_map(|other| &other.repositories);
+        let excluded = Vec::from_iter(others.map(|word| format!("!/{}/i", escape(word))));
+        let registries = words.iter().map(|word| format!("/{word}/i")).chain(excluded.clone()).collect();
         all.push(Packages { datasources: HELM, names: chart.names.clone(), registries, chart: Some(chart) });
         // In an OCI registry, only its path tells a chart with numbers of its own from the image.
         let owner = if words.is_empty() { String::new() } else { format!("({}).*", words.join("|")) };
         let folder = if chart.is_mapped() { "(chart|helm).*/" } else { "/" };
-        let names = chart.names.iter().map(|name| format!("/{owner}{folder}{}$/i", escape(name))).collect();
+        let names = chart.names.iter().map(|name| format!("/{owner}{folder}{}$/i", escape(name)));
+        let names = names.chain(excluded).collect();
         all.push(Packages { datasources: &["docker"], names, registries: Vec::new(), chart: Some(chart) });
     }
     all.retain(|packages| !packages.names.is_empty());

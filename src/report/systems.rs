@@ -38,12 +38,17 @@ pub fn write_one(system: &System, out: &mut dyn Write) -> io::Result<()> {
         let from = it.from.as_ref().map(|range| format!(" {}", range.0)).unwrap_or_default();
         ruling(it.strength, format!("a move from {}{from}", it.system.0), &it.way)
     });
+    let mounts = spec
+        .data
+        .iter()
+        .flat_map(|data| &data.refused_mounts)
+        .map(|it| ruling(Strength::Enforced, format!("a volume at {} with {}", it.path, it.from.0), &it.way));
     let data = spec.data.as_ref().map(|_| "its data does not outlive the pod, or is on a new volume".to_owned());
     let known = system.clauses.newest.map(|series| format!("the newest series was {series}"));
     let sections: [(&str, Vec<String>); _] = [
         ("Upgrades", system.clauses.upgrades.iter().map(clause).collect()),
         ("Downgrades", system.clauses.downgrades.iter().map(clause).collect()),
-        ("Other changes", kept.chain(migrations).collect()),
+        ("Other changes", kept.chain(migrations).chain(mounts).collect()),
         ("Has to fit", spec.fits.iter().flat_map(table).collect()),
         ("Not judged where", data.into_iter().chain(spec.exemptions.iter().map(|it| it.reason.clone())).collect()),
         ("Found by", places(system)),

@@ -26,6 +26,7 @@ cluster:
 - apiGroups:
   - apps
   resources:
+  - controllerrevisions
   - daemonsets
   - deployments
   - replicasets
@@ -91,6 +92,8 @@ cluster:
 - apiGroups:
   - kafka.strimzi.io
   resources:
+  - kafkaconnects
+  - kafkamirrormaker2s
   - kafkas
   verbs:
   - list
@@ -125,6 +128,13 @@ cluster:
   - gatepolicies/status
   verbs:
   - patch
+- apiGroups:
+  - source.toolkit.fluxcd.io
+  resources:
+  - helmcharts
+  - ocirepositories
+  verbs:
+  - get
 - apiGroups:
   - tuppr.home-operations.com
   resources:

@@ -139,7 +139,7 @@ impl Move<'_> {
                 let is_excused = finding.is_error() && !exemption.is_some_and(|it| it.is_ordinary);
                 *finding = Finding { waiver: is_excused.then_some(Waiver::Rule), ..note };
             } else if let Some(doubt) = doubt {
-                finding.excuse(doubt);
+                finding.excuse(&brief(doubt));
             } else if finding.is_error() && is_same_system && old_pin.may_return_to(&new.version) {
                 finding.code = Code::VersionRollback;
                 finding.excuse(match old_pin.status.health {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::condition::Condition;
-use super::system::ImageSpec;
+use super::image::ImageSpec;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -28,6 +28,9 @@ pub struct Exemption {
     /// The direction in which it holds: Up, Down or, by default, Any.
     #[serde(default)]
     pub moves: Moves,
+    /// The files cannot show that it still holds, so an error becomes a warning and not a note.
+    #[serde(default)]
+    pub is_unsure: bool,
     /// The move is an ordinary one there, so it may be taken back as any legal step may.
     #[serde(default)]
     pub is_ordinary: bool,

@@ -3,9 +3,11 @@
 //! Users store these documents: add optional fields, and never change or remove one.
 
 mod condition;
+mod data;
 mod defaults;
 mod exemption;
 pub mod fit;
+mod image;
 mod parameters;
 mod rule;
 pub mod system;
@@ -19,8 +21,10 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer};
 
 pub use self::condition::Condition;
+pub use self::data::{Data, RefusedMount};
 pub use self::defaults::DeploymentParameters;
 pub use self::exemption::{Exemption, Moves, Upgraders};
+pub use self::image::ImageSpec;
 pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters, ShutdownParameters};
 pub use self::rule::{GuardRule, ReplicaRules, ResourceRef, ResourceScope};
 pub use self::system::SystemSpec;

@@ -9,11 +9,12 @@ use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::data::Data;
 use super::fit::FitSpec;
+use super::image::ImageSpec;
 use super::rule::either;
-use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, Repository, ResourceRef, RulePath};
+use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, ResourceRef, RulePath};
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
-use crate::rules::image::is_repository;
 use crate::rules::ladder::{Clause, Limit, Strength};
 use crate::rules::range::Range;
 use crate::rules::version::Version;
@@ -119,21 +120,6 @@ impl WorkloadKind {
             Self::StatefulSet => STATEFUL_SET,
             Self::DaemonSet => DAEMON_SET,
         }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ImageSpec {
-    /// Without a registry, such as bitnami/postgresql.
-    pub repositories: Vec<Parsed<Repository>>,
-    /// A regular expression whose first group is the version in a tag.
-    pub pattern: Option<Parsed<Regex>>,
-}
-
-impl ImageSpec {
-    pub fn lists(&self, repository: &str) -> bool {
-        self.repositories.iter().any(|known| is_repository(repository, known.as_str()))
     }
 }
 
@@ -307,35 +293,6 @@ pub struct Migration {
     /// That system's versions. By default, all.
     pub from: Option<Parsed<Range>>,
     pub strength: Strength,
-    /// What to do instead, in words.
-    pub way: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct Data {
-    /// The directories that hold the files.
-    pub paths: Vec<String>,
-    /// The environment variables that move them.
-    pub variables: Vec<String>,
-    /// Values that describe a whole pod with no volume are taken at their word.
-    pub is_often_cache: bool,
-    /// Charts that run it with no volume, unless their values give it one.
-    pub cache_in: Vec<String>,
-    /// Mounts with which some images do not start.
-    pub refused_mounts: Vec<RefusedMount>,
-}
-
-/// It holds unless one of the data's variables is set.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct RefusedMount {
-    /// Where nothing may be mounted.
-    pub path: String,
-    /// The versions that refuse it.
-    pub from: Parsed<Range>,
-    /// The repositories whose images do.
-    pub images: Vec<Parsed<Repository>>,
     /// What to do instead, in words.
     pub way: Option<String>,
 }

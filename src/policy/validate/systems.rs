@@ -4,8 +4,8 @@ use regex_lite::Regex;
 
 use super::{Faults, condition_faults, kind_fault, those_that_hold};
 use crate::object::FieldPath;
-use crate::policy::format::system::{ChartSpec, ClauseSpec, FieldSpec, ImageSpec, WorkloadSpec};
-use crate::policy::format::{AnySeries, Exemption, Parsed, SystemSpec};
+use crate::policy::format::system::{ChartSpec, ClauseSpec, FieldSpec, WorkloadSpec};
+use crate::policy::format::{AnySeries, Exemption, ImageSpec, Parsed, SystemSpec};
 use crate::text::{is_dns_name, is_label_key, is_label_value};
 
 const ONE_PATH: &str = "say where the version is, with either version or image";

@@ -44,6 +44,12 @@ fn a_command_line_and_a_mount_say_whether_it_is_a_server() {
         (mysql, script("mysqldump -h db | gzip >/backups/db.gz"), "/backups", ""),
         (mysql, json!(["sleep", "infinity"]), data, ""),
         (mysql, json!(["docker-entrypoint.sh", "mysql", "-h", "db"]), data, ""),
+        (
+            ["etcd-development/etcd:v3.4.30", "etcd-development/etcd:v3.6.0"],
+            json!(["etcd", "--data-dir=/x"]),
+            "/x",
+            SKIP,
+        ),
         (vault, json!(["vault", "agent"]), "/vault/data", ""),
         (vault, json!(["vault", "server"]), "/vault/data", "deny version-downgrade"),
     ];
@@ -55,6 +61,12 @@ fn a_command_line_and_a_mount_say_whether_it_is_a_server() {
         };
         step(&command.to_string(), images, make, expected)
     }));
+}
+
+#[test]
+fn a_server_whose_data_may_be_in_another_service_is_warned_of_without_a_volume() {
+    let make = |image: &str| edited(workload("Deployment", image), "/containers/0/volumeMounts", json!([]));
+    assert_enforced([step("Nextcloud", ["nextcloud:28.0.1", "nextcloud:30.0.0"], make, DOUBTED)]);
 }
 
 #[test]

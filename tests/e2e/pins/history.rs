@@ -178,7 +178,7 @@ fn a_step_that_was_overridden_or_exempt_stays_so_when_its_mark_is_tidied_away() 
         Some(version) => yaml(&[allowing(crdb(version), "version-skip=v23.2.5..v24.3.1")]),
         None => yaml(&[crdb(form)]),
     };
-    assert_eq!(after("0:v23.2.5 1:v24.3.1+ 2:v24.3.1 9:v23.2.5", cluster).outline(), "deny version-downgrade");
+    after("0:v23.2.5 1:v24.3.1+ 2:v24.3.1 9:v23.2.5", cluster).exits(1).says(&["version-downgrade"]);
 }
 
 #[test]

@@ -41,10 +41,16 @@ fn only_the_next_legal_step_is_allowed() {
         ("docker", "elasticsearch", "7.10.0", "7.17.9 8.19.1 9.1.0", "7.17.9"),
         ("docker", "nextcloud", "28.0.1-apache", "29.0.4-apache 30.0.0-apache", "29.0.4-apache"),
         ("github-releases", "k3s-io/k3s", "v1.32.4+k3s1", "v1.33.2+k3s1 v1.34.0+k3s1", "v1.33.2+k3s1"),
+        ("docker", "oci.trueforge.org/truecharts/authentik", "30.0.0", "30.1.0 33.0.0", "33.0.0"),
+        ("docker", "registry-1.docker.io/bitnamicharts/cilium", "1.0.0", "1.0.10 1.2.9 2.0.2", "1.2.9"),
         ("helm", "podinfo", "1.0.0", "6.0.0", "6.0.0"),
     ] {
         let applies = |rule: &&Value| {
-            let is_in = |key: &str, text| rule[key].as_array().unwrap().iter().any(|it| matches(it, text));
+            let is_in = |key: &str, text| {
+                let patterns = rule[key].as_array().unwrap();
+                let mut excluded = patterns.iter().filter_map(|it| it.as_str().unwrap().strip_prefix('!'));
+                patterns.iter().any(|it| matches(it, text)) && !excluded.any(|it| matches(&it.into(), text))
+            };
             is_in("matchDatasources", datasource)
                 && is_in("matchPackageNames", name)
                 && rule.get("matchCurrentValue").is_none_or(|it| matches(it, current))
