@@ -145,11 +145,16 @@ fn a_change_in_what_is_past_a_limit_warns() {
         }
     };
     let (long, templated) = (embedded("# text\n".repeat(20_000)), embedded("{{ if .x }}\na: b\n".into()));
-    let makers: [(&str, &dyn Fn(&str) -> Value); 5] =
-        [("deep", &deep), ("crowded", &crowded), ("many", &many), ("long", &long), ("templated", &templated)];
-    let cases = makers
-        .into_iter()
-        .flat_map(|(name, make)| [step(name, ["16.4", "17.2"], make, UNREAD), step(name, ["16.4", "16.4"], make, "")]);
+    let both = |name: &str, make: &dyn Fn(&str) -> Value| {
+        [step(name, ["16.4", "17.2"], make, UNREAD), step(name, ["16.4", "16.4"], make, "")]
+    };
+    let cases = [
+        both("deep", &deep),
+        both("crowded", &crowded),
+        both("many", &many),
+        both("long", &long),
+        both("templated", &templated),
+    ];
     let elsewhere = Case::new("no version", templated("16.4"), embedded("{{ if .x }}\na: c\n".into())("16.4"), "");
-    assert_enforced(cases.chain([elsewhere]));
+    assert_enforced(cases.into_iter().flatten().chain([elsewhere]));
 }
