@@ -29,7 +29,7 @@ fn await_ready(cluster: &ControlPlane, target: &str, pods: u64) {
 #[test]
 #[ignore = "needs a control plane: run scripts/test"]
 fn a_workload_may_return_to_what_its_pods_run_or_ran_and_no_lower() {
-    let (cluster, _server) = guarded(ControlPlane::with_controllers(), &[]);
+    let (cluster, _server) = guarded(ControlPlane::start_with(&["--scheduler"]), &[]);
     let nodes = Nodes::add_to(&cluster).with_kubelet();
     let try_out = |object: Value| cluster.send("replace --dry-run=server", &[object]);
 
