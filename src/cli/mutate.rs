@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
+use clap::ArgAction;
 
 use super::Output;
 use super::inputs::{Inputs, Manifests};
@@ -23,8 +24,9 @@ pub struct Args {
     #[arg(long)]
     no_stamps: bool,
 
-    /// Leave alone a Deployment unless it, or its Namespace among the inputs, has skewgate.dev/defaults=enabled
-    #[arg(long)]
+    /// Leave alone a Deployment unless it, or its Namespace among the inputs, has skewgate.dev/defaults=enabled; =false patches all
+    #[arg(long, value_name = "BOOL", action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(default_value_t = true, default_missing_value = "true", hide_possible_values = true)]
     opted_in_only: bool,
 
     /// How to print the objects
@@ -80,9 +82,7 @@ fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Manifest]) -
     }
     if !unasked.is_empty() {
         let names = unasked.join(", ");
-        anstream::eprintln!(
-            "note: patched without having opted in, which rolls pods that run already: {names}; pass --opted-in-only to leave them alone"
-        );
+        anstream::eprintln!("note: patched without having opted in, which rolls pods that run already: {names}");
     }
     Output::of(|out| objects::write(patched, args.output, out))
 }

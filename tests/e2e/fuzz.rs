@@ -103,7 +103,7 @@ fn guards_judge_any_type_in_any_field_of_an_object_or_its_relatives() {
         let report = run("check --context context.json --control-plane 1.33 -o json").exits(1).json();
         assert_eq!(report["checked"], BATCH);
         run("plan").exits(1);
-        run("mutate -o json").ok();
+        run("mutate --opted-in-only=false -o json").ok();
     }
     println!("{} cases", batches * BATCH);
 }

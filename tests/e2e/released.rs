@@ -38,7 +38,9 @@ fn its_commands_give_the_same_status_json_hashes_and_override_tokens() {
     let runs = released_json("runs.json");
     assert!(runs.len() > 10);
     for then in runs {
-        let now = there(then["args"].as_str().unwrap()).exits(then["exit"].as_i64().unwrap() as i32).json();
+        // The step that CHANGELOG.md asks for. The Deployment in this release's Topology example did not opt in.
+        let args = then["args"].as_str().unwrap().replace("render ", "render --opted-in-only=false ");
+        let now = there(&args).exits(then["exit"].as_i64().unwrap() as i32).json();
         assert!(still_holds(&then["prints"], &now), "{then}\n{now}");
     }
     let stamped = there("mutate stamped.json --old stamped.json -o json").ok().json();

@@ -13,7 +13,7 @@ fn render(flags: &str, objects: &[Value]) -> Run {
 }
 
 fn members(objects: &[Value]) -> Vec<Value> {
-    let items = render("-o json", objects).ok().json()["items"].take();
+    let items = render("--opted-in-only=false -o json", objects).ok().json()["items"].take();
     items.as_array().unwrap().iter().filter(|item| item["kind"] == "Deployment").cloned().collect()
 }
 
@@ -60,7 +60,8 @@ fn members_have_their_own_selector_affinity_defaults_and_hashes() {
     assert_eq!(affinity(&spot)["nodeAffinity"][REQUIRED], topology(json!({}))["spec"]["selectors"][0]["nodeSelector"]);
     assert_eq!(affinity(&steady), json!({"podAntiAffinity": affinity(&spot)["podAntiAffinity"]}));
     assert!(steady["metadata"]["labels"]["skewgate.dev/spec-hash"].is_string());
-    assert!(!render("--no-stamps", &[topology(json!({})), deployment(json!({}))]).ok().stdout.contains("spec-hash"));
+    let bare = render("--opted-in-only=false --no-stamps", &[topology(json!({})), deployment(json!({}))]).ok();
+    assert!(!bare.stdout.contains("spec-hash"));
 }
 
 #[test]
@@ -93,7 +94,7 @@ fn the_unnamed_group_is_default_and_the_hosts_network_takes_one_for_each_pod() {
 
 #[test]
 fn the_output_passes_check_and_renders_to_itself() {
-    let once = render("", &[deployment(json!({})), cn(3, ""), topology(json!({}))]).ok().stdout;
+    let once = render("--opted-in-only=false", &[deployment(json!({})), cn(3, ""), topology(json!({}))]).ok().stdout;
     let again = Folder::new().pipe("render -", &once).ok();
     assert_eq!((again.stdout, again.stderr.as_str()), (once.clone(), ""));
     assert_eq!(Folder::new().pipe("check - -o json", &once).ok().outline(), "");
@@ -118,7 +119,7 @@ fn what_cannot_be_split_prints_nothing() {
 }
 
 #[test]
-fn deployments_that_did_not_opt_in_are_named_or_left_alone() {
+fn deployments_that_did_not_opt_in_are_left_alone_unless_all_are_asked_for() {
     let web = objects_in(&repo("examples/deployments/web.yaml")).remove(0);
     let unlabelled = |name: &str, namespace: &str| {
         with(web.clone(), json!({"metadata": {"name": name, "namespace": namespace, "labels": null}}))
@@ -126,12 +127,14 @@ fn deployments_that_did_not_opt_in_are_named_or_left_alone() {
     let opted_in = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "in", "labels": {"skewgate.dev/defaults": "enabled"}}});
     let objects = [unlabelled("a", "out"), unlabelled("b", "in"), web.clone(), opted_in];
     for command in ["mutate", "render"] {
-        let print = |flag: &str| Folder::new().pipe(&format!("{command} - -o json {flag}"), &list(&objects)).ok();
+        let print = |flag: &str| Folder::new().pipe(&format!("{command} {flag} - -o json"), &list(&objects)).ok();
         let changed = |run: &Run| [0, 1, 2].map(|index| run.json()["items"][index] != objects[index]);
-        let all = print("").says(&["without having opted in", "already: Deployment a in out; pass --opted-in-only"]);
+        for flag in ["", "--opted-in-only", "--opted-in-only=true"] {
+            let some = print(flag);
+            assert_eq!((changed(&some), some.stderr.as_str()), ([false, true, true], ""), "{command} {flag}");
+        }
+        let all = print("--opted-in-only=false").says(&["without having opted in", "already: Deployment a in out\n"]);
         assert_eq!(changed(&all), [true; 3]);
-        let some = print("--opted-in-only");
-        assert_eq!((changed(&some), some.stderr.as_str()), ([false, true, true], ""));
     }
 }
 
@@ -153,7 +156,7 @@ fn shares_that_make_a_whole_are_evened_out_or_warned_of() {
     let folder = Folder::new();
     folder.pipe("plan -", &thirds("AsWritten")).ok().says(&["[replicas-left-over]", "leaves 2 pods of 6 in no group"]);
     folder.pipe("plan -", &thirds("Even")).ok().says(&["a  2", "33%, rounded evenly"]);
-    let rendered = folder.pipe("render - --opted-in-only -o json", &thirds("Even")).ok().json();
+    let rendered = folder.pipe("render - -o json", &thirds("Even")).ok().json();
     assert_eq!([1, 2, 3].map(|index| &rendered["items"][index]["spec"]["replicas"]), [2, 2, 2]);
     assert_eq!(folder.pipe("check - -o json", &thirds("even")).outline(), "deny field-type");
 }
@@ -167,7 +170,7 @@ fn a_split_warns_of_what_names_the_deployment_and_of_a_remainder_with_no_selecto
         json!({"apiVersion": "autoscaling/v2", "kind": "HorizontalPodAutoscaler", "metadata": {"name": name}, "spec": spec})
     };
     let (folder, input) = (Folder::new(), yaml(&[topology, deployment, scaler("web"), scaler("other")]));
-    let rendered = folder.pipe("render - --opted-in-only -o json", &input).ok();
+    let rendered = folder.pipe("render - -o json", &input).ok();
     assert_eq!(rendered.stderr.matches("[reference-broken]").count(), 1);
     assert_eq!(rendered.json()["items"][2]["spec"]["template"]["spec"]["tolerations"], json!([{"operator": "Exists"}]));
     folder.pipe("plan -", &input).says(&["the remainder; with no selector it runs on any node"]);
@@ -177,7 +180,7 @@ fn a_split_warns_of_what_names_the_deployment_and_of_a_remainder_with_no_selecto
 fn a_deployment_whose_pods_are_placed_stays_whole_and_is_checked_against_its_groups() {
     let ([topology, deployment], folder) = (example("placement"), Folder::new());
     let whole = [topology.clone(), deployment.clone()];
-    assert_eq!(folder.pipe("render - --opted-in-only -o json", &yaml(&whole)).ok().json()["items"], json!(whole));
+    assert_eq!(folder.pipe("render - -o json", &yaml(&whole)).ok().json()["items"], json!(whole));
     let spot = |patch: Value| json!({"rules": [with(topology["spec"]["rules"][0].clone(), patch)]});
     for (of_topology, of_pod, expected) in [
         (json!({}), json!({}), ""),

@@ -85,8 +85,10 @@ fn mutate_gives_the_hashes_that_the_api_server_stores() {
         (fixture("empty-values"), &["create"]),
         (explicit, &["apply", "apply --server-side"]),
     ] {
-        let offline =
-            run(skewgate(&repo("")).args(["mutate", "-o", "json"]).arg(&file), "").ok().json()["items"][0].take();
+        let offline = run(skewgate(&repo("")).args(["mutate", "--opted-in-only=false", "-o", "json"]).arg(&file), "")
+            .ok()
+            .json()["items"][0]
+            .take();
         assert!(offline["metadata"]["labels"][SPEC_HASH].is_string());
         for verb in verbs {
             let stored =
