@@ -10,10 +10,10 @@ use super::Intent;
 use super::authorship::Authorship;
 use super::defaults::{SpecDefault, catalogue};
 use super::field::{DefaultedField, is_same};
-use super::prior::{Prior, REVISION};
+use super::prior::Prior;
 use super::stamps::{Record, record_of};
 use crate::finding::{Code, Finding, Findings};
-use crate::object::{Change, FieldPath, Json, Object};
+use crate::object::{Change, FieldPath, Json};
 use crate::policy::format::DeploymentParameters;
 use crate::text::brief;
 
@@ -139,11 +139,6 @@ impl<'a> Write<'a> {
         old_spec: Option<&'a Json<'a>>,
     ) -> Self {
         let keeps_template = old_spec.is_some_and(|old| old.get("template") == sent.get("template"));
-        // Nothing marks a rollback. It is the kubectl write that keeps the revision and names no field manager.
-        let revision = |deployment: &'a Object| deployment.annotation(REVISION);
-        let is_rollback = !keeps_template
-            && change.sender().is_some_and(|sender| sender.field_manager.is_none())
-            && change.old.and_then(revision).is_some_and(|old| Some(old) == revision(change.object));
         Self {
             change,
             intent,
@@ -155,7 +150,7 @@ impl<'a> Write<'a> {
             // A replacement drops the annotation, so the stored one is what counts.
             old_record: prior.record(),
             keeps_template,
-            is_rollback,
+            is_rollback: matches!(prior, Prior::RolledBack(_)),
             alters_redefault: change
                 .old
                 .is_some_and(|old| old.annotation(REDEFAULT) != change.object.annotation(REDEFAULT)),

@@ -4,17 +4,19 @@
 //! that has its template and replaces any other.
 
 use super::stamps::{Record, record_of};
-use crate::facts::{Facts, Query, Select, Stop};
+use crate::facts::{Facts, Query, Related, Select, Stop};
 use crate::object::{Change, FieldPath, Json, Object, Origin, Resource};
 
 pub const REPLICA_SET: Resource = Resource::new("apps", "ReplicaSet", "replicasets");
 /// Set by the Deployment controller, and lost when a manifest replaces the object.
-pub const REVISION: &str = "deployment.kubernetes.io/revision";
+const REVISION: &str = "deployment.kubernetes.io/revision";
 
 #[derive(Clone, Copy)]
 pub enum Prior<'a> {
     Nothing,
     Stored(&'a Object),
+    /// It is stored, and the write takes it back to an earlier template.
+    RolledBack(&'a Object),
     /// The Deployment is a copy of one that was stored, as in a backup.
     Itself(&'a Object),
     /// The newest ReplicaSet that an earlier Deployment left behind. It has that one's annotations.
@@ -24,6 +26,7 @@ pub enum Prior<'a> {
 impl<'a> Prior<'a> {
     pub fn of(change: &Change<'a>, facts: &'a Facts) -> Result<Self, Stop> {
         Ok(match change.old {
+            Some(old) if is_rollback(change, old, facts)? => Self::RolledBack(old),
             Some(old) => Self::Stored(old),
             None if change.is_restore() || change.object.annotation(REVISION).is_some() => Self::Itself(change.object),
             None if change.origin == Origin::File => Self::Nothing,
@@ -34,16 +37,17 @@ impl<'a> Prior<'a> {
     fn object(self) -> Option<&'a Object> {
         match self {
             Self::Nothing => None,
-            Self::Stored(object) | Self::Itself(object) | Self::Orphan(object) => Some(object),
+            Self::Stored(object) | Self::RolledBack(object) | Self::Itself(object) | Self::Orphan(object) => {
+                Some(object)
+            }
         }
     }
 
     pub fn spec(self) -> Option<Json<'a>> {
-        let mut spec = spec_of(self.object()?)?;
-        if let Self::Orphan(_) = self {
-            spec.remove_all(&FieldPath::from("template.metadata.labels.pod-template-hash"));
+        match self {
+            Self::Orphan(set) => deployment_spec_of(set),
+            _ => spec_of(self.object()?),
         }
-        Some(spec)
     }
 
     pub fn record(self) -> Record {
@@ -58,15 +62,47 @@ pub fn spec_of(workload: &Object) -> Option<Json<'_>> {
     workload.at("spec").to_tree().filter(has_pod)
 }
 
-/// Nearly every create has none, so one that cannot look goes on as if it had none.
-fn orphan_of<'f>(deployment: &Object, facts: &'f Facts) -> Result<Option<&'f Object>, Stop> {
+/// A ReplicaSet's spec, with the template as its Deployment had it.
+fn deployment_spec_of(set: &Object) -> Option<Json<'_>> {
+    let mut spec = spec_of(set)?;
+    spec.remove_all(&FieldPath::from("template.metadata.labels.pod-template-hash"));
+    Some(spec)
+}
+
+/// Nothing marks a rollback. kubectl's keeps the revision, names no field manager, and has an earlier ReplicaSet's
+/// template. Where no ReplicaSet can be seen the first two decide, since a default would spoil a rollback.
+fn is_rollback(change: &Change<'_>, old: &Object, facts: &Facts) -> Result<bool, Stop> {
+    let has_no_manager = change.sender().is_some_and(|sender| sender.field_manager.is_none());
+    let keeps_revision = || old.annotation(REVISION).is_some_and(|it| Some(it) == change.object.annotation(REVISION));
+    if !has_no_manager || !keeps_revision() {
+        return Ok(false);
+    }
+    let template = change.object.at("spec.template").to_tree();
+    if template == old.at("spec.template").to_tree() {
+        return Ok(false);
+    }
+    let has_template = |spec: Json<'_>| spec.get("template") == template.as_ref();
+    let sets = replica_sets(change.object, facts)?;
+    Ok(sets.is_empty() || sets.iter().filter_map(|set| deployment_spec_of(&set.object)).any(has_template))
+}
+
+/// Those that its selector's labels match, or none if it is not possible to look.
+fn replica_sets<'f>(deployment: &Object, facts: &'f Facts) -> Result<&'f [Related], Stop> {
     let labels = deployment.at("spec.selector.matchLabels").members();
     let labels = Vec::from_iter(labels.filter_map(|(key, value)| Some((key.str()?.into(), value.str()?.into()))));
-    let Some(name) = deployment.name().filter(|_| !labels.is_empty()) else { return Ok(None) };
-    let sets = match facts.all(Query::beside(deployment, REPLICA_SET, Select::Labels(labels))) {
-        Err(Stop::Unknown(_) | Stop::Failed(_)) => &[],
-        sets => sets?,
-    };
+    if labels.is_empty() {
+        return Ok(&[]);
+    }
+    match facts.all(Query::beside(deployment, REPLICA_SET, Select::Labels(labels))) {
+        Err(Stop::Unknown(_) | Stop::Failed(_)) => Ok(&[]),
+        sets => sets,
+    }
+}
+
+/// Nearly every create has none, so one that cannot look goes on as if it had none.
+fn orphan_of<'f>(deployment: &Object, facts: &'f Facts) -> Result<Option<&'f Object>, Stop> {
+    let Some(name) = deployment.name() else { return Ok(None) };
+    let sets = replica_sets(deployment, facts)?;
     let is_left_behind = |set: &&Object| {
         let maker = set.name().and_then(|own| own.rsplit_once('-')).map(|(maker, _hash)| maker);
         maker == Some(name) && !set.has_controller() && !set.is_being_deleted()
