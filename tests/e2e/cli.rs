@@ -124,6 +124,23 @@ fn each_environment_meets_its_own_past_and_its_own_neighbours() {
 }
 
 #[test]
+fn mutate_sets_no_anti_affinity_beside_a_claim_and_keeps_one_that_its_last_output_had() {
+    let folder = Folder::new();
+    let web = objects_in(&repo("examples/deployments/web.yaml")).remove(0);
+    let volumes = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]);
+    let with_claim = |deployment| with(deployment, json!({"spec": {"template": {"spec": {"volumes": volumes}}}}));
+    let mutate = |flags: &str, deployment: &Value| {
+        folder.pipe(&format!("mutate - -o json {flags}"), &deployment.to_string()).ok().json()["items"][0].take()
+    };
+    let (manifest, last_output) = (with_claim(web.clone()), with_claim(mutate("", &web)));
+    assert_eq!(mutate("", &manifest)["spec"]["template"]["spec"]["affinity"], Value::Null);
+
+    assert!(last_output["spec"]["template"]["spec"]["affinity"]["podAntiAffinity"].is_object());
+    folder.write("last.json", last_output.to_string());
+    assert_eq!(mutate("--old last.json", &manifest)["spec"], last_output["spec"]);
+}
+
+#[test]
 fn mutate_prints_every_object_and_a_second_pass_changes_nothing() {
     let folder = Folder::new();
     let mut objects = objects_in(&repo("examples/deployments/web.yaml"));

@@ -9,6 +9,22 @@ const HOSTNAME: &str = "kubernetes.io/hostname";
 const PORT_LOCK_LABEL: &str = "skewgate.dev/port-lock";
 const VERSION_LABEL: &str = "app.kubernetes.io/version";
 const RECREATE: &str = "recreate";
+/// The volume sources that may attach to only one node at a time. An `ephemeral` claim is one pod's own.
+const DISK_VOLUMES: [&str; 13] = [
+    "persistentVolumeClaim",
+    "awsElasticBlockStore",
+    "azureDisk",
+    "cinder",
+    "fc",
+    "gcePersistentDisk",
+    "iscsi",
+    "photonPersistentDisk",
+    "portworxVolume",
+    "rbd",
+    "scaleIO",
+    "storageos",
+    "vsphereVolume",
+];
 /// Finding a container by name takes a search, so a pod with more than this gets no default for each.
 const MAX_CONTAINERS: usize = 100;
 
@@ -26,6 +42,9 @@ pub struct SpecDefault<'a> {
     pub basis: OfSpec<'a, Option<Json<'static>>>,
     /// Whether the spec, as its author wrote it, leaves room for the default.
     pub fits: OfSpec<'a, bool>,
+    /// Whether it would do harm in this spec. Then it is not set, and the write that brings the harm about withdraws
+    /// it. Where it was recorded before that, it is kept, since taking it out would roll the pods.
+    pub is_harmful: fn(&Json<'_>) -> bool,
     /// An earlier default that takes its place.
     pub yields_to: Option<&'static str>,
     /// The Deployment is invalid without it, so it is due whenever it is missing.
@@ -41,6 +60,7 @@ impl<'a> SpecDefault<'a> {
             companion: None,
             basis: Box::new(|_| Some(Json::Null)),
             fits: Box::new(|_| true),
+            is_harmful: |_| false,
             yields_to: None,
             is_required: false,
         }
@@ -137,9 +157,16 @@ fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Json<'a>) -> Option<SpecDe
         Json::List(vec![term]),
     );
     Some(
-        SpecDefault { fields: vec![field], ..default }
+        SpecDefault { fields: vec![field], is_harmful: shares_a_disk, ..default }
             .fitting(|spec| set(spec, "template.spec.affinity.podAntiAffinity").is_none()),
     )
+}
+
+/// A new pod that is pushed to another node cannot attach a disk that the old pod holds, and the rollout hangs.
+/// Whether a claim is ReadWriteOnce is not in the Deployment, so each may be.
+fn shares_a_disk(spec: &Json<'_>) -> bool {
+    let volumes = set(spec, "template.spec.volumes").map(Json::items).unwrap_or_default();
+    volumes.iter().any(|volume| DISK_VOLUMES.iter().any(|source| set(volume, source).is_some()))
 }
 
 /// The selector less the group label, since the Deployments of one Topology should spread as one

@@ -66,7 +66,7 @@ pub fn apply<'a>(
         let is_recorded = match standing {
             Standing::Absent => false,
             Standing::Frozen => true,
-            Standing::Due | Standing::Renewed { .. } if !default.is_enabled => false,
+            Standing::Due | Standing::Renewed { .. } if !default.is_enabled || (default.is_harmful)(sent) => false,
             Standing::Due if intent != Intent::Apply => {
                 withheld.extend((has_room && intent == Intent::Advise).then_some(default.name.as_str()));
                 false
@@ -110,7 +110,7 @@ enum Standing<'a> {
         /// leftovers. A replacement holds only what its author wrote.
         is_carried: bool,
     },
-    /// The author asks for today's value in place of these.
+    /// The author asks for today's value in place of these, or has changed what they rest on.
     Renewed { values: Values<'a, 'a> },
     /// Recorded, and has to stay as it was sent.
     Frozen,
@@ -174,7 +174,7 @@ impl<'a> Write<'a> {
         let is_asked = self.alters_redefault && self.change.object.annotation(REDEFAULT).is_some();
         let may_renew =
             self.intent == Intent::Apply && !self.is_rollback && (default.is_enabled || !default.is_required);
-        if may_renew && (is_asked || (was_recorded && has_new_basis)) {
+        if may_renew && (is_asked || (was_recorded && has_new_basis) || self.makes_harmful(default)) {
             return Standing::Renewed { values: if was_recorded { old_values } else { Vec::new() } };
         }
         if default.is_in_template() && self.keeps_template {
@@ -196,6 +196,16 @@ impl<'a> Write<'a> {
             _ => self.old_spec.is_some() && old_basis.is_none(),
         };
         if default.is_required || (appears && !is_restored) { Standing::Due } else { Standing::Absent }
+    }
+
+    /// Whether this write adds what makes the default harmful. On a create only a later webhook can do that, after
+    /// an earlier call has put the default in.
+    fn makes_harmful(&self, default: &SpecDefault<'_>) -> bool {
+        (default.is_harmful)(self.sent)
+            && match self.old_spec {
+                Some(old) => !(default.is_harmful)(old),
+                None => default.fields.iter().all(|field| self.authorship.is_by_webhook(field)),
+            }
     }
 
     /// Whether a later webhook has altered what an earlier call for this write put in. That is then the

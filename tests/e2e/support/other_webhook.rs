@@ -10,8 +10,12 @@ use serde_json::{Value, json};
 
 use super::{Authority, ControlPlane};
 
-/// Registers someone else's mutating webhook for Deployments, which is called after skewgate.
-pub fn register_other_webhook(cluster: &ControlPlane, edit: fn(&mut Value)) {
+/// Registers someone else's mutating webhook for `deployments` or `pods`, which is called after skewgate.
+pub fn register_other_webhook(
+    cluster: &ControlPlane,
+    resource: &str,
+    edit: impl Fn(&mut Value) + Copy + Send + 'static,
+) {
     let (authority, listener) = (Authority::lasting(9), TcpListener::bind("127.0.0.1:0").unwrap());
     let (pair, url) = (authority.issue("127.0.0.1", 9), format!("https://{}", listener.local_addr().unwrap()));
     let chain = vec![CertificateDer::from_pem_slice(pair.cert.as_bytes()).unwrap()];
@@ -30,7 +34,7 @@ pub fn register_other_webhook(cluster: &ControlPlane, edit: fn(&mut Value)) {
         }
     });
 
-    let rule = json!({"apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["CREATE", "UPDATE"], "resources": ["deployments"]});
+    let rule = json!({"apiGroups": ["", "apps"], "apiVersions": ["v1"], "operations": ["CREATE", "UPDATE"], "resources": [resource]});
     let entry = json!({
         "name": "other.example.com", "rules": [rule], "sideEffects": "None", "admissionReviewVersions": ["v1"],
         "clientConfig": {"url": url, "caBundle": BASE64_STANDARD.encode(&authority.0.cert)},
@@ -42,7 +46,7 @@ pub fn register_other_webhook(cluster: &ControlPlane, edit: fn(&mut Value)) {
     cluster.send("create", &[configuration]).ok();
 }
 
-fn answer(stream: StreamOwned<ServerConnection, TcpStream>, edit: fn(&mut Value)) -> Option<()> {
+fn answer(stream: StreamOwned<ServerConnection, TcpStream>, edit: impl Fn(&mut Value)) -> Option<()> {
     let mut stream = BufReader::new(stream);
     let head = Vec::from_iter(stream.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()));
     let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;

@@ -154,6 +154,26 @@ fn the_anti_affinity_spans_the_groups_of_a_topology() {
 }
 
 #[test]
+fn the_anti_affinity_is_not_set_beside_a_disk_that_the_pods_share() {
+    for (source, is_set) in
+        [("persistentVolumeClaim", false), ("awsElasticBlockStore", false), ("ephemeral", true), ("emptyDir", true)]
+    {
+        let sent = pod(served(), json!({"volumes": [{"name": "data", source: {}}]}));
+        let stored = write(sent, None);
+        assert_eq!(record(&stored).contains("anti-affinity"), is_set, "{source}");
+        assert_eq!(stored["spec"]["template"]["spec"]["affinity"].is_object(), is_set, "{source}");
+    }
+}
+
+#[test]
+fn a_manifest_that_was_printed_with_the_anti_affinity_beside_a_claim_stays_as_it_is() {
+    let claim = json!({"volumes": [{"name": "data", "persistentVolumeClaim": {}}]});
+    let printed = pod(write_as(manifest(), None, Origin::File), claim);
+    let again = write_as(printed.clone(), None, Origin::File);
+    assert_eq!((&again["spec"], record(&again)), (&printed["spec"], ALL));
+}
+
+#[test]
 fn a_replacement_gets_the_old_values_back_and_not_todays() {
     assert_eq!(write(served(), Some(&stored())), stored());
     let older = with(stored(), json!({"spec": {"strategy": {"rollingUpdate": {"maxSurge": "40%"}}}}));
