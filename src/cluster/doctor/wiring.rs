@@ -76,7 +76,9 @@ pub(super) async fn replicas(installation: &Installation) -> Diagnosis {
 
 /// Pods stay at a gate even after the webhook configurations are gone.
 pub(super) async fn gates(installation: &Installation) -> Diagnosis {
-    let (pods, gated) = (Api::<core::Pod>::all(installation.client.clone()), ListParams::default().labels(GATED_LABEL));
+    const NO_NODE: &str = "spec.nodeName=";
+    let pods = Api::<core::Pod>::all(installation.client.clone());
+    let gated = ListParams::default().labels(GATED_LABEL).fields(NO_NODE);
     let listed = match api::briefly(pods.list_metadata(&gated.match_any())).await {
         Err(_) if !installation.places_pods() => return Ok(Vec::new()),
         listed => listed.context("cannot list pods")?,
@@ -85,7 +87,9 @@ pub(super) async fn gates(installation: &Installation) -> Diagnosis {
     Ok(match created.filter(|time| Timestamp::now().duration_since(time.0) > STALE_AFTER).count() {
         0 => Vec::from_iter(installation.places_pods().then(|| (Health::Ok, "no pod is left at a gate".to_owned()))),
         left => {
-            let mend = format!("free them with kubectl delete pod --all-namespaces -l {GATED_LABEL}");
+            let mend = format!(
+                "free them with kubectl delete pod --all-namespaces -l {GATED_LABEL} --field-selector {NO_NODE}"
+            );
             vec![(Health::Failed, format!("nobody has lifted the gate of {}; {mend}", count(left as u64, "pod")))]
         }
     })

@@ -217,7 +217,7 @@ fn no_pod_waits_long_for_a_leader_that_is_dead() {
         cluster.send("create", &[stranded]).ok();
         eventually("its pods wait", || nodes.pods(GATED).len() == 2);
         drop(follower);
-        cluster.kubectl(&format!("delete pod --all-namespaces -l {GATED}")).ok();
+        cluster.kubectl(&format!("delete pod --all-namespaces -l {GATED} --field-selector spec.nodeName=")).ok();
         nodes.scale("next", 12);
         assert_eq!([nodes.settled("stranded", 2), nodes.settled("next", 12)], ["-=2", "-=2 spot=3 steady=7"]);
     });
