@@ -92,7 +92,9 @@ fn fleet(deployments: usize) -> anyhow::Result<[f64; 2]> {
     let metrics = cluster.kubectl("get --raw /metrics").ok().stdout;
     let is_patch = |line: &&str| {
         line.starts_with("apiserver_request_total")
-            && ["resource=\"pods\"", "subresource=\"\"", "verb=\"PATCH\""].iter().all(|it| line.contains(it))
+            && ["resource=\"pods\"", "subresource=\"\"", "verb=\"PATCH\"", "dry_run=\"\""]
+                .iter()
+                .all(|it| line.contains(it))
     };
     let writes: f64 =
         metrics.lines().filter(is_patch).filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum();

@@ -27,7 +27,7 @@ pub fn of_audit(engine: &Engine) -> BTreeSet<Permission> {
     reads.chain(on(&["create", "patch"], "events.k8s.io", "events", None)).collect()
 }
 
-/// What `serve --place-pods` needs. Deleting is for `fallbackAfter`.
+/// What `serve --place-pods` needs. Deleting is for `fallbackAfter`, and for a pod whose gate cannot be lifted.
 pub fn of_placement() -> Vec<Permission> {
     let needs = [
         on(&["list", "watch", "patch", "delete"], "", "pods", None),

@@ -60,7 +60,13 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Pods wait at a gate that skewgate cannot lift. Free them with kubectl delete pod -A -l skewgate.dev/gated.
+          summary: Pods wait at a gate, and skewgate can neither lift it nor delete them. Run skewgate doctor.
+      - alert: SkewgateGatingPaused
+        expr: max(skewgate_paused_namespaces) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: Another webhook or policy refuses updates of pods, so new ones get no group. The log names the namespace.
       - alert: SkewgatePodsUnplaced
         expr: sum(increase(skewgate_placements_total{outcome="overdue"}[30m])) > 0
         labels: {severity: warning}

@@ -1,14 +1,13 @@
 //! What is kept of a pod that names a Topology, and the patches that place it.
 
-use k8s_openapi::api::core::v1::{ObjectReference, Pod};
+use k8s_openapi::api::core::v1::{ObjectReference, Pod, PodSpec};
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use serde_json::{Value, json};
 
 use crate::guards::topology::Group;
-use crate::labels::{GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
+use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
 
-pub const GATE: &str = "skewgate.dev/placement";
 const COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 /// On a pod in the remainder's group: the group that could not schedule the pod that it replaces.
 const INSTEAD_OF: &str = "skewgate.dev/instead-of";
@@ -32,8 +31,10 @@ pub struct Member {
     pub instead_of: Option<String>,
     pub cost: Option<i32>,
     pub gate: Option<Gate>,
-    /// Since when the scheduler has found no node for it.
-    pub unschedulable_since: Option<Timestamp>,
+    /// Someone else may have removed the gate and left this.
+    pub has_gated_label: bool,
+    /// The scheduler has found no node for it.
+    pub is_unschedulable: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,7 +58,7 @@ impl Member {
         let gates = || spec.scheduling_gates.iter().flatten().map(|gate| &gate.name);
         let gate = gates().any(|name| name == GATE).then(|| Gate {
             since: pod.creation_timestamp().map(|time| time.0).unwrap_or_default(),
-            spec: json!({"affinity": spec.affinity, "nodeSelector": spec.node_selector, "tolerations": spec.tolerations}),
+            spec: scheduling_of(spec),
             others: gates().filter(|name| *name != GATE).cloned().collect(),
         });
         let mut conditions = status.into_iter().flat_map(|it| it.conditions.iter().flatten());
@@ -73,9 +74,8 @@ impl Member {
             group: label(GROUP_LABEL),
             instead_of: pod.annotations().get(INSTEAD_OF).cloned(),
             cost: pod.annotations().get(COST).and_then(|cost| cost.parse().ok()),
-            // A condition that was first set for the gate may have no time.
-            unschedulable_since: (refusal.filter(|_| spec.node_name.is_none()))
-                .and_then(|it| Some(it.last_transition_time.clone().or(pod.creation_timestamp())?.0)),
+            has_gated_label: pod.labels().contains_key(GATED_LABEL),
+            is_unschedulable: refusal.is_some() && spec.node_name.is_none(),
             gate,
         })
     }
@@ -102,11 +102,14 @@ impl Member {
     }
 
     pub fn without_gate(&self) -> Value {
-        let others = self.gate.iter().flat_map(|gate| &gate.others).map(|name| json!({"name": name}));
-        json!({
-            "metadata": {"resourceVersion": self.version, "labels": {GATED_LABEL: null}},
-            "spec": {"schedulingGates": Value::from_iter(others)},
-        })
+        let spec = match &self.gate {
+            Some(gate) => {
+                json!({"schedulingGates": Value::from_iter(gate.others.iter().map(|it| json!({"name": it})))})
+            }
+            // Only the label is left, and any gate that it has is another controller's.
+            None => json!({}),
+        };
+        json!({"metadata": {"resourceVersion": self.version, "labels": {GATED_LABEL: null}}, "spec": spec})
     }
 
     pub fn placed(&self, group: Option<&Group>, instead_of: Option<&Group>, cost: i32) -> Value {
@@ -123,4 +126,21 @@ impl Member {
         }
         patch
     }
+}
+
+/// What `pod` lacks of being placed in `group`, as when another webhook has overwritten a part of the write.
+pub fn missing_part(pod: &Pod, group: Option<&Group>) -> Option<&'static str> {
+    let spec = pod.spec.as_ref()?;
+    if spec.scheduling_gates.iter().flatten().any(|gate| gate.name == GATE) {
+        return Some("the removal of its gate");
+    }
+    let group = group?;
+    if pod.labels().get(GROUP_LABEL) != Some(&group.name) {
+        return Some("its group's label");
+    }
+    group.missing_from(&scheduling_of(spec))
+}
+
+fn scheduling_of(spec: &PodSpec) -> Value {
+    json!({"affinity": spec.affinity, "nodeSelector": spec.node_selector, "tolerations": spec.tolerations})
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::decision::{Action, decide};
-use super::member::{Key, Member};
+use super::member::{Key, Member, missing_part};
 use super::status::Status;
 use super::writer::{Outcome, WRITES, Writer};
 use crate::cluster::api::{self, Error};
@@ -35,6 +35,9 @@ const DEBT_LASTS: Duration = Duration::from_secs(600);
 #[derive(Default)]
 pub struct Memory {
     debts: Vec<Debt>,
+    /// When each pod was first seen with no node, by uid. The time in its condition is no use: that is when the pod
+    /// was gated, since `PodScheduled` is false from then on.
+    unschedulable_since: HashMap<String, Instant>,
     status_due: Option<Instant>,
 }
 
@@ -56,7 +59,7 @@ pub struct Reconciler<'a> {
 
 impl Memory {
     pub fn is_empty(&self) -> bool {
-        self.debts.is_empty() && self.status_due.is_none()
+        self.debts.is_empty() && self.unschedulable_since.is_empty() && self.status_due.is_none()
     }
 }
 
@@ -72,6 +75,8 @@ impl Reconciler<'_> {
 
     pub async fn run(&mut self, stored: Option<&Topology>) {
         self.memory.debts.retain(|debt| debt.until > Instant::now());
+        let is_unschedulable = |uid: &str| self.writer.roster.get(uid).is_some_and(|pod| pod.is_unschedulable);
+        self.memory.unschedulable_since.retain(|uid, _| is_unschedulable(uid));
         let (pods, division) = (self.writer.roster.of(self.key), stored.map(divide));
         match &division {
             Some(Ok(Division { placement, .. })) if placement.is_of_pods => {
@@ -146,14 +151,11 @@ impl Reconciler<'_> {
     /// A pod's affinity cannot be widened, so it is deleted. Its replacement is in the remainder, which has no
     /// fallback, so this cannot loop.
     async fn fall_back(&mut self, placement: &Placement, owner: &str, pod: &Member) {
-        let Some((since, seat)) = pod.unschedulable_since.zip(pod.seat()).filter(|_| pod.instead_of.is_none()) else {
-            return;
-        };
+        let Some(seat) = pod.seat().filter(|_| pod.is_unschedulable && pod.instead_of.is_none()) else { return };
         let group = placement.groups.iter().find(|group| group.name == seat);
-        // The time is in whole seconds, rounded down.
-        let Some(left) = group.and_then(|group| group.fallback_after).map(|limit| left_of(limit + RETRY, since)) else {
-            return;
-        };
+        let Some(limit) = group.and_then(|group| group.fallback_after) else { return };
+        let since = self.memory.unschedulable_since.entry(pod.uid.clone()).or_insert_with(Instant::now);
+        let left = limit.saturating_sub(since.elapsed());
         if !left.is_zero() || !(self.is_leading)() {
             return self.come_back(left.max(RETRY / 10));
         }
@@ -211,20 +213,31 @@ fn divide(stored: &Topology) -> Result<Division, String> {
 /// Gives the group for which the pod now stands in, if it does.
 async fn write(writer: &Writer, placement: &Placement, pod: &Member, action: Action) -> Result<Option<String>, Error> {
     let (group, instead_of, cost) = match action {
-        Action::Rank(cost) => return writer.patch(pod, pod.with_cost(cost)).await.map(|_| None),
+        Action::Rank(cost) => return writer.patch(pod, &pod.with_cost(cost)).await.map(|_| None),
         Action::Release(why) => return writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None),
         Action::Place { group, instead_of, cost } => {
             (group, instead_of.and_then(|index| placement.groups.get(index)), cost)
         }
     };
     let group = group.and_then(|index| placement.groups.get(index));
-    match writer.patch(pod, pod.placed(group, instead_of, cost)).await {
-        Ok(is_written) => {
-            writer
-                .metrics
-                .count(if instead_of.is_some() { Outcome::FellBack } else { Outcome::Placed }, is_written.into());
-            Ok(instead_of.filter(|_| is_written).map(|group| group.name.clone()))
+    let patch = pod.placed(group, instead_of, cost);
+    // A dry run comes first, since a pod's affinity and tolerations cannot be mended once its gate is lifted.
+    let written = match writer.dry_run(pod, &patch).await {
+        Ok(Some(foreseen)) => match missing_part(&foreseen, group) {
+            Some(part) => {
+                let why = format!("another webhook or policy would undo {part}");
+                return writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None);
+            }
+            None => writer.patch(pod, &patch).await,
+        },
+        changed_or_failed => changed_or_failed,
+    };
+    match written {
+        Ok(Some(_)) => {
+            writer.metrics.count(if instead_of.is_some() { Outcome::FellBack } else { Outcome::Placed }, 1);
+            Ok(instead_of.map(|group| group.name.clone()))
         }
+        Ok(None) => Ok(None),
         // Trying again would not help, as when a policy forbids the group's toleration.
         Err(refusal @ (Error::Invalid(..) | Error::Forbidden)) => {
             let why = format!("the API server refused to place it: {refusal}");

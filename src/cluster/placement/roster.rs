@@ -71,8 +71,20 @@ impl Roster {
         self.lock().by_topology.keys().cloned().collect()
     }
 
+    pub fn get(&self, uid: &str) -> Option<Arc<Member>> {
+        self.lock().by_uid.get(uid).cloned()
+    }
+
+    /// A pod of this Topology, or else of another in its namespace.
+    pub fn any_near(&self, topology: &Key) -> Option<Arc<Member>> {
+        let pods = self.lock();
+        let own = pods.by_topology.get(topology).into_iter().flat_map(HashMap::values);
+        own.chain(pods.by_uid.values()).find(|pod| pod.topology.namespace == topology.namespace).cloned()
+    }
+
+    /// The pods that have the gate or its label.
     pub fn gated(&self) -> Vec<Arc<Member>> {
-        self.lock().by_uid.values().filter(|pod| pod.gate.is_some()).cloned().collect()
+        self.lock().by_uid.values().filter(|pod| pod.gate.is_some() || pod.has_gated_label).cloned().collect()
     }
 
     /// The answer to a write counts at once, or the next pods would be placed as if it had not happened.

@@ -1,6 +1,10 @@
-//! No pod waits for long: every replica lifts the gates that the leader has left.
+//! No pod waits for long: every replica lifts the gates that the leader has left, and replaces a pod whose gate stays.
+//!
+//! A pod counts as stuck by its wait alone. Another webhook may refuse a write with any status, never answer it,
+//! or let it pass and put the gate back.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
@@ -8,60 +12,146 @@ use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::jiff::Timestamp;
 use kube::Api;
 use kube::api::ListParams;
+use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
 use super::member::Member;
+use super::pauses::Pauses;
 use super::writer::{Outcome, WRITES, Writer};
 use crate::cluster::api;
 use crate::labels::GATED_LABEL;
 
-pub const MAX_WAIT: Duration = Duration::from_secs(10);
+const LIFT_AFTER: Duration = Duration::from_secs(10);
+const PAUSE_AFTER: Duration = Duration::from_secs(12);
+/// By then every replica has paused, so none gates the replacement.
+const REPLACE_AFTER: Duration = Duration::from_secs(14);
+/// No pod is at its gate for longer than this.
+pub const MAX_WAIT: Duration = Duration::from_secs(20);
 
-#[derive(Default)]
 pub struct Sweeper {
-    /// By uid. It stands in for a pod's age if this machine's clock is behind.
+    writer: Arc<Writer>,
+    pauses: Arc<Pauses>,
+    /// By uid.
     first_seen: HashMap<String, Instant>,
+    lifting: Background,
+    replacing: Background,
+    trying: Background,
 }
 
-impl Sweeper {
-    /// With `also_lists` it does not rely on the watch, which may have stalled. Gives what [`release`] does.
-    pub async fn sweep(&mut self, writer: &Writer, also_lists: bool) -> HashSet<String> {
-        let watched = writer.roster.gated().into_iter().map(|pod| Member::clone(&pod));
-        let gated: HashMap<_, _> = watched
-            .chain(if also_lists { list(writer).await } else { Vec::new() })
-            .map(|pod| (pod.uid.clone(), pod))
-            .collect();
-        self.first_seen = gated
-            .keys()
-            .map(|uid| (uid.clone(), self.first_seen.get(uid).copied().unwrap_or_else(Instant::now)))
-            .collect();
-        let age = |pod: &Member| {
-            let by_clock =
-                pod.gate.as_ref().and_then(|gate| Timestamp::now().duration_since(gate.since).try_into().ok());
-            self.first_seen.get(&pod.uid).map(Instant::elapsed).max(by_clock).unwrap_or_default()
-        };
-        writer.metrics.gated.set(gated.len().try_into().unwrap_or(i64::MAX));
-        writer
-            .metrics
-            .longest_wait
-            .set(gated.values().map(age).max().unwrap_or_default().as_secs().try_into().unwrap_or(i64::MAX));
-        let overdue = Vec::from_iter(gated.values().filter(|pod| age(pod) >= MAX_WAIT));
-        release(writer, overdue, "no replica of skewgate placed it within ten seconds").await
+/// One batch of writes at a time. Writes that hang must not hold up the next sweep.
+#[derive(Default)]
+struct Background(Option<JoinHandle<()>>);
+
+impl Background {
+    fn start_unless_busy(&mut self, writes: impl Future<Output = ()> + Send + 'static) {
+        if self.0.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.0 = Some(tokio::spawn(writes));
+        }
     }
 }
 
-/// Gives the namespaces in which some gate could not be lifted.
-pub async fn release(writer: &Writer, pods: Vec<&Member>, why: &str) -> HashSet<String> {
-    let writes = Vec::from_iter(pods.into_iter().map(|pod| async move {
-        writer.release(pod, Outcome::Overdue, why).await.err().map(|_| pod.topology.namespace.clone())
-    }));
-    stream::iter(writes).buffer_unordered(WRITES).filter_map(std::future::ready).collect().await
+impl Sweeper {
+    pub fn new(writer: Arc<Writer>, pauses: Arc<Pauses>) -> Self {
+        let (lifting, replacing, trying) = Default::default();
+        Self { writer, pauses, first_seen: HashMap::new(), lifting, replacing, trying }
+    }
+
+    /// With `also_lists` it does not rely on the watch, which may have stalled.
+    pub async fn sweep(&mut self, also_lists: bool) {
+        let listed = if also_lists { list(&self.writer).await } else { Vec::new() };
+        let pods: HashMap<_, _> =
+            self.writer.roster.gated().into_iter().chain(listed).map(|pod| (pod.uid.clone(), pod)).collect();
+        // A pod that only the list shows is missing from some sweeps.
+        self.first_seen.retain(|uid, seen| pods.contains_key(uid) || seen.elapsed() < MAX_WAIT);
+        for uid in pods.keys() {
+            self.first_seen.entry(uid.clone()).or_insert_with(Instant::now);
+        }
+        let (waiting, only_labelled): (Vec<_>, Vec<_>) = pods.into_values().partition(|pod| pod.gate.is_some());
+
+        self.lift_overdue(&waiting, only_labelled);
+        self.pause_where_stuck(&waiting);
+        self.replace_stuck(&waiting);
+        self.try_paused_namespaces();
+
+        let longest_wait = waiting.iter().map(|pod| self.age(pod)).max().unwrap_or_default();
+        let metrics = &self.writer.metrics;
+        metrics.gated.set(waiting.len().try_into().unwrap_or(i64::MAX));
+        metrics.longest_wait.set(longest_wait.as_secs().try_into().unwrap_or(i64::MAX));
+        metrics.paused.set(self.pauses.count().try_into().unwrap_or(i64::MAX));
+    }
+
+    /// A pod is stuck by this time and not by its age, so that neither a wrong clock nor a restart gets it deleted
+    /// before a lift was tried.
+    fn seen_for(&self, pod: &Member) -> Duration {
+        self.first_seen.get(&pod.uid).map(Instant::elapsed).unwrap_or_default()
+    }
+
+    /// The time since it was first seen stands in if this machine's clock is behind.
+    fn age(&self, pod: &Member) -> Duration {
+        let by_clock = pod.gate.as_ref().and_then(|gate| Timestamp::now().duration_since(gate.since).try_into().ok());
+        self.seen_for(pod).max(by_clock.unwrap_or_default())
+    }
+
+    fn lift_overdue(&mut self, waiting: &[Arc<Member>], only_labelled: Vec<Arc<Member>>) {
+        let overdue = waiting.iter().filter(|pod| self.age(pod) >= LIFT_AFTER).cloned().collect();
+        let writer = self.writer.clone();
+        self.lifting.start_unless_busy(async move {
+            release(&writer, overdue, Outcome::Overdue, "no replica of skewgate placed it within ten seconds").await;
+            release(&writer, only_labelled, Outcome::Unplaced, "another webhook or controller removed its gate").await;
+        });
+    }
+
+    fn pause_where_stuck(&self, waiting: &[Arc<Member>]) {
+        let is_lifted = |pod: &Member| self.writer.roster.get(&pod.uid).is_some_and(|now| now.gate.is_none());
+        self.pauses.forget(is_lifted, Instant::now());
+        for pod in waiting.iter().filter(|pod| self.seen_for(pod) >= PAUSE_AFTER) {
+            self.pauses.note_stuck(pod, Instant::now());
+        }
+    }
+
+    fn replace_stuck(&mut self, waiting: &[Arc<Member>]) {
+        let stuck = waiting.iter().filter(|pod| self.seen_for(pod) >= REPLACE_AFTER).cloned().collect();
+        let writer = self.writer.clone();
+        self.replacing.start_unless_busy(async move { replace(&writer, stuck).await });
+    }
+
+    fn try_paused_namespaces(&mut self) {
+        // While the API server is away, a failed trial says nothing about the namespace.
+        if !self.writer.roster.is_following() {
+            return;
+        }
+        let (writer, pauses) = (self.writer.clone(), self.pauses.clone());
+        let trials = stream::iter(pauses.due_for_trial(Instant::now())).for_each_concurrent(WRITES, move |cause| {
+            let (writer, pauses) = (writer.clone(), pauses.clone());
+            async move {
+                let has_worked = match writer.roster.any_near(&cause.topology) {
+                    Some(pod) => writer.can_update(&pod).await,
+                    // With no pod to try, only the next gate can tell.
+                    None => true,
+                };
+                pauses.note_trial(&cause.topology.namespace, has_worked, Instant::now());
+            }
+        });
+        self.trying.start_unless_busy(trials);
+    }
+}
+
+/// The writer logs what fails.
+pub async fn release(writer: &Writer, pods: Vec<Arc<Member>>, outcome: Outcome, why: &str) {
+    let release_one = |pod: Arc<Member>| async move { drop(writer.release(&pod, outcome, why).await) };
+    stream::iter(pods).for_each_concurrent(WRITES, release_one).await;
+}
+
+/// The writer logs what fails.
+pub async fn replace(writer: &Writer, pods: Vec<Arc<Member>>) {
+    let replace_one = |pod: Arc<Member>| async move { drop(writer.replace(&pod).await) };
+    stream::iter(pods).for_each_concurrent(WRITES, replace_one).await;
 }
 
 /// From the API server's cache, which costs it least.
-async fn list(writer: &Writer) -> Vec<Member> {
+async fn list(writer: &Writer) -> Vec<Arc<Member>> {
     let (pods, params) =
         (Api::<Pod>::all(writer.client.clone()), ListParams::default().labels(GATED_LABEL).match_any());
     let listed = writer.settle("cannot list the gated pods", api::briefly(pods.list(&params)).await).ok().flatten();
-    listed.iter().flatten().filter_map(Member::of).filter(|pod| pod.gate.is_some()).collect()
+    listed.iter().flatten().filter_map(Member::of).map(Arc::new).collect()
 }

@@ -8,7 +8,7 @@ use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
 use kube::runtime::events::{Event, EventType, Recorder, Reporter};
 use kube::{Api, Client};
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::member::Member;
@@ -29,6 +29,7 @@ pub struct Metrics {
     pub gating: IntGauge,
     pub gated: IntGauge,
     pub longest_wait: IntGauge,
+    pub paused: IntGauge,
 }
 
 /// How a pod's wait ended.
@@ -40,25 +41,28 @@ pub enum Outcome {
     Unplaced,
     /// Unplaced, because no leader came in time.
     Overdue,
+    /// Deleted, because its gate could not be lifted.
+    Replaced,
 }
 
 impl Metrics {
     pub fn new(registry: &Registry) -> prometheus::Result<Self> {
         let metrics = Self {
             outcomes: IntCounterVec::new(
-                Opts::new("placements_total", "Gates that this replica lifted."),
+                Opts::new("placements_total", "Waits at a gate that this replica ended."),
                 &["outcome"],
             )?,
             gating: IntGauge::new("gating", "1 while this replica gates new pods, so that they get placed.")?,
             gated: IntGauge::new("gated_pods", "Pods that wait to be placed.")?,
             longest_wait: IntGauge::new("oldest_gate_seconds", "How long the oldest of those has waited.")?,
+            paused: IntGauge::new("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.
-        [Outcome::Placed, Outcome::FellBack, Outcome::Unplaced, Outcome::Overdue]
+        [Outcome::Placed, Outcome::FellBack, Outcome::Unplaced, Outcome::Overdue, Outcome::Replaced]
             .into_iter()
             .for_each(|it| metrics.count(it, 0));
         registry.register(Box::new(metrics.outcomes.clone()))?;
-        for gauge in [&metrics.gating, &metrics.gated, &metrics.longest_wait] {
+        for gauge in [&metrics.gating, &metrics.gated, &metrics.longest_wait, &metrics.paused] {
             registry.register(Box::new(gauge.clone()))?;
         }
         Ok(metrics)
@@ -70,6 +74,7 @@ impl Metrics {
             Outcome::FellBack => "fallback",
             Outcome::Unplaced => "unplaced",
             Outcome::Overdue => "overdue",
+            Outcome::Replaced => "replaced",
         };
         self.outcomes.with_label_values(&[name]).inc_by(pods);
     }
@@ -116,19 +121,33 @@ impl Writer {
         matches!(self.settle("cannot patch pods, so none is gated", answer), Ok(Some(_)))
     }
 
-    /// False if the pod has changed or gone, which its watch then reports.
-    pub async fn patch(&self, pod: &Member, patch: Value) -> Result<bool, Error> {
-        let written =
-            api::briefly(self.pods(pod).patch(&pod.name, &PatchParams::default(), &Patch::Merge(patch))).await;
-        Ok(self
-            .settle("cannot patch a pod", written)?
-            .inspect(|after| self.roster.note_write(pod, Some(after)))
-            .is_some())
+    /// The pod as it is stored. `None` if it had changed or gone, which its watch then reports.
+    pub async fn patch(&self, pod: &Member, patch: &Value) -> Result<Option<Pod>, Error> {
+        let written = self.send_patch(pod, &PatchParams::default(), patch).await?;
+        Ok(written.inspect(|after| self.roster.note_write(pod, Some(after))))
+    }
+
+    /// The pod as `patch` would store it, after every other webhook and policy has had its turn.
+    pub async fn dry_run(&self, pod: &Member, patch: &Value) -> Result<Option<Pod>, Error> {
+        self.send_patch(pod, &PatchParams::default().dry_run(), patch).await
+    }
+
+    async fn send_patch(&self, pod: &Member, params: &PatchParams, patch: &Value) -> Result<Option<Pod>, Error> {
+        let written = api::briefly(self.pods(pod).patch(&pod.name, params, &Patch::Merge(patch))).await;
+        self.settle("cannot patch a pod", written)
+    }
+
+    /// Whether a harmless update of it would pass.
+    pub async fn can_update(&self, pod: &Member) -> bool {
+        let patch = json!({"metadata": {"annotations": {"skewgate.dev/trial": "true"}}});
+        matches!(self.dry_run(pod, &patch).await, Ok(Some(_)))
     }
 
     /// Lets it be scheduled with no group.
     pub async fn release(&self, pod: &Member, outcome: Outcome, why: &str) -> Result<(), Error> {
-        if self.patch(pod, pod.without_gate()).await? {
+        let after = self.patch(pod, &pod.without_gate()).await?;
+        // Another webhook may have undone the write.
+        if after.as_ref().and_then(Member::of).is_some_and(|it| it.gate.is_none() && it.version != pod.version) {
             self.metrics.count(outcome, 1);
             self.tell(
                 pod.reference(),
@@ -136,6 +155,17 @@ impl Writer {
                 "Unplaced",
                 format!("The pod goes on with no group, since {why}."),
             );
+        }
+        Ok(())
+    }
+
+    /// Deletes a pod that is at its gate, and so has never run. One that no ReplicaSet would replace is left.
+    pub async fn replace(&self, pod: &Member) -> Result<(), Error> {
+        if pod.gate.is_some() && pod.owner.is_some() && self.delete(pod).await? {
+            self.metrics.count(Outcome::Replaced, 1);
+            let note = "The pod's gate could not be lifted, so it is replaced by a pod with no group. \
+                        Another webhook or policy may refuse updates of pods; skewgate's log has the error.";
+            self.tell(pod.reference(), EventType::Warning, "Replaced", note.to_owned());
         }
         Ok(())
     }

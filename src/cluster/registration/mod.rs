@@ -22,7 +22,7 @@ use self::reach::{NAMESPACE_NAME, presence, requirement, selector};
 use super::api::{self, Kept};
 use crate::engine::Engine;
 use crate::guards::topology;
-use crate::labels::{GROUP_LABEL, TOPOLOGY_LABEL};
+use crate::labels::{GATE, GROUP_LABEL, TOPOLOGY_LABEL};
 use crate::mutators::{Mutator, Target};
 use crate::object::{POD, Resource};
 use crate::policy::format::Mode;
@@ -187,9 +187,16 @@ fn mutating(mutator: &dyn Mutator, mode: Mode, endpoint: &Endpoint) -> Vec<Mutat
 
 /// Only new pods that name a Topology and have no group yet. What a cluster needs to come back never waits at a gate.
 fn for_pods(endpoint: &Endpoint) -> MutatingWebhook {
+    let has_label = |key| format!("object.metadata.?labels[?'{key}'].hasValue()");
+    let needs_group = format!("{} && !{}", has_label(TOPOLOGY_LABEL), has_label(GROUP_LABEL));
+    // A condition in place of a selector, which would miss a gated pod whose labels a later webhook has dropped.
+    // No watch finds such a pod, so it would wait for ever.
+    let has_gate = format!("object.spec.?schedulingGates.orValue([]).exists(gate, gate.name == '{GATE}')");
     MutatingWebhook {
         namespace_selector: selector([requirement(NAMESPACE_NAME, "NotIn", endpoint.vital_namespaces())]),
-        object_selector: selector([presence(TOPOLOGY_LABEL, "Exists"), presence(GROUP_LABEL, "DoesNotExist")]),
+        match_conditions: Some(vec![entries::condition("may-be-placed", format!("{needs_group} || {has_gate}"))]),
+        // A later webhook may give the pod a node, beside which the API server refuses a gate.
+        reinvocation_policy: Some("IfNeeded".into()),
         ..patching("pods.topology", &POD, &["CREATE"], endpoint)
     }
 }

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+/// The lists in a term.
+const REQUIREMENTS: [&str; 2] = ["matchExpressions", "matchFields"];
 /// Each of the pod's terms is held against each of the group's.
 const MAX_PAIRS: usize = 1000;
 
@@ -20,13 +22,30 @@ pub fn both(own: Option<&Value>, group: &Value) -> Value {
         return group.clone();
     }
     let join = |a: &Value, b: &Value| -> Value {
-        let joined = ["matchExpressions", "matchFields"].map(|key| (key, [list(a, key), list(b, key)].concat()));
+        let joined = REQUIREMENTS.map(|key| (key, [list(a, key), list(b, key)].concat()));
         // An empty term selects nothing, and joining must not change that.
         let selects = joined.iter().any(|(key, _)| !list(a, key).is_empty());
         joined.into_iter().filter(|(_, requirements)| selects && !requirements.is_empty()).collect()
     };
     let terms = own_terms.iter().flat_map(|a| list(group, "nodeSelectorTerms").iter().map(|b| join(a, b)));
     json!({"nodeSelectorTerms": Value::from_iter(terms)})
+}
+
+/// Whether a pod can run only on nodes that `group` selects: each of its terms has all of one of the group's.
+pub fn is_confined(spec: &Value, group: &Value) -> bool {
+    let is_same = |a: &Value, b: &Value| {
+        ["key", "operator"].iter().all(|key| text(a, key) == text(b, key)) && list(a, "values") == list(b, "values")
+    };
+    let includes = |own: &Value, term: &Value| {
+        let has_all = |key| list(term, key).iter().all(|wanted| list(own, key).iter().any(|it| is_same(it, wanted)));
+        REQUIREMENTS.into_iter().all(has_all)
+    };
+    let selects_nothing = |own: &Value| REQUIREMENTS.iter().all(|key| list(own, key).is_empty());
+    let is_within = |own: &Value| {
+        let mut terms = list(group, "nodeSelectorTerms").iter().filter(|term| !selects_nothing(term));
+        selects_nothing(own) || terms.any(|term| includes(own, term))
+    };
+    of_pod(spec).is_some_and(|own| list(own, "nodeSelectorTerms").iter().all(is_within))
 }
 
 /// Why a pod that exists already cannot be given a group's selector.
@@ -79,6 +98,21 @@ pub fn tolerations(spec: &Value, group: &[Value]) -> Vec<Value> {
     own.iter().chain(group.iter().filter(|toleration| !own.contains(toleration))).cloned().collect()
 }
 
+/// Whether a pod has this toleration or a wider one, into which an admission plugin may have merged it.
+pub fn tolerates(spec: &Value, wanted: &Value) -> bool {
+    let takes_any_value = |toleration: &Value| text(toleration, "operator") == "Exists";
+    list(spec, "tolerations").iter().any(|own| {
+        let has_value = !takes_any_value(wanted) && text(own, "value") == text(wanted, "value");
+        ["key", "effect"].iter().all(|key| ["", text(wanted, key)].contains(&text(own, key)))
+            && (takes_any_value(own) || has_value)
+    })
+}
+
+/// The API server drops an empty string, so that is the same as none.
+fn text<'v>(parent: &'v Value, key: &str) -> &'v str {
+    parent.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
 fn list<'v>(parent: &'v Value, key: &str) -> &'v [Value] {
     parent.get(key).and_then(Value::as_array).map(Vec::as_slice).unwrap_or_default()
 }
@@ -90,6 +124,37 @@ mod tests {
     fn selector(terms: &[(&str, &[&str])]) -> Value {
         let term = |(operator, values): &(&str, &[&str])| json!({"matchExpressions": [{"key": "pool", "operator": operator, "values": values}]});
         json!({"nodeSelectorTerms": Value::from_iter(terms.iter().map(term))})
+    }
+
+    #[test]
+    fn a_pod_is_confined_to_a_group_only_if_each_of_its_terms_is() {
+        let (spot, any) = (("In", &["spot"][..]), ("Exists", &[][..]));
+        let pod = |required: Value| json!({"affinity": {"nodeAffinity": {REQUIRED: required}}});
+        let as_stored = json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": "pool", "operator": "Exists"}]}]});
+        for (spec, group, expected) in [
+            (pod(selector(&[spot])), &[spot, any][..], true),
+            (pod(both(Some(&selector(&[any, ("NotIn", &["a"])])), &selector(&[spot]))), &[spot], true),
+            (pod(as_stored), &[any], true),
+            (pod(selector(&[spot, any])), &[spot], false),
+            (pod(selector(&[("In", &["spot", "steady"])])), &[spot], false),
+            (json!({"affinity": {"podAntiAffinity": {}}}), &[spot], false),
+        ] {
+            assert_eq!(is_confined(&spec, &selector(group)), expected, "{spec} {group:?}");
+        }
+    }
+
+    #[test]
+    fn a_wider_toleration_stands_for_a_narrower_one() {
+        let wanted = json!({"key": "spot", "operator": "Equal", "value": "yes", "effect": "NoSchedule"});
+        for (own, expected) in [
+            (json!({"key": "spot", "value": "yes"}), true),
+            (json!({"operator": "Exists"}), true),
+            (json!({"key": "spot", "value": "no"}), false),
+            (json!({"key": "spot", "operator": "Exists", "effect": "NoExecute"}), false),
+            (json!({"key": "gpu", "operator": "Exists"}), false),
+        ] {
+            assert_eq!(tolerates(&json!({"tolerations": [own]}), &wanted), expected, "{own}");
+        }
     }
 
     #[test]

@@ -54,6 +54,17 @@ impl Group {
         affinity.into_iter().chain(tolerations.map(|all| ("tolerations", all.into()))).collect()
     }
 
+    /// Which part of what `applied_to` adds is not in this spec.
+    pub fn missing_from(&self, spec: &Value) -> Option<&'static str> {
+        if self.node_selector.as_ref().is_some_and(|own| !affinity::is_confined(spec, own)) {
+            Some("its group's node affinity")
+        } else if !self.tolerations.iter().all(|toleration| affinity::tolerates(spec, toleration)) {
+            Some("its group's tolerations")
+        } else {
+            None
+        }
+    }
+
     /// Why a pod with this spec cannot join it.
     pub fn obstacle(&self, spec: &Value) -> Option<&'static str> {
         affinity::obstacle(spec, self.node_selector.as_ref()?)

@@ -13,6 +13,7 @@ mod outages;
 mod parity;
 mod pins;
 mod placement;
+mod placement_beside_others;
 mod policies;
 mod proxies;
 mod registration;

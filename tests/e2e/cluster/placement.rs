@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use crate::support::nodes::{Nodes, PODS};
 use crate::support::{ControlPlane, Installation, Server, eventually, run, while_repeating, with, yaml};
 
-const GATED: &str = "skewgate.dev/gated";
+pub const GATED: &str = "skewgate.dev/gated";
 
-fn placing(test: impl FnOnce(&ControlPlane, &Nodes, [Server; 2])) {
+pub fn placing(test: impl FnOnce(&ControlPlane, &Nodes, [Server; 2])) {
     let cluster = ControlPlane::start_with(&["--scheduler"]);
     let (nodes, installation) =
         (Nodes::add_to(&cluster).with_kubelet(), Installation::by_helm(&cluster, "--set placement.enabled=true"));
@@ -26,7 +26,7 @@ fn spelt(counts: &[(&str, usize)]) -> String {
         .join(" ")
 }
 
-fn thirty_percent(total: usize) -> String {
+pub fn thirty_percent(total: usize) -> String {
     spelt(&[("spot", total * 3 / 10), ("steady", total - total * 3 / 10)])
 }
 

@@ -1,0 +1,86 @@
+//! The webhook's patch for a new pod: the scheduling gate, and the label that marks it.
+//!
+//! The API server calls again if a later webhook has changed the pod, so the patch also mends what an earlier
+//! call left: it takes the gate off a pod that has got a node, and puts back one that was overwritten.
+
+use json_patch::jsonptr::PointerBuf;
+use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation};
+use serde_json::{Value, json};
+
+use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
+use crate::object::Object;
+
+/// Unless `is_gating`, it adds no gate.
+pub fn patch(pod: &Object, is_gating: bool) -> Patch {
+    let gates = pod.at("spec.schedulingGates");
+    let position = gates.find_item("name", GATE).map(|(index, _)| index);
+    let wants_gate = can_be_placed(pod) && (is_gating || position.is_some());
+
+    let gates_path = PointerBuf::from_tokens(["spec", "schedulingGates"]);
+    let of_gate = match position {
+        Some(index) if !wants_gate => Some(remove(gates_path.with_trailing_token(index))),
+        None if wants_gate && gates.items().is_empty() => Some(add(gates_path, json!([{"name": GATE}]))),
+        None if wants_gate => Some(add(gates_path.with_trailing_token("-"), json!({"name": GATE}))),
+        _ => None,
+    };
+    let label_path = PointerBuf::from_tokens(["metadata", "labels", GATED_LABEL]);
+    let of_label = match pod.label(GATED_LABEL) {
+        Some(_) if !wants_gate => Some(remove(label_path)),
+        None if wants_gate => Some(add(label_path, "true".into())),
+        _ => None,
+    };
+    Patch(of_gate.into_iter().chain(of_label).collect())
+}
+
+/// The API server refuses a pod that has both a node and a gate.
+fn can_be_placed(pod: &Object) -> bool {
+    let owners = pod.at("metadata.ownerReferences").items();
+    let is_replica = owners.iter().any(|owner| owner.get("controller").is_true() && owner.get("kind").is("ReplicaSet"));
+    let has_node = pod.at("spec.nodeName").str().is_some_and(|name| !name.is_empty());
+    let needs_group = pod.label(TOPOLOGY_LABEL).is_some() && pod.label(GROUP_LABEL).is_none();
+    is_replica && needs_group && !has_node && pod.at("spec").exists()
+}
+
+fn add(path: PointerBuf, value: Value) -> PatchOperation {
+    PatchOperation::Add(AddOperation { path, value })
+}
+
+fn remove(path: PointerBuf) -> PatchOperation {
+    PatchOperation::Remove(RemoveOperation { path })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{object, with};
+
+    #[test]
+    fn a_second_call_leaves_the_gate_and_its_label_together_and_other_gates_alone() {
+        let (ours, theirs) = (json!({"name": GATE}), json!({"name": "example.com/quota"}));
+        let gated = json!({
+            "apiVersion": "v1", "kind": "Pod",
+            "metadata": {
+                "labels": {TOPOLOGY_LABEL: "web", GATED_LABEL: "true"},
+                "ownerReferences": [{"kind": "ReplicaSet", "controller": true}],
+            },
+            "spec": {"schedulingGates": [theirs, ours]},
+        });
+        let overwritten = json!({"spec": {"schedulingGates": [theirs]}});
+        for (edit, is_gating, stays_gated) in [
+            (json!({}), false, true),
+            (json!({"spec": {"nodeName": "a"}}), true, false),
+            (overwritten.clone(), true, true),
+            (overwritten, false, false),
+            (json!({"metadata": {"labels": {GATED_LABEL: null}}}), true, true),
+            (json!({"metadata": {"labels": null}}), true, false),
+            (json!({"metadata": {"labels": {GROUP_LABEL: "spot"}}}), true, false),
+        ] {
+            let mut pod = with(gated.clone(), edit.clone());
+            let operations = patch(&object(&pod), is_gating);
+            json_patch::patch(&mut pod, &operations).unwrap();
+            let gates = if stays_gated { json!([theirs, ours]) } else { json!([theirs]) };
+            assert_eq!(pod["spec"]["schedulingGates"], gates, "{edit}");
+            assert_eq!(pod["metadata"]["labels"][GATED_LABEL].is_string(), stays_gated, "{edit}");
+        }
+    }
+}
