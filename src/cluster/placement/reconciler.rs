@@ -1,6 +1,6 @@
 //! The leader's work on one Topology: place its pods, rank them, replace those that cannot run, and report.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,6 +38,9 @@ pub struct Memory {
     /// When each pod was first seen with no node, by uid. The time in its condition is no use: that is when the pod
     /// was gated, since `PodScheduled` is false from then on.
     unschedulable_since: HashMap<String, Instant>,
+    /// The uids of the pods whose gates the API server refused to lift. They are left to the sweeper, since trying
+    /// each of them again on every change would crowd out its deletes.
+    refused: HashSet<String>,
     status_due: Option<Instant>,
 }
 
@@ -59,7 +62,10 @@ pub struct Reconciler<'a> {
 
 impl Memory {
     pub fn is_empty(&self) -> bool {
-        self.debts.is_empty() && self.unschedulable_since.is_empty() && self.status_due.is_none()
+        self.debts.is_empty()
+            && self.unschedulable_since.is_empty()
+            && self.refused.is_empty()
+            && self.status_due.is_none()
     }
 }
 
@@ -77,6 +83,7 @@ impl Reconciler<'_> {
         self.memory.debts.retain(|debt| debt.until > Instant::now());
         let is_unschedulable = |uid: &str| self.writer.roster.get(uid).is_some_and(|pod| pod.is_unschedulable);
         self.memory.unschedulable_since.retain(|uid, _| is_unschedulable(uid));
+        self.memory.refused.retain(|uid| self.writer.roster.get(uid).is_some_and(|pod| pod.gate.is_some()));
         let (pods, division) = (self.writer.roster.of(self.key), stored.map(divide));
         match &division {
             Some(Ok(Division { placement, .. })) if placement.is_of_pods => {
@@ -138,14 +145,22 @@ impl Reconciler<'_> {
     /// Gives the groups for which a pod now stands in.
     async fn carry_out(&mut self, placement: &Placement, actions: Vec<(&Arc<Member>, Action)>) -> Vec<String> {
         let (writer, is_leading) = (self.writer, self.is_leading);
-        let writes = Vec::from_iter(actions.into_iter().map(|(pod, action)| async move {
-            if is_leading() { write(writer, placement, pod, action).await } else { Ok(None) }
+        let actions = actions.into_iter().filter(|(pod, _)| !self.memory.refused.contains(&pod.uid));
+        let writes = Vec::from_iter(actions.map(|(pod, action)| async move {
+            (pod, if is_leading() { write(writer, placement, pod, action).await } else { Ok(None) })
         }));
         let outcomes: Vec<_> = stream::iter(writes).buffer_unordered(WRITES).collect().await;
-        if outcomes.iter().any(Result::is_err) {
-            self.come_back(RETRY);
+        let mut groups = Vec::new();
+        for (pod, outcome) in outcomes {
+            match outcome {
+                Ok(group) => groups.extend(group),
+                Err(Error::Invalid(..) | Error::Forbidden) if pod.gate.is_some() => {
+                    self.memory.refused.insert(pod.uid.clone());
+                }
+                Err(_) => self.come_back(RETRY),
+            }
         }
-        outcomes.into_iter().flatten().flatten().collect()
+        groups
     }
 
     /// A pod's affinity cannot be widened, so it is deleted. Its replacement is in the remainder, which has no

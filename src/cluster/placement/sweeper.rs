@@ -43,8 +43,12 @@ pub struct Sweeper {
 struct Background(Option<JoinHandle<()>>);
 
 impl Background {
+    fn is_busy(&self) -> bool {
+        self.0.as_ref().is_some_and(|batch| !batch.is_finished())
+    }
+
     fn start_unless_busy(&mut self, writes: impl Future<Output = ()> + Send + 'static) {
-        if self.0.as_ref().is_none_or(JoinHandle::is_finished) {
+        if !self.is_busy() {
             self.0 = Some(tokio::spawn(writes));
         }
     }
@@ -93,7 +97,9 @@ impl Sweeper {
     }
 
     fn lift_overdue(&mut self, waiting: &[Arc<Member>], only_labelled: Vec<Arc<Member>>) {
-        let overdue = waiting.iter().filter(|pod| self.age(pod) >= LIFT_AFTER).cloned().collect();
+        // Where lifts are known to fail, they must not slow down the deletes that free the pods.
+        let gives_way = |pod: &Member| self.replacing.is_busy() && self.pauses.is_paused(&pod.topology.namespace);
+        let overdue = waiting.iter().filter(|pod| self.age(pod) >= LIFT_AFTER && !gives_way(pod)).cloned().collect();
         let writer = self.writer.clone();
         self.lifting.start_unless_busy(async move {
             release(&writer, overdue, Outcome::Overdue, "no replica of skewgate placed it within ten seconds").await;
