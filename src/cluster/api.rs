@@ -55,6 +55,11 @@ impl Error {
     pub fn unreadable() -> Self {
         Self::Other("the answer could not be read".into())
     }
+
+    /// Whether the same request would get the same answer again.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Invalid(..) | Self::Forbidden)
+    }
 }
 
 pub async fn by<T, E: Into<Error>>(deadline: Instant, request: impl Future<Output = Result<T, E>>) -> Result<T, Error> {

@@ -23,6 +23,7 @@ pub struct Pauses(Mutex<HashMap<String, Pause>>);
 struct Pause {
     /// The pod that was last seen stuck at its gate.
     cause: Arc<Member>,
+    since: Instant,
     delay: Duration,
     next_trial: Instant,
     has_ended: bool,
@@ -40,7 +41,12 @@ impl Pauses {
     }
 
     pub fn is_paused(&self, namespace: &str) -> bool {
-        self.lock().get(namespace).is_some_and(|pause| !pause.has_ended)
+        self.since(namespace).is_some()
+    }
+
+    /// When the namespace's pause began, if it is paused.
+    pub fn since(&self, namespace: &str) -> Option<Instant> {
+        self.lock().get(namespace).filter(|pause| !pause.has_ended).map(|pause| pause.since)
     }
 
     pub fn count(&self) -> usize {
@@ -54,9 +60,10 @@ impl Pauses {
             tracing::warn!(namespace, pod = pod.name, "a gate cannot be lifted, so gating pauses in its namespace");
         }
         let mut pauses = self.lock();
-        let first = || Pause { cause: pod.clone(), delay: FIRST_DELAY, next_trial: now, has_ended: false };
+        let first = || Pause { cause: pod.clone(), since: now, delay: FIRST_DELAY, next_trial: now, has_ended: false };
         let pause = pauses.entry(namespace.clone()).or_insert_with(first);
         if pause.has_ended {
+            pause.since = now;
             pause.back_off();
         }
         pause.cause = pod.clone();

@@ -154,7 +154,7 @@ impl Reconciler<'_> {
         for (pod, outcome) in outcomes {
             match outcome {
                 Ok(group) => groups.extend(group),
-                Err(Error::Invalid(..) | Error::Forbidden) if pod.gate.is_some() => {
+                Err(error) if error.is_refusal() && pod.gate.is_some() => {
                     self.memory.refused.insert(pod.uid.clone());
                 }
                 Err(_) => self.come_back(RETRY),
@@ -254,7 +254,7 @@ async fn write(writer: &Writer, placement: &Placement, pod: &Member, action: Act
         }
         Ok(None) => Ok(None),
         // Trying again would not help, as when a policy forbids the group's toleration.
-        Err(refusal @ (Error::Invalid(..) | Error::Forbidden)) => {
+        Err(refusal) if refusal.is_refusal() => {
             let why = format!("the API server refused to place it: {refusal}");
             writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None)
         }

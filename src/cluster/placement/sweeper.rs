@@ -1,7 +1,7 @@
 //! No pod waits for long: every replica lifts the gates that the leader has left, and replaces a pod whose gate stays.
 //!
-//! A pod counts as stuck by its wait alone. Another webhook may refuse a write with any status, never answer it,
-//! or let it pass and put the gate back.
+//! A gate is stuck if a dry run of its lift is refused, or else by the wait alone: another webhook may also fail
+//! with any status, never answer, or let the write pass and put the gate back.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,10 +21,13 @@ use super::writer::{Outcome, WRITES, Writer};
 use crate::cluster::api;
 use crate::labels::GATED_LABEL;
 
+const DRY_RUN_AFTER: Duration = Duration::from_secs(1);
 const LIFT_AFTER: Duration = Duration::from_secs(10);
 const PAUSE_AFTER: Duration = Duration::from_secs(12);
-/// By then every replica has paused, so none gates the replacement.
-const REPLACE_AFTER: Duration = Duration::from_secs(14);
+/// In a paused namespace. A pod that can be updated has left its gate by then, even if its Topology is missing.
+const REPLACE_AFTER: Duration = Duration::from_secs(5);
+/// So long after this replica has paused, the others have too, and none gates a replacement.
+const ALL_PAUSED_AFTER: Duration = Duration::from_secs(2);
 /// No pod is at its gate for longer than this.
 pub const MAX_WAIT: Duration = Duration::from_secs(20);
 
@@ -33,6 +36,7 @@ pub struct Sweeper {
     pauses: Arc<Pauses>,
     /// By uid.
     first_seen: HashMap<String, Instant>,
+    dry_running: Background,
     lifting: Background,
     replacing: Background,
     trying: Background,
@@ -56,8 +60,8 @@ impl Background {
 
 impl Sweeper {
     pub fn new(writer: Arc<Writer>, pauses: Arc<Pauses>) -> Self {
-        let (lifting, replacing, trying) = Default::default();
-        Self { writer, pauses, first_seen: HashMap::new(), lifting, replacing, trying }
+        let (dry_running, lifting, replacing, trying) = Default::default();
+        Self { writer, pauses, first_seen: HashMap::new(), dry_running, lifting, replacing, trying }
     }
 
     /// With `also_lists` it does not rely on the watch, which may have stalled.
@@ -73,6 +77,7 @@ impl Sweeper {
         let (waiting, only_labelled): (Vec<_>, Vec<_>) = pods.into_values().partition(|pod| pod.gate.is_some());
 
         self.lift_overdue(&waiting, only_labelled);
+        self.pause_where_refused(&waiting);
         self.pause_where_stuck(&waiting);
         self.replace_stuck(&waiting);
         self.try_paused_namespaces();
@@ -107,6 +112,24 @@ impl Sweeper {
         });
     }
 
+    /// It tries one pod of each namespace. This leaves most of [`MAX_WAIT`] for the deletes, which may be many.
+    fn pause_where_refused(&mut self, waiting: &[Arc<Member>]) {
+        let is_due =
+            |pod: &Member| self.seen_for(pod) >= DRY_RUN_AFTER && !self.pauses.is_paused(&pod.topology.namespace);
+        let samples: HashMap<_, _> =
+            waiting.iter().filter(|pod| is_due(pod)).map(|pod| (pod.topology.namespace.clone(), pod.clone())).collect();
+        let (writer, pauses) = (self.writer.clone(), self.pauses.clone());
+        let dry_runs = stream::iter(samples.into_values()).for_each_concurrent(WRITES, move |pod| {
+            let (writer, pauses) = (writer.clone(), pauses.clone());
+            async move {
+                if writer.dry_run(&pod, &pod.without_gate()).await.is_err_and(|error| error.is_refusal()) {
+                    pauses.note_stuck(&pod, Instant::now());
+                }
+            }
+        });
+        self.dry_running.start_unless_busy(dry_runs);
+    }
+
     fn pause_where_stuck(&self, waiting: &[Arc<Member>]) {
         let is_lifted = |pod: &Member| self.writer.roster.get(&pod.uid).is_some_and(|now| now.gate.is_none());
         self.pauses.forget(is_lifted, Instant::now());
@@ -116,7 +139,11 @@ impl Sweeper {
     }
 
     fn replace_stuck(&mut self, waiting: &[Arc<Member>]) {
-        let stuck = waiting.iter().filter(|pod| self.seen_for(pod) >= REPLACE_AFTER).cloned().collect();
+        let have_all_paused = |pod: &Member| {
+            self.pauses.since(&pod.topology.namespace).is_some_and(|since| since.elapsed() >= ALL_PAUSED_AFTER)
+        };
+        let stuck =
+            waiting.iter().filter(|pod| self.seen_for(pod) >= REPLACE_AFTER && have_all_paused(pod)).cloned().collect();
         let writer = self.writer.clone();
         self.replacing.start_unless_busy(async move { replace(&writer, stuck).await });
     }

@@ -118,6 +118,30 @@ fn with_pod_updates_refused_pods_are_replaced_and_none_is_gated_until_a_write_wo
 
 #[test]
 #[ignore = "needs a control plane: run scripts/test"]
+fn a_pod_is_replaced_if_a_policy_refuses_only_the_lifting_of_its_gate() {
+    placing(|cluster, nodes, _servers| {
+        let head = json!({"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": "frozen"}});
+        let of_kind = |kind: &str, spec: Value| with(head.clone(), json!({"kind": kind, "spec": spec}));
+        let rule = json!({"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE", "UPDATE"], "resources": ["pods"]});
+        let frozen =
+            "oldObject == null ? object.metadata.?name.orValue('') != 'is-in-force' : object.spec == oldObject.spec";
+        let policy = json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [{"expression": frozen, "reason": "Forbidden"}]});
+        let binding = json!({"policyName": "frozen", "validationActions": ["Deny"]});
+        let objects =
+            [of_kind("ValidatingAdmissionPolicy", policy), of_kind("ValidatingAdmissionPolicyBinding", binding)];
+        cluster.send("create", &objects).ok();
+        eventually("the policy is in force", || {
+            cluster.kubectl("run is-in-force --image=a --dry-run=server").stderr.contains("frozen")
+        });
+        assert_short(&waits_during(nodes, || {
+            cluster.send("create", &Nodes::example("web", 10)).ok();
+            assert_eq!(nodes.settled("web", 10), "-=10");
+        }));
+    });
+}
+
+#[test]
+#[ignore = "needs a control plane: run scripts/test"]
 fn a_pod_is_replaced_too_if_its_update_hangs_or_gets_its_gate_back() {
     placing(|cluster, nodes, _servers| {
         beside_webhook(cluster, nodes, |pod| match app_of(pod).as_str() {
