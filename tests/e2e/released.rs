@@ -49,8 +49,10 @@ fn its_commands_give_the_same_status_json_hashes_and_override_tokens() {
         let runs = release.json("runs.json");
         assert!(runs.len() > 10);
         for then in runs {
+            // The step that CHANGELOG.md asks for. The Deployment in the Topology example did not opt in.
             let args = then["args"].as_str().unwrap();
-            let now = release.run(args).exits(then["exit"].as_i64().unwrap() as i32).json();
+            let args = args.replace("render examples/topology", "render --opted-in-only=false examples/topology");
+            let now = release.run(&args).exits(then["exit"].as_i64().unwrap() as i32).json();
             assert!(still_holds(&then["prints"], &now), "{then}\n{now}");
         }
         let stamped = release.run("mutate stamped.json --old stamped.json -o json").ok().json();

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use crate::support::nodes::{Nodes, PODS};
 use crate::support::{ControlPlane, Installation, Server, eventually, run, while_repeating, with, yaml};
 
-const GATED: &str = "skewgate.dev/gated";
+pub const GATED: &str = "skewgate.dev/gated";
 
-fn placing(test: impl FnOnce(&ControlPlane, &Nodes, [Server; 2])) {
+pub fn placing(test: impl FnOnce(&ControlPlane, &Nodes, [Server; 2])) {
     let cluster = ControlPlane::start_with(&["--scheduler"]);
     let (nodes, installation) =
         (Nodes::add_to(&cluster).with_kubelet(), Installation::by_helm(&cluster, "--set placement.enabled=true"));
@@ -26,7 +26,7 @@ fn spelt(counts: &[(&str, usize)]) -> String {
         .join(" ")
 }
 
-fn thirty_percent(total: usize) -> String {
+pub fn thirty_percent(total: usize) -> String {
     spelt(&[("spot", total * 3 / 10), ("steady", total - total * 3 / 10)])
 }
 
@@ -217,7 +217,7 @@ fn no_pod_waits_long_for_a_leader_that_is_dead() {
         cluster.send("create", &[stranded]).ok();
         eventually("its pods wait", || nodes.pods(GATED).len() == 2);
         drop(follower);
-        cluster.kubectl(&format!("delete pod --all-namespaces -l {GATED}")).ok();
+        cluster.kubectl(&format!("delete pod --all-namespaces -l {GATED} --field-selector spec.nodeName=")).ok();
         nodes.scale("next", 12);
         assert_eq!([nodes.settled("stranded", 2), nodes.settled("next", 12)], ["-=2", "-=2 spot=3 steady=7"]);
     });
