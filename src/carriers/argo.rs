@@ -56,13 +56,12 @@ fn status_of(application: &Field<'_>, chart: &str) -> ChartStatus {
     let revision = |sync: &Field<'_>| {
         Some(Revision::new(version_in(sync, application, chart)?.into_owned(), sync.node.get("deployedAt")))
     };
-    let mut revisions = Vec::from_iter(syncs.iter().rev().take(MAX_SYNCS).map_while(revision));
-    let running = revisions.first().map(|last| last.version.clone());
-    if let Some(version) = running.clone() {
-        // If its health changed long after the sync, the sync is not the cause.
-        revisions.insert(0, Revision::new(version, application.node.at("status.health.lastTransitionTime")));
-    }
-    ChartStatus { running, revisions }
+    let revisions = Vec::from_iter(syncs.iter().rev().take(MAX_SYNCS).map_while(revision));
+    let status = application.node.get("status");
+    let is_healthy = status.at("health.status").is("Healthy");
+    let troubled = status.at(if is_healthy { "operationState.startedAt" } else { "health.lastTransitionTime" });
+    let troubled = if troubled.exists() { troubled } else { status.get("reconciledAt") };
+    ChartStatus::new(revisions.first().map(|last| last.version.clone()), revisions, troubled)
 }
 
 fn version_in<'a>(sync: &Field<'a>, application: &Field<'a>, chart: &str) -> Option<Cow<'a, str>> {

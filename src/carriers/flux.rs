@@ -1,6 +1,7 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
 use super::release::Release;
+use super::status::condition;
 use super::values::Values;
 use super::{Carrier, ChartStatus, Document, Field, Form, Holds, Links, Revision, See, Written};
 use crate::manifest::{KUSTOMIZATION_NAMES, Manifest};
@@ -126,7 +127,8 @@ pub fn status_of(release: &Object) -> ChartStatus {
     let version = |entry: Node<'_>| Some(entry.get("chartVersion").str()?.into_owned());
     let revision = |entry| Some(Revision::new(version(entry)?, entry.get("lastDeployed")));
     let revisions = release.at("status.history").items().into_iter().filter_map(revision).collect();
-    ChartStatus { running: version(deployed(release)), revisions }
+    let troubled = condition(release.at("status"), "Ready").get("lastTransitionTime");
+    ChartStatus::new(version(deployed(release)), revisions, troubled)
 }
 
 fn values_of(release: Document<'_>) -> Values {

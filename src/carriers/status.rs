@@ -27,6 +27,17 @@ pub struct ChartStatus {
     pub revisions: Vec<Revision<String>>,
 }
 
+impl ChartStatus {
+    /// `troubled` is when the release stopped being healthy. If that was long after its version came, the version is
+    /// not the cause, so it counts as one more revision.
+    pub fn new(running: Option<String>, mut revisions: Vec<Revision<String>>, troubled: Node<'_>) -> Self {
+        if let Some(last) = revisions.first() {
+            revisions.insert(0, Revision::new(last.version.clone(), troubled));
+        }
+        Self { running, revisions }
+    }
+}
+
 /// A version that a workload or release was given.
 #[derive(Clone)]
 pub struct Revision<V> {
@@ -65,7 +76,7 @@ pub fn is_rolling_out(workload: &Object) -> bool {
     is_unseen || pods.has_outdated() || (pods.is_unfinished && pods.are_all_down())
 }
 
-fn condition<'a>(status: Node<'a>, kind: &str) -> Node<'a> {
+pub(super) fn condition<'a>(status: Node<'a>, kind: &str) -> Node<'a> {
     status.get("conditions").find_item("type", kind).map(|(_, condition)| condition).unwrap_or_default()
 }
 

@@ -62,14 +62,16 @@ impl Pin {
         let is_previous = |version: &Version| {
             version.series != own.series || (to.series == own.series && version.compare_numbers(&own).is_ne())
         };
-        let Some((index, previous)) = revisions.iter().enumerate().find(|(_, it)| is_previous(&it.version)) else {
-            return to.compare(&own).is_lt() && self.system.is_within_one_series(to.series, own.series);
-        };
-        let replaced = index.checked_sub(1).and_then(|next| revisions.get(next)?.time);
-        let latest = revisions.iter().filter_map(|revision| revision.time).max();
-        let has_stood = replaced.zip(latest).is_some_and(|(replaced, latest)| {
-            latest.duration_since(replaced) > SignedDuration::from_hours(ROLLBACK_DAYS * 24)
-        });
-        !has_stood && !self.system.objection(&previous.version, to).is_some_and(|strength| strength.denies())
+        let since = revisions.iter().take_while(|it| !is_previous(&it.version));
+        let times = since.clone().filter_map(|revision| revision.time);
+        let has_stood =
+            times.clone().min().zip(times.max()).is_some_and(|(first, last)| {
+                last.duration_since(first) > SignedDuration::from_hours(ROLLBACK_DAYS * 24)
+            });
+        match revisions.get(since.count()) {
+            _ if has_stood => false,
+            Some(previous) => !self.system.objection(&previous.version, to).is_some_and(|strength| strength.denies()),
+            None => to.compare(&own).is_lt() && self.system.is_within_one_series(to.series, own.series),
+        }
     }
 }

@@ -87,7 +87,16 @@ fn what_is_not_healthy_goes_back_to_the_version_before_it_and_no_lower() {
     };
     let lately = released(&[("1.9.0", "deployed", 2), ("1.8.2", "superseded", 1)]);
     let long_ago = released(&[("1.9.0", "deployed", 30), ("1.9.0", "superseded", 2), ("1.8.2", "superseded", 1)]);
+    let mut waiting = with(lately.clone(), condition("Ready", "Unknown", "Progressing"));
+    waiting["conditions"][0]["lastTransitionTime"] = day(30).into();
+    let patched = released(&[("1.9.0", "failed", 30), ("1.9.0", "deployed", 1)]);
+    let undated = with(synced(2), json!({"health": {"lastTransitionTime": null}, "reconciledAt": day(30)}));
+    let failed = json!({"health": {"status": "Healthy"}, "operationState": {"phase": "Failed", "startedAt": day(30)}});
     let cases = [
+        ("HelmRelease", waiting, "1.8.2", REFUSED),
+        ("HelmRelease", patched, "1.8.2", REFUSED),
+        ("Application", undated, "1.6.2", REFUSED),
+        ("Application", with(synced(2), failed), "1.6.2", REFUSED),
         ("Application", synced(2), "1.6.2", GOES_BACK),
         ("Application", synced(2), "1.7.3", GOES_BACK),
         ("Application", synced(2), "1.5.0", REFUSED),
