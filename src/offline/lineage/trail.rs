@@ -74,7 +74,7 @@ impl<'a, T: Traceable> Trail<'a, T> {
                 anyhow::ensure!(!self.archive.is_shallow()?, "this is a shallow clone; {UNSHALLOW}");
                 break;
             };
-            let files = BTreeSet::from_iter(self.current.other_files().into_iter().chain([file]));
+            let files = BTreeSet::from_iter(self.current.other_files().into_iter().chain([file.clone()]));
             let edit = |reach| {
                 let change = self.archive.change(&commit.id, &parent, &files, reach);
                 change.map(|change| self.current.edit_in(&change.0, &change.1))
@@ -84,7 +84,10 @@ impl<'a, T: Traceable> Trail<'a, T> {
                 changed => changed,
             };
             let Edit::Changed { before, after } = edit else {
-                self.added_by = matches!(edit, Edit::Added).then_some(commit);
+                // What was broken, commented out or deleted for a while is not new.
+                let series = self.current.version().map(|version| version.series.to_string()).unwrap_or_default();
+                let is_new = matches!(edit, Edit::Added) && self.archive.last_edit(&parent, &file, &series)?.is_none();
+                self.added_by = is_new.then_some(commit);
                 break;
             };
             let Some(version) = before.version() else { break };

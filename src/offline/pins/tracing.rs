@@ -63,8 +63,10 @@ impl Traceable for TracedPin<'_> {
         let pairs = instances::pair(&new_pins, &old_pins).finish().filter(|(it, _)| is_alike(it.located));
         let Some((instance, past)) = pairs.min_by_key(|(it, _)| differences(it.located)) else { return Edit::Unknown };
         let traced = |it: &Instance<'_>| Self { engine, located: it.located.clone() };
+        let is_in_old_object = pasts.get(&instance.located.host.position()).is_some_and(|it| it.manifest().is_some());
         match past {
-            Past::New => Edit::Added,
+            // An old object may have run it under another image or command.
+            Past::New if !is_in_old_object => Edit::Added,
             Past::Was(old) if !instance.may_have_been(old) || instance.located.pin.is_apart_from(&old.located.pin) => {
                 Edit::Added
             }

@@ -190,6 +190,7 @@ fn an_installation_that_was_just_added_may_be_lowered() {
         ("0:none 50:1.9.0 60:1.9.1 65:1.7.3", "deny version-downgrade"),
         ("0:none 50:1.8.0 51:1.9.0 52:1.7.3", "deny version-downgrade"),
         ("0:none 50:1.7.3 50:1.9.0", "deny version-skip"),
+        ("0:none 1:1.9.0 49:none 50:1.9.1 51:1.7.3", "deny version-downgrade"),
         // A repository's first commit may hold what has run for years.
         ("50:1.9.0 50:1.7.3", "deny version-downgrade"),
     ] {
