@@ -41,7 +41,8 @@ pub fn text_looks_like_one(text: &str) -> bool {
     let is_json_of_another_tool = text.trim_start().starts_with('{') && !has("apiVersion");
     MARKS.into_iter().filter(|key| has(key)).count() >= 2
         && !is_json_of_another_tool
-        && text.lines().any(|line| Some(indent(line)) == top && starts_object(line))
+        && (text.lines().find(has_content).is_some_and(starts_object)
+            || text.lines().any(|line| Some(indent(line)) == top && starts_object(line)))
 }
 
 /// Such as `v1` or `example.com/v2beta1`.
@@ -54,8 +55,9 @@ fn is_api_version(text: &str) -> bool {
     }
 }
 
+/// Other tools spell theirs in lower case.
 fn is_kind(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_uppercase())
+    text.chars().take_while(char::is_ascii_alphanumeric).any(|c| c.is_ascii_uppercase())
 }
 
 /// The document's object, or the items of a list. kubectl takes any object with `items` for a list.

@@ -94,6 +94,8 @@ fn a_broken_manifest_is_exit_2_after_the_other_findings() {
         HEAD.replace("apiVersion:", "apiVersion"),
         HEAD.replace("kind: ConfigMap\n", ""),
         format!(" {HEAD}"),
+        format!("  {}", HEAD.replace("kind", "  kind")),
+        "kind: configMap\nmetadata: {name: a}\n".to_owned(),
         "{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\",,}".to_owned(),
     ] {
         let run = skip_beside("a.yaml", &broken).skewgate(CHECK).exits(2);
