@@ -33,7 +33,10 @@ fn sets_any(settings: &[String], object: &Object, setting: Setting<'_>) -> bool 
         _ if settings.is_empty() => return false,
         Setting::Container { .. } => ["command", "args", "env"].map(|key| setting.get(key)).into(),
         Setting::Values(view) if !first_words.clone().any(|word| view.is_among(word)) => return false,
-        Setting::Values(view) => view.ancestor(storage::release_depth(view)).nodes().collect(),
+        Setting::Values(view) => {
+            let release = view.ancestor(storage::release_depth(view));
+            release.nodes().chain(view.nodes().filter(|_| release.path != view.path)).collect()
+        }
         Setting::Bare => vec![object.at("spec")],
     };
     let mut words = String::from(" ");
@@ -43,12 +46,14 @@ fn sets_any(settings: &[String], object: &Object, setting: Setting<'_>) -> bool 
 
 /// Spells `--save ''`, `save: ""`, a line of a configuration file and a `name` with its `value` alike.
 fn add_words(node: Node<'_>, words: &mut String) {
+    // What has an image of its own is another container.
+    let is_own = |part: &Node<'_>| !part.get("image").exists();
     match node.kind() {
         Type::Mapping if node.get("name").exists() && node.get("value").exists() => {
             ["name", "value"].iter().for_each(|key| add_words(node.get(key), words));
         }
-        Type::Mapping => node.members().flat_map(<[_; 2]>::from).for_each(|part| add_words(part, words)),
-        Type::List => node.parts(Type::List).for_each(|item| add_words(item, words)),
+        Type::Mapping => node.members().flat_map(<[_; 2]>::from).filter(is_own).for_each(|it| add_words(it, words)),
+        Type::List => node.parts(Type::List).filter(is_own).for_each(|item| add_words(item, words)),
         _ => {
             let text = node.str().unwrap_or(node.json().into());
             let text = if text.is_empty() && node.exists() { "''" } else { &text };

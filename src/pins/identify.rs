@@ -1,5 +1,6 @@
 //! Whose version a sighting is, and how it is to be read.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::exemptions::{self, are_met};
@@ -23,6 +24,8 @@ pub struct Finder<'a> {
     pub document: Document<'a>,
     pub pins: Vec<Pin>,
     pub unread: Unread,
+    /// How often all of the values have been searched for upgraders.
+    pub searches: Cell<usize>,
 }
 
 fn by_pattern(pattern: &Option<Parsed<regex_lite::Regex>>) -> Scale {
@@ -172,7 +175,7 @@ impl Finder<'_> {
         for (index, exemption) in system.spec.exemptions.iter().enumerate() {
             let upgraders = match &exemption.upgraded_by {
                 _ if !exemptions::holds(exemption, object, setting) => continue,
-                Some(spec) => Search { system: &system, spec }.around(sighting),
+                Some(spec) => Search { system: &system, spec, searches: &self.searches }.around(sighting),
                 None => vec![Upgrader { target: None, doubt: None }],
             };
             pin.exemptions.extend(upgraders.into_iter().map(|Upgrader { target, doubt }| Exempt {

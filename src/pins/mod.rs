@@ -5,12 +5,14 @@ mod exemptions;
 mod identify;
 mod mounts;
 pub mod pairing;
+mod shell;
 mod status;
 mod storage;
 mod unread;
 mod upgraders;
 mod usage;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use self::identify::Finder;
@@ -85,7 +87,8 @@ pub struct Found {
 }
 
 pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
-    let mut finder = Finder { catalog, document, pins: Vec::new(), unread: unread::Unread::default() };
+    let mut finder =
+        Finder { catalog, document, pins: Vec::new(), unread: unread::Unread::default(), searches: Cell::new(0) };
     finder.add_fields();
     let mut has_sighting = false;
     let is_carrier = carriers::read(document, &mut |sighting| {

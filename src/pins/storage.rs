@@ -10,6 +10,8 @@ use crate::object::{Node, Segment, Type};
 use crate::policy::format::Data;
 
 const EPHEMERAL_VOLUMES: [&str; 6] = ["emptyDir", "ephemeral", "configMap", "secret", "projected", "downwardAPI"];
+/// In a command line, these lead to a configuration file.
+const CONFIGURATION_WORDS: [&str; 4] = ["conf", ".cnf", ".yaml", " -f "];
 /// In charts that describe whole pods, these keys lead from a release's settings to its containers.
 const POD_KEYS: [&str; 4] = ["controllers", "containers", "sidecars", "additionalContainers"];
 
@@ -29,10 +31,10 @@ pub enum Evidence {
     Own,
     /// It is mounted elsewhere, and the command line names it.
     Named,
-    /// As `Named`, while the usual place of the data has a volume that does not last.
-    NamedBesideScratch,
-    /// It is mounted elsewhere, where a configuration file may have moved the data.
+    /// It is mounted elsewhere, where a configuration file or the entrypoint may have moved the data.
     Elsewhere,
+    /// It is mounted elsewhere, and nothing suggests that the data was moved there.
+    Slight,
     /// The values leave it to the chart.
     Unsaid,
 }
@@ -41,6 +43,7 @@ pub struct Mount<'a> {
     pub point: Cow<'a, str>,
     /// The volume and the folder in it, if it lasts.
     name: Option<String>,
+    is_read_only: bool,
 }
 
 /// `is_known_cache` says that its chart gives it no volume unasked.
@@ -98,18 +101,20 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     };
     let holds_data = |mount: &Mount<'_>| folders.iter().any(|folder| folder.starts_with(&*mount.point));
     let holds_part = |mount: &Mount<'_>| folders.iter().any(|folder| Path::new(&*mount.point).starts_with(folder));
-    let line = command::line(setting);
+    let line = command::words(setting).join(" ");
     let lasting = |is_holder: &dyn Fn(&Mount<'_>) -> bool| {
         BTreeSet::from_iter(mounts.iter().filter(|mount| is_holder(mount)).filter_map(|mount| mount.name.as_deref()))
     };
-    let named = lasting(&|mount| line.contains(&*mount.point));
+    let may_hold = |mount: &Mount<'_>| !mount.is_read_only && !Path::new(&*mount.point).starts_with("/etc");
+    let has_scratch = mounts.iter().any(|mount| holds_data(mount) || holds_part(mount));
+    let may_be_moved = !command::has_own(setting) || CONFIGURATION_WORDS.iter().any(|word| line.contains(word));
     // A volume for a part, such as the write-ahead log, counts only if none lasts for the whole.
-    let mut candidates = vec![(lasting(&holds_data), Evidence::Own), (lasting(&holds_part), Evidence::Own)];
-    if mounts.iter().any(|mount| holds_data(mount) || holds_part(mount)) {
-        candidates.push((named, Evidence::NamedBesideScratch));
-    } else {
-        candidates.extend([(named, Evidence::Named), (lasting(&|_| true), Evidence::Elsewhere)]);
-    }
+    let candidates = [
+        (lasting(&holds_data), Evidence::Own),
+        (lasting(&holds_part), Evidence::Own),
+        (lasting(&|mount| !has_scratch && may_hold(mount) && line.contains(&*mount.point)), Evidence::Named),
+        (lasting(&may_hold), if may_be_moved && !has_scratch { Evidence::Elsewhere } else { Evidence::Slight }),
+    ];
     match candidates.into_iter().find(|(names, _)| !names.is_empty()) {
         Some((names, evidence)) => Storage::Volume { sort, name: format!("{names:?} {moved_to:?}"), evidence },
         None => Storage::Ephemeral,
@@ -126,7 +131,7 @@ fn of_container<'a>(container: Node<'a>, volumes: Node<'a>) -> Vec<Mount<'a>> {
             ["persistentVolumeClaim.claimName", "hostPath.path", "nfs.path"].iter().find_map(|it| volume.at(it).str());
         let lasts = !EPHEMERAL_VOLUMES.iter().any(|kind| volume.get(kind).exists());
         let name = lasts.then(|| format!("{} {}", own.unwrap_or(name), mount.get("subPath").json()));
-        Some(Mount { point: mount.get("mountPath").str()?, name })
+        Some(Mount { point: mount.get("mountPath").str()?, name, is_read_only: mount.get("readOnly").is_true() })
     };
     container.get("volumeMounts").parts(Type::List).filter_map(read).collect()
 }
@@ -183,6 +188,7 @@ fn of_controller<'a>(container: &View<'a>, depth: usize, name: &str, volume: &Vi
             .find_map(|key| mount.get(key).str())
             .unwrap_or_else(|| format!("/{name}").into()),
         name: (!is_ephemeral(volume)).then(|| format!("{claim} {}", mount.get("subPath").json())),
+        is_read_only: mount.get("readOnly").is_true(),
     };
     mounts.into_iter().map(read).collect()
 }

@@ -1,6 +1,8 @@
 //! The containers around a server that upgrade its data, and the series that each leads to.
 
-use super::{command, storage};
+use std::cell::Cell;
+
+use super::{command, shell, storage};
 use crate::carriers::{Hint, Setting, Sighting, Subject, View};
 use crate::catalog::System;
 use crate::object::{Node, Segment, Type};
@@ -10,8 +12,14 @@ use crate::rules::version::Series;
 
 const UNREAD_TAG: &str = "its upgrader's tag names no version, so it may upgrade the data";
 const UNREAD_TEXT: &str = "a template names an upgrader, which may upgrade the data";
+const UNREAD_SCRIPT: &str = "a script beside it may upgrade the data";
+const TOO_MANY: &str = "the values name an upgrader, and have too many servers to tell whose it is";
 const NO_MOUNT: &str = "it has an upgrader, but that mounts no volume";
 const ELSEWHERE: &str = "an upgrader stands elsewhere in the values, and may upgrade this data";
+/// With these, an upgrader changes nothing.
+const DRY_RUN_FLAGS: [&str; 2] = ["--check", "--dry-run"];
+/// In one document. Each is a pass over all of the values.
+const MAX_SEARCHES: usize = 20;
 
 #[derive(Clone)]
 pub struct Upgrader {
@@ -24,6 +32,7 @@ pub struct Upgrader {
 pub struct Search<'a> {
     pub system: &'a System,
     pub spec: &'a Upgraders,
+    pub searches: &'a Cell<usize>,
 }
 
 impl Search<'_> {
@@ -56,6 +65,9 @@ impl Search<'_> {
         let mut found = Vec::new();
         if !self.words().any(|word| server.is_among(word)) {
             return found;
+        }
+        if self.searches.replace(self.searches.get() + 1) >= MAX_SEARCHES {
+            return vec![Upgrader { target: None, doubt: Some(TOO_MANY) }];
         }
         // In a chart that describes whole pods, another controller has other data.
         let depth = storage::release_depth(server);
@@ -99,12 +111,21 @@ impl Search<'_> {
     }
 
     fn of(&self, image: Image<'_>, setting: Setting<'_>) -> Option<Upgrader> {
+        let calls = shell::calls(&command::words(setting));
+        let is_named = |call: &&shell::Call| self.spec.commands.iter().any(|name| call.program().contains(name));
+        let is_dry_run = |call: &&shell::Call| call.arguments.iter().any(|it| DRY_RUN_FLAGS.contains(&it.as_str()));
+        let call = calls.iter().filter(is_named).find(|call| !is_dry_run(call));
         if self.spec.images.iter().any(|spec| spec.lists(image.repository)) {
             let target = self.system.read_image_among(&self.spec.images, image).map(|version| version.series);
-            return Some(Upgrader { target, doubt: target.is_none().then_some(UNREAD_TAG) });
+            let is_replaced = command::has_own(setting) && call.is_none() && !calls.iter().any(|it| it.is_entrypoint());
+            let doubt = target.is_none().then_some(UNREAD_TAG).or(is_replaced.then_some(UNREAD_SCRIPT));
+            return Some(Upgrader { target, doubt });
         }
-        let line = command::line(setting);
-        let upgrades = command::calls(&line).any(|call| self.spec.commands.iter().any(|name| name == call.program));
-        upgrades.then(|| Upgrader { target: self.system.read_image(image).map(|version| version.series), doubt: None })
+        let call = call?;
+        // Debian installs each series in a folder of its number.
+        let in_path = call.path.split('/').find_map(|folder| self.system.read_any(folder));
+        let target = in_path.or_else(|| self.system.read_image(image)).map(|version| version.series);
+        let is_itself = self.spec.commands.iter().any(|name| name == call.program());
+        Some(Upgrader { target, doubt: (!is_itself).then_some(UNREAD_SCRIPT) })
     }
 }

@@ -36,12 +36,13 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         (Subject::Image { .. }, Setting::Values(view)) if !view.path.is_empty()
     );
     let doubt = match (sighting.hint, role, evidence) {
-        (Hint::Helper, _, evidence) if evidence != Evidence::Own => return None,
-        (_, Role::Script { calls_client: true }, Evidence::Own | Evidence::Elsewhere) => Some(BY_COMMAND),
-        (_, Role::Script { calls_client: true }, _) => return None,
+        (Hint::Helper, _, evidence) if evidence != Evidence::Own && !is_under_own_name(system, sighting) => {
+            return None;
+        }
+        (_, Role::Script { calls_client: true }, _) => Some(BY_COMMAND),
         (Hint::Helper | Hint::LikelyHelper, ..) => Some(BY_KEY),
         (Hint::MayBeHelper, _, evidence) if evidence != Evidence::Own => Some(BY_KEY),
-        (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::NamedBesideScratch) => Some(BY_VOLUME),
+        (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::Slight) => Some(BY_VOLUME),
         (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(AS_CACHE),
         _ => None,
     };
@@ -49,6 +50,12 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         return Some(Usage { storage: Some(Storage::Unknown), doubt: doubt.or(Some(AS_EXTERNAL)) });
     }
     Some(Usage { storage, doubt })
+}
+
+/// As in `jobs.postgresql`, which may be the database of the jobs.
+fn is_under_own_name(system: &System, sighting: &Sighting<'_>) -> bool {
+    let Setting::Values(view) = sighting.setting else { return false };
+    view.path.last().and_then(Segment::as_key).is_some_and(|key| system.words().any(|word| word == key))
 }
 
 /// A subchart's values stand under its name.

@@ -16,6 +16,10 @@ fn a_major_is_exempt_only_beside_something_that_upgrades_the_data_to_it() {
         ("image: 'tianon/postgres-upgrade:16-to-17'", "data", EXEMPT),
         ("image: 'postgres:17', command: [sh, -c, 'gosu postgres pg_upgrade --link']", "data", EXEMPT),
         ("image: 'acme/tools:1', command: [/usr/lib/postgresql/17/bin/pg_upgrade]", "data", EXEMPT),
+        ("image: 'postgres:16', command: [/usr/lib/postgresql/17/bin/pg_upgrade]", "data", EXEMPT),
+        ("image: 'postgres:17', command: [/scripts/pg_upgrade.sh]", "data", DOUBTED),
+        ("image: 'postgres:17', command: [pg_upgrade, --check]", "data", SKIP),
+        ("image: 'pgautoupgrade/pgautoupgrade:17-bookworm', command: ['true']", "data", DOUBTED),
         ("image: 'pgautoupgrade/pgautoupgrade:latest'", "data", DOUBTED),
         ("image: 'pgautoupgrade/pgautoupgrade:16-bookworm'", "data", SKIP),
         ("image: 'tianon/postgres-upgrade:15-to-16'", "data", SKIP),
@@ -55,6 +59,7 @@ fn a_setting_exempts_only_where_it_is_set_and_not_undone() {
         (r#"config: "appendonly no\nsave \"\"""#, EXEMPT),
         (r#"config: "appendonly yes\nsave \"\"""#, refused),
         (r##"config: "# save \"\"""##, refused),
+        ("cache: {image: 'app:1', args: [--save, '']}", refused),
         ("args: [--rdb-version-check, relaxed]", EXEMPT),
         ("args: [--rdb-version-check, strict]", refused),
     ];
@@ -98,6 +103,12 @@ fn postgres_18_does_not_start_with_a_volume_where_17_had_it() {
         ),
         Case::new("overridden", old.clone(), allowing(new.clone(), "version-unsupported=17..18"), &doubted),
         Case::new("another publisher", old, on_new_claim("bitnami/postgresql:18.0.0"), EXEMPT),
+        Case::new(
+            "it was the latest",
+            on_new_claim("postgres:latest"),
+            new.clone(),
+            "warn version-assumed, warn version-unsupported",
+        ),
         Case::new("it has been running", new.clone(), on_new_claim("postgres:18.1"), "warn version-unsupported"),
     ]);
 }

@@ -32,7 +32,10 @@ fn a_command_line_and_a_mount_say_whether_it_is_a_server() {
     let (data, script) = ("/var/lib/mysql", |text: &str| json!(["sh", "-c", text]));
     let cases = [
         (mongo, json!(["mongod", "--config", "/etc/mongod.conf"]), "/mongo", SKIP),
-        (mongo, json!(["numactl", "--interleave=all", "mongod"]), "/mongo", SKIP),
+        (mongo, json!(["numactl", "--interleave=all", "mongod", "-f", "/mongod"]), "/srv", SKIP),
+        (mongo, json!(["mongod", "--bind_ip_all"]), "/logs", DOUBTED),
+        (mongo, json!(["mongod", "--bind_ip_all"]), "/etc/localtime", ""),
+        (mongo, script("sleep 5; /start.sh --dbpath /mongo"), "/mongo", SKIP),
         (mongo, json!(["/start.sh", "--dbpath", "/mongo"]), "/mongo", SKIP),
         (mongo, json!(["/start.sh"]), "/mongo", DOUBTED),
         (mysql, script("chown -R mysql /var/lib/mysql && exec docker-entrypoint.sh mysqld"), data, SKIP),
@@ -40,7 +43,8 @@ fn a_command_line_and_a_mount_say_whether_it_is_a_server() {
         (mysql, json!(["mysqld", "-u", "mysql"]), data, SKIP),
         (mysql, json!(["gosu", "mysql", "mysqld"]), data, SKIP),
         (mysql, script("until mysqladmin ping -h primary; do sleep 1; done\nexec mysqld"), data, SKIP),
-        (mysql, script("sleep 5; exec /start.sh"), data, DOUBTED),
+        (mysql, script("mysqladmin ping; exec /start.sh"), data, DOUBTED),
+        (mysql, script("HOST=\"mysqld\"\nwhile true; do mysqldump >/backups/a; sleep 1d; done"), "/backups", ""),
         (mysql, script("mysqldump -h db | gzip >/backups/db.gz"), "/backups", ""),
         (mysql, json!(["sleep", "infinity"]), data, ""),
         (mysql, json!(["docker-entrypoint.sh", "mysql", "-h", "db"]), data, ""),
@@ -64,6 +68,16 @@ fn a_command_line_and_a_mount_say_whether_it_is_a_server() {
 }
 
 #[test]
+fn a_claim_beside_a_scratch_volume_at_the_usual_place_may_hold_the_data() {
+    let make = |image: &str| {
+        let mounts = json!([{"name": "data", "mountPath": "/srv"}, {"name": "scratch", "mountPath": "/data/configdb"}]);
+        let volumes = json!([{"name": "scratch", "emptyDir": {}}]);
+        edited(edited(workload("StatefulSet", image), "/containers/0/volumeMounts", mounts), "/volumes", volumes)
+    };
+    assert_enforced([step("MongoDB", ["mongo:5.0", "mongo:7.0"], make, DOUBTED)]);
+}
+
+#[test]
 fn a_server_whose_data_may_be_in_another_service_is_warned_of_without_a_volume() {
     let make = |image: &str| edited(workload("Deployment", image), "/containers/0/volumeMounts", json!([]));
     assert_enforced([step("Nextcloud", ["nextcloud:28.0.1", "nextcloud:30.0.0"], make, DOUBTED)]);
@@ -83,6 +97,7 @@ fn a_key_in_the_values_only_hints_at_a_helper() {
             ("initDb: {image: 'postgres:@V@', persistence: {size: 1Gi}}", DOUBTED),
             ("backup: {image: 'postgres:@V@', command: [pg_dump]}", ""),
             ("test: {image: 'postgres:@V@', persistence: {enabled: false}}", ""),
+            ("jobs: {postgresql: {image: 'postgres:@V@'}}", DOUBTED),
             ("migrationJob: {image: 'postgres:@V@'}", ""),
             ("db: {type: agent, image: 'postgres:@V@'}", SKIP),
         ]

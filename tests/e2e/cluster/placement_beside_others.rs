@@ -73,7 +73,7 @@ fn waits_during(nodes: &Nodes, work: impl FnOnce()) -> Vec<Duration> {
 /// Prints the longest wait. The bound is twice the promised one, to leave room for a busy machine.
 #[track_caller]
 fn assert_short(waits: &[Duration]) {
-    let longest = waits.iter().max().expect("no pod was gated");
+    let longest = waits.iter().max().unwrap();
     println!("{} pods waited, the longest for {longest:.1?}", waits.len());
     assert!(*longest < Duration::from_secs(40), "{waits:?}");
 }
