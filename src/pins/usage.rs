@@ -52,10 +52,11 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
     Some(Usage { storage, doubt })
 }
 
-/// As in `jobs.postgresql`, which may be the database of the jobs.
+/// As in `jobs.postgresql` or `jobs.db`, which may be the database of the jobs.
 fn is_under_own_name(system: &System, sighting: &Sighting<'_>) -> bool {
     let Setting::Values(view) = sighting.setting else { return false };
-    view.path.last().and_then(Segment::as_key).is_some_and(|key| system.words().any(|word| word == key))
+    let mut names = system.words().chain(["db", "database"]);
+    view.path.last().and_then(Segment::as_key).is_some_and(|key| names.any(|name| name == key))
 }
 
 /// A subchart's values stand under its name.

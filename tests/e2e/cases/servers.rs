@@ -98,6 +98,7 @@ fn a_key_in_the_values_only_hints_at_a_helper() {
             ("backup: {image: 'postgres:@V@', command: [pg_dump]}", ""),
             ("test: {image: 'postgres:@V@', persistence: {enabled: false}}", ""),
             ("jobs: {postgresql: {image: 'postgres:@V@'}}", DOUBTED),
+            ("jobs: {db: {image: 'postgres:@V@'}}", DOUBTED),
             ("migrationJob: {image: 'postgres:@V@'}", ""),
             ("db: {type: agent, image: 'postgres:@V@'}", SKIP),
         ]
