@@ -4,7 +4,7 @@
 //! list is such a failure, and a CRD without a schema lets a list stand anywhere, so the type of each
 //! parent is tested too. CEL lets the `&&` or `||` around a failure decide without it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use k8s_openapi::api::admissionregistration::v1::RuleWithOperations;
@@ -13,7 +13,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelectorRequirement;
 use super::reach::Reach;
 use crate::guards::{Trigger, Watch};
 use crate::object::{FieldPath, SHORT_GRACE_SECONDS, Segment};
-use crate::policy::format::Condition;
+use crate::policy::format::{Condition, Parsed, Repository};
 
 /// The API server is slow to compile a longer expression, so a coarser one is tried first.
 const PREFERRED_LENGTH: usize = 16_000;
@@ -124,9 +124,7 @@ fn differs_in_items(list: &str, key: &Segment) -> String {
 
 /// True wherever a rule's `when` holds.
 fn holds(Condition { path, equals, starts_with, ends_with, contains, images }: &Condition) -> String {
-    // A repository holds no other character that means something in a regular expression.
-    let images = BTreeSet::from_iter(images.iter().map(|it| it.as_str().replace('.', "[.]").replace('*', "[^/]+")));
-    let images = (!images.is_empty()).then(|| format!("(^|/)({})([:@]|$)", Vec::from_iter(images).join("|")));
+    let images = (!images.is_empty()).then(|| pattern_of(images));
     let is_match = |value: String| {
         let parts = [("startsWith", starts_with), ("endsWith", ends_with), ("contains", contains)];
         let by_part = (parts.into_iter().filter(|(_, parts)| !parts.is_empty()))
@@ -154,6 +152,22 @@ fn holds(Condition { path, equals, starts_with, ends_with, contains, images }: &
             "type({items}) == list && (size({items}) > {MAX_ITEMS} || {items}.exists(i, {is_sound}{is_picked}{in_item}))"
         )
     })
+}
+
+/// Matches an image of any of these. Each publisher is spelt once, since several conditions hold the whole catalogue.
+fn pattern_of(repositories: &[Parsed<Repository>]) -> String {
+    let mut by_publisher: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for path in repositories.iter().map(|repository| repository.as_str()) {
+        let (publisher, name) = path.split_at(path.find('/').map_or(0, |slash| slash + 1));
+        by_publisher.entry(publisher).or_default().insert(name);
+    }
+    let of_publisher = |(publisher, names): (&str, BTreeSet<&str>)| match Vec::from_iter(names).as_slice() {
+        [name] => format!("{publisher}{name}"),
+        names => format!("{publisher}({})", names.join("|")),
+    };
+    let paths = Vec::from_iter(by_publisher.into_iter().map(of_publisher)).join("|");
+    // A repository holds no other character that means something in a regular expression.
+    format!("(^|/)({})([:@]|$)", paths.replace('.', "[.]").replace('*', "[^/]+"))
 }
 
 /// False unless the parents of the value under `keys` are mappings, and otherwise `of_value`.
@@ -186,10 +200,13 @@ pub fn in_namespaces(names: &[String]) -> String {
     format!("(request.?namespace.orValue('') in {})", list(names.iter()))
 }
 
-/// For an entry that several resources share.
-pub fn only_for(rule: &RuleWithOperations, expression: &str) -> String {
-    let [groups, plurals] = [&rule.api_groups, &rule.resources].map(|names| list(names.iter().flatten()));
-    format!("!(request.resource.group in {groups} && request.resource.resource in {plurals}) || ({expression})")
+/// For an entry that several resources share: the expression holds for those of these rules.
+pub fn only_for(rules: &[&RuleWithOperations], expression: &str) -> String {
+    let is_of = |rule: &&RuleWithOperations| {
+        let [groups, plurals] = [&rule.api_groups, &rule.resources].map(|names| list(names.iter().flatten()));
+        format!("request.resource.group in {groups} && request.resource.resource in {plurals}")
+    };
+    format!("!({}) || ({expression})", Vec::from_iter(rules.iter().map(is_of)).join(" || "))
 }
 
 fn old_or_new(test: String) -> String {

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use indexmap::IndexMap;
 use k8s_openapi::api::admissionregistration::v1::ValidatingWebhook;
 use serde::Serialize;
 
@@ -106,7 +107,10 @@ fn share(entries: &[(Standing, ValidatingWebhook)], lowest_kept: Standing) -> Ve
     let join = |(index, (frame, members)): (usize, (ValidatingWebhook, Vec<&ValidatingWebhook>))| {
         let rules = members.iter().flat_map(|it| it.rules.iter().flatten()).cloned().collect();
         let parts = members.iter().flat_map(|it| it.rules.iter().flatten().zip(it.match_conditions.iter().flatten()));
-        let own = parts.map(|(rule, own)| conditions::only_for(rule, &own.expression));
+        // Workloads have one condition between them, and it is the longest.
+        let mut by_expression: IndexMap<_, Vec<_>> = IndexMap::new();
+        parts.for_each(|(rule, own)| by_expression.entry(&own.expression).or_default().push(rule));
+        let own = by_expression.iter().map(|(expression, rules)| conditions::only_for(rules, expression));
         let conditions = Vec::from_iter(own.enumerate().map(|(index, it)| entries::condition(&index.to_string(), it)));
         ValidatingWebhook {
             name: format!("shared-{index}.{DOMAIN}"),
