@@ -63,14 +63,14 @@ type Nodes<'a> = Vec<(Node<'a>, &'a Layer)>;
 
 impl Values {
     fn push(&mut self, json: Option<String>, field: &Field<'_>, is_embedded: bool) {
-        match json.filter(|_| self.layers.len() < MAX_LAYERS) {
-            Some(json) => {
+        match json {
+            Some(json) if self.layers.len() < MAX_LAYERS => {
                 self.budget += MAX_PASSES * json.len();
                 self.layers.push(Layer { json, spot: field.spot(), is_embedded });
             }
-            None => {
+            json => {
                 self.is_partial = true;
-                self.unread.push((field.node.json().to_owned(), field.spot()));
+                self.unread.push((json.unwrap_or_else(|| field.node.json().to_owned()), field.spot()));
             }
         }
     }

@@ -128,12 +128,16 @@ impl Finder<'_> {
 
     /// A tag in the values wins over the chart's own version.
     fn of_chart(
-        &self,
+        &mut self,
         system: &Arc<System>,
         chart: &ChartSpec,
         own: Written,
         values: Option<&View<'_>>,
     ) -> Option<Pin> {
+        // In its own chart a tag stands without the image's name.
+        for (text, spot) in values.filter(|_| !chart.tags.is_empty()).into_iter().flat_map(View::unread_layers) {
+            self.unread.add_versions([system], text, spot);
+        }
         match values.and_then(|values| chart.tags.iter().find_map(|path| values.tag(path))) {
             Some((None, tag)) => return Some(of_tag(system, tag)),
             Some((Some(repository), tag)) => match self.of_image(&repository, tag) {

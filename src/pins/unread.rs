@@ -19,15 +19,21 @@ const KEY_PARTS: [&str; 4] = ["mage", "tag", "Tag", "version"];
 pub struct Unread(IndexMap<String, Pin>);
 
 impl Unread {
+    /// For each system whose image the text names.
     pub fn add_text(&mut self, catalog: &Catalog, text: &str, spot: &Spot) {
-        let entries = text.split("\\n").flat_map(|line| line.split(','));
-        let versions: String = entries.filter(|entry| KEY_PARTS.iter().any(|part| entry.contains(part))).collect();
         let is_named = |system: &&Arc<System>| {
             let mut repositories = system.spec.images.iter().flat_map(|image| &image.repositories);
             repositories.any(|it| it.as_str().split('/').all(|segment| segment == "*" || text.contains(segment)))
         };
+        self.add_versions(catalog.systems().filter(is_named), text, spot);
+    }
+
+    /// Only the entries of the text that may hold a version count.
+    pub fn add_versions<'a>(&mut self, systems: impl IntoIterator<Item = &'a Arc<System>>, text: &str, spot: &Spot) {
+        let entries = text.split("\\n").flat_map(|line| line.split(','));
+        let versions: String = entries.filter(|entry| KEY_PARTS.iter().any(|part| entry.contains(part))).collect();
         if !versions.is_empty() {
-            catalog.systems().filter(is_named).for_each(|system| self.add(system, &versions, spot));
+            systems.into_iter().for_each(|system| self.add(system, &versions, spot));
         }
     }
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::carriers::{ARGO, edited, object, release, step, workload};
 use super::{Case, assert_verdicts};
+use crate::support::with;
 
 pub(super) const SKIP: &str = "deny version-skip";
 pub(super) const DOUBTED: &str = "warn version-skip";
@@ -161,6 +162,17 @@ fn a_change_in_what_is_past_a_limit_warns() {
         }
     };
     let (long, templated) = (embedded("# text\n".repeat(20_000)), embedded("{{ if .x }}\na: b\n".into()));
+    let of_own_chart = |helm: Value| {
+        let source = json!({"repoURL": "https://charts.bitnami.com/bitnami", "chart": "postgresql"});
+        object(ARGO, json!({"source": with(source, json!({"targetRevision": "15.5.0", "helm": helm}))}))
+    };
+    let own_tag = |tag: &str| of_own_chart(json!({"values": format!("image:\n  tag: {tag}\n{{{{ if .x }}}}\na: b\n")}));
+    let late_parameter = |tag: &str| {
+        let parameters = (0..200).map(|index| json!({"name": format!("a{index}"), "value": "x"}));
+        of_own_chart(
+            json!({"parameters": Value::from_iter(parameters.chain([json!({"name": "image.tag", "value": tag})]))}),
+        )
+    };
     let both = |name: &str, make: &dyn Fn(&str) -> Value| {
         [step(name, ["16.4", "17.2"], make, UNREAD), step(name, ["16.4", "16.4"], make, "")]
     };
@@ -170,6 +182,8 @@ fn a_change_in_what_is_past_a_limit_warns() {
         both("many", &many),
         both("long", &long),
         both("templated", &templated),
+        both("the chart's own tag", &own_tag),
+        both("a late parameter", &late_parameter),
     ];
     let elsewhere = Case::new("no version", templated("16.4"), embedded("{{ if .x }}\na: c\n".into())("16.4"), "");
     assert_enforced(cases.into_iter().flatten().chain([elsewhere]));
