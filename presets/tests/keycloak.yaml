@@ -109,3 +109,9 @@ spec:
       patch:
         spec: {template: {spec: {containers: [{name: main, image: "quay.io/keycloak/keycloak:26.0.8", args: *args}]}}}
       expect: {errors: [version-downgrade], matched: true}
+    - name: one of Bitnami's lone majors to another
+      image: {from: "bitnami/keycloak:26", to: "bitnami/keycloak:24"}
+      expect: {warnings: [version-unreadable], matched: true}
+    - name: Bitnami's lone major on another base image
+      image: {from: "bitnami/keycloak:26-debian-11", to: "bitnami/keycloak:26-debian-12"}
+      expect: {matched: true}

@@ -2,7 +2,7 @@
 
 use super::preconditions;
 use crate::carriers::{Form, Health};
-use crate::catalog::{Precision, Reading, System, Unread};
+use crate::catalog::{Precision, Reading, Scale, System, Unread};
 use crate::finding::{Code, Finding, Token, Waiver};
 use crate::guards::version_change::{VersionChange, by_strength, unquoted};
 use crate::pins::{Pin, Source};
@@ -94,10 +94,16 @@ impl Move<'_> {
             (Form::Digest, _) if was_read => unchecked("a digest decides what runs, and names no version"),
             (Form::Absent | Form::Digest, _) => return None,
             // A bot moves such tags all day.
-            (_, Source::Tag) if !was_read => return None,
+            (_, Source::Tag) if !was_read && !self.names_another_major() => return None,
             _ => unchecked(&format!("{} names no version that can be compared", quoted(text))),
         };
         Some(finding.pinned_to(text))
+    }
+
+    /// A tag that its image's pattern does not take, such as Bitnami's `26`, may still show that much.
+    fn names_another_major(&self) -> bool {
+        let major = |pin: &Pin| Some(pin.system.read(&pin.written.text, &Scale::Own(None)).ok()?.version.series.major);
+        self.old.zip(major(self.new)).is_some_and(|(old, new)| major(old) != Some(new))
     }
 
     fn compare(&self, old_pin: &Pin, new: Reading) -> Vec<Finding> {
