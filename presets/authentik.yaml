@@ -75,7 +75,15 @@ spec:
           when:
             - path: "spec.template.spec.containers[*].env[name=AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES].value"
               equals: *yes
+        - reason: the setting that allows skipped releases is named, and may be on
+          moves: Up
+          isUnsure: true
+          mentions: [AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES]
+          unlessSets:
+            - AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES false
+            - AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES False
+            - AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES FALSE
       limits:
         - Whether a release is left from its last patch, and whether outposts match the server, is not checked.
         - A skip to a release before 2024.2 only warns, since it is not confirmed that the rule held then.
-        - The setting that allows skips is not seen in a Secret or ConfigMap.
+        - The setting that allows skips is not seen where only envFrom brings it in. Such a skip needs an override.

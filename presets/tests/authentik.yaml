@@ -131,3 +131,37 @@ spec:
                   image: ghcr.io/goauthentik/server:2026.8.3
                   env: [{name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES, value: "true"}]
       expect: {matched: true}
+    - name: a container that takes the setting from a ConfigMap
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "ghcr.io/goauthentik/server:2026.2.1"}]}}}
+      patch:
+        spec:
+          template:
+            spec:
+              containers:
+                - name: main
+                  image: ghcr.io/goauthentik/server:2026.8.3
+                  env:
+                    - name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES
+                      valueFrom: {configMapKeyRef: {name: a, key: skips}}
+      expect: {warnings: [version-skip], matched: true}
+    - name: a container that has the setting off
+      old:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: a}
+        spec: {template: {spec: {containers: [{name: main, image: "ghcr.io/goauthentik/server:2026.2.1"}]}}}
+      patch:
+        spec:
+          template:
+            spec:
+              containers:
+                - name: main
+                  image: ghcr.io/goauthentik/server:2026.8.3
+                  env:
+                    - name: AUTHENTIK_MIGRATIONS__DANGEROUSLY_ALLOW_MULTIPLE_MAJOR_VERSION_UPGRADES
+                      value: "false"
+      expect: {errors: [version-skip], matched: true}
