@@ -84,6 +84,12 @@ rules:
     verbs:
     - list
   - apiGroups:
+    - argoproj.io
+    resources:
+    - argocds
+    verbs:
+    - list
+  - apiGroups:
     - ceph.rook.io
     resources:
     - cephclusters

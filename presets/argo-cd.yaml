@@ -10,12 +10,12 @@ spec:
       sources:
         - https://github.com/argoproj/argo-cd/blob/v3.5.1/docs/operator-manual/tested-kubernetes-versions.md
         - https://github.com/bitnami/charts/tree/main/bitnami/argo-cd
+        - https://github.com/argoproj-labs/argocd-operator/blob/master/docs/reference/argocd.md#version
       checked: "2026-12-29"
       limits:
         - Skipped releases and downgrades are not checked.
         - The clusters that Argo CD deploys to are not checked, only the one that it runs on.
         - Charts before 5.20 and after 10.11 are not compared, unless the values set global.image.tag.
-        - The operator's ArgoCD objects are not read.
         - At admission, an upgrade of Kubernetes is not held against an application controller that runs as a Deployment.
       newest: "3.5"
       images:
@@ -40,6 +40,9 @@ spec:
              "7.4.0": "2.12", "7.7.0": "2.13", "7.8.0": "2.14", "8.0.0": "3.0", "8.3.0": "3.1", "9.1.0": "3.2",
              "9.4.0": "3.3", "9.5.12": "3.4", "10.2.3": "3.5"}
           known: ">=5.20.0, <10.12.0"
+      resources:
+        - resource: {group: argoproj.io, kind: ArgoCD, plural: argocds, scope: Namespaced}
+          version: spec.version
       workload: {kind: StatefulSet, labels: {app.kubernetes.io/name: argocd-application-controller}}
       fits:
         # The page lists three releases. Earlier ones are at earlier tags.

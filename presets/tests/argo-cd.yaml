@@ -48,3 +48,13 @@ spec:
       chart: {name: argo-cd, repository: "oci://registry.example.com/argo/bitnami", from: "7.1.7", to: "8.0.0"}
       controlPlane: v1.28.9
       expect: {matched: true}
+    - name: the operator's object is too new for the cluster
+      old: {apiVersion: argoproj.io/v1beta1, kind: ArgoCD, metadata: {name: a}, spec: {version: v3.4.7}}
+      patch: {spec: {version: v3.5.1}}
+      controlPlane: v1.32.2
+      expect: {warnings: [version-misfit], says: ["1.33"], matched: true}
+    - name: the operator's object leaves the version to the operator
+      old: {apiVersion: argoproj.io/v1beta1, kind: ArgoCD, metadata: {name: a}, spec: {version: v3.4.7}}
+      patch: {spec: {version: null}}
+      controlPlane: v1.32.2
+      expect: {matched: true}

@@ -33,6 +33,12 @@ cluster:
   verbs:
   - list
 - apiGroups:
+  - argoproj.io
+  resources:
+  - argocds
+  verbs:
+  - list
+- apiGroups:
   - ceph.rook.io
   resources:
   - cephclusters
