@@ -1,7 +1,6 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
 use super::release::Release;
-use super::status::condition;
 use super::values::Values;
 use super::{Carrier, ChartStatus, Document, Field, Form, Holds, Links, Revision, See, Written};
 use crate::manifest::{KUSTOMIZATION_NAMES, Manifest};
@@ -127,7 +126,7 @@ pub fn status_of(release: &Object) -> ChartStatus {
     let version = |entry: Node<'_>| Some(entry.get("chartVersion").str()?.into_owned());
     let revision = |entry| Some(Revision::new(version(entry)?, entry.get("lastDeployed")));
     let revisions = release.at("status.history").items().into_iter().filter_map(revision).collect();
-    let troubled = condition(release.at("status"), "Ready").get("lastTransitionTime");
+    let troubled = release.condition("Ready").get("lastTransitionTime");
     ChartStatus::new(version(deployed(release)), revisions, troubled)
 }
 

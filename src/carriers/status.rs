@@ -57,8 +57,8 @@ pub fn health(object: &Object) -> Health {
     let is_unhealthy = match object.kind() {
         _ if !status.exists() => false,
         "Deployment" | "StatefulSet" | "DaemonSet" | "Rollout" => return Pods::of(object).health(),
-        "HelmRelease" => has_helm_failed(status),
-        "HelmChart" => condition(status, "Failed").get("status").is("True"),
+        "HelmRelease" => has_helm_failed(object),
+        "HelmChart" => object.condition("Failed").get("status").is("True"),
         // Argo CD calls a StatefulSet that crash-loops `Progressing` for ever.
         "Application" => {
             is_any("health.status", ["Degraded", "Progressing"]) || is_any("operationState.phase", ["Failed", "Error"])
@@ -76,15 +76,11 @@ pub fn is_rolling_out(workload: &Object) -> bool {
     is_unseen || pods.has_outdated() || (pods.is_unfinished && pods.are_all_down())
 }
 
-pub(super) fn condition<'a>(status: Node<'a>, kind: &str) -> Node<'a> {
-    status.get("conditions").find_item("type", kind).map(|(_, condition)| condition).unwrap_or_default()
-}
-
-fn has_helm_failed(status: Node<'_>) -> bool {
-    let ready = condition(status, "Ready");
+fn has_helm_failed(release: &Object) -> bool {
+    let ready = release.condition("Ready");
     let reason = ready.get("reason").text();
     match ready.get("status").str().as_deref() {
-        _ if condition(status, "Released").get("status").is("False") => true,
+        _ if release.condition("Released").get("status").is("False") => true,
         Some("False") => reason.is_none_or(|reason| HELM_FAILURES.contains(&&*reason)),
         // Helm is still waiting for the new pods.
         Some("Unknown") => reason.is_some_and(|reason| reason == "Progressing"),
@@ -114,9 +110,9 @@ impl Pods {
         let is_unfinished = match workload.kind() {
             "StatefulSet" => status.get("currentRevision") != status.get("updateRevision"),
             "Rollout" => status.get("stableRS") != status.get("currentPodHash"),
-            _ => updated < total || !condition(status, "Progressing").get("reason").is("NewReplicaSetAvailable"),
+            _ => updated < total || !workload.condition("Progressing").get("reason").is("NewReplicaSetAvailable"),
         };
-        let is_false = |kind: &&str| condition(status, kind).get("status").is("False");
+        let is_false = |kind: &&str| workload.condition(kind).get("status").is("False");
         Self { total, updated, ready, is_unfinished, is_unavailable: ["Available", "Progressing"].iter().any(is_false) }
     }
 

@@ -176,8 +176,7 @@ impl<'a> Member<'a> {
 
     /// On a lost node this turns false, while the containers' status goes stale.
     fn is_ready(&self) -> bool {
-        let conditions = self.pod.at("status.conditions").items();
-        conditions.iter().any(|condition| condition.get("type").is("Ready") && condition.get("status").is("True"))
+        self.pod.condition("Ready").get("status").is("True")
     }
 
     /// A forced delete is reviewed twice. Refusing only the second would leave the pod stuck.

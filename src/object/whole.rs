@@ -163,6 +163,11 @@ impl Object {
         self.outline.descend(self.node(), ["metadata", "annotations", key]).map(as_stored)
     }
 
+    /// The condition of this type in its status.
+    pub fn condition(&self, kind: &str) -> Node<'_> {
+        self.at("status.conditions").find_item("type", kind).map(|(_, condition)| condition).unwrap_or_default()
+    }
+
     pub fn has_owner(&self) -> bool {
         !self.at("metadata.ownerReferences").items().is_empty()
     }

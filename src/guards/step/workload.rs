@@ -47,8 +47,7 @@ pub fn with_status(mut pin: Pin, workload: &Object, facts: &Facts) -> Result<Pin
         revisions.push(Revision::new(version, revision.at("metadata.creationTimestamp")));
     }
     for pod in pods_of(workload, facts)? {
-        let ready = pod.at("status.conditions").find_item("type", "Ready");
-        let is_ready = ready.is_some_and(|(_, condition)| condition.get("status").is("True"));
+        let is_ready = pod.condition("Ready").get("status").is("True");
         in_use.extend(version_in(pod.at("spec"), &pin).map(|version| InUse { version, is_ready }));
     }
 
