@@ -131,7 +131,7 @@ impl Reporting {
             report.promote_warnings();
         }
         let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
-        if !report.is_complete {
+        if !unreadable.is_empty() {
             let causes = some_of(unreadable.iter().map(Unreadable::to_string), "; ");
             output.unjudged = Some(anyhow::anyhow!("could not judge all of the input: {causes}"));
         }

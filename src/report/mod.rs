@@ -46,8 +46,6 @@ pub enum Format {
 
 pub struct Report<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// False if a part of the input could not be read. The last entries then say which.
-    pub is_complete: bool,
     /// Objects read.
     pub checked: usize,
     /// Those that some rule is about, and their files.
@@ -92,7 +90,6 @@ impl<'a> Report<'a> {
         entries.extend(remarks.into_iter().filter_map(|finding| remark(finding, None)));
         Self {
             entries,
-            is_complete: true,
             checked: loaded.manifests.len(),
             judged,
             passed_over: loaded.passed_over,
@@ -125,7 +122,6 @@ impl<'a> Report<'a> {
         let misfits = audit.misfits.iter().map(|it| Entry::new(it.finding.clone(), Some(&it.manifest.object), None));
         Self {
             entries: entries.chain(misfits).collect(),
-            is_complete: true,
             checked: audit.read,
             judged: audit.verdicts.iter().map(|(object, _)| (&**object, None)).collect(),
             passed_over: 0,
@@ -141,8 +137,11 @@ impl<'a> Report<'a> {
         for Unreadable { message, place } in faults {
             let finding = Finding::new(Severity::Error, Code::InputUnreadable, None, message.clone());
             self.entries.push(Entry::new(finding, None, place.clone()));
-            self.is_complete = false;
         }
+    }
+
+    fn is_complete(&self) -> bool {
+        self.entries.iter().all(|entry| entry.finding.code != Code::InputUnreadable)
     }
 
     /// An error that was let through stays a warning, or there would be no way through.
@@ -187,7 +186,7 @@ impl<'a> Report<'a> {
             .filter(|pins| *pins > 0 || self.judged.is_empty())
             .map(|pins| format!(", {} compared", count(pins as u64, "version")))
             .unwrap_or_default();
-        let verdict = match (self.is_complete, self.is_allowed()) {
+        let verdict = match (self.is_complete(), self.is_allowed()) {
             (false, _) => "incomplete",
             (true, true) => "allowed",
             (true, false) => "denied",
