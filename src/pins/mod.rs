@@ -12,7 +12,7 @@ mod unread;
 mod upgraders;
 mod usage;
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 use std::sync::Arc;
 
 use self::identify::Finder;
@@ -96,9 +96,10 @@ pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
         finder.add(&sighting);
     });
     finder.pins.extend(finder.unread.into_pins());
+    let health = LazyCell::new(|| carriers::health(document.object));
     for pin in &mut finder.pins {
         pin.places.extend(carriers::destination(document.object));
-        pin.status.health = carriers::health(document.object);
+        pin.status.health = *health;
     }
     Found { is_carrier: is_carrier || has_sighting || !finder.pins.is_empty(), pins: finder.pins }
 }

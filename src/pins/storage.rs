@@ -69,12 +69,11 @@ pub fn of(data: &Data, setting: Setting<'_>, is_known_cache: bool) -> Storage {
 pub fn mounts(setting: Setting<'_>) -> Option<Vec<Mount<'_>>> {
     match setting {
         Setting::Container { container, pod } => Some(of_container(container, pod.get("volumes"))),
-        Setting::Values(view) => {
-            let depth = release_depth(view);
-            let volumes = (view.path.get(depth)?.as_key()? == "controllers").then(|| controller_volumes(view))?;
+        Setting::Values(view) if is_in_controller(view) => {
+            let (depth, volumes) = (release_depth(view), controller_volumes(view));
             Some(volumes.iter().flat_map(|(name, volume)| of_controller(view, depth, name, volume)).collect())
         }
-        Setting::Bare => None,
+        Setting::Values(_) | Setting::Bare => None,
     }
 }
 
@@ -82,6 +81,11 @@ pub fn mounts(setting: Setting<'_>) -> Option<Vec<Mount<'_>>> {
 pub fn release_depth(view: &View<'_>) -> usize {
     let is_pod_key = |segment: &Segment| segment.as_key().is_some_and(|key| POD_KEYS.contains(&key));
     view.path.iter().position(is_pod_key).unwrap_or(view.path.len())
+}
+
+/// Whether an image stands under `controllers`, in a chart that describes whole pods.
+pub fn is_in_controller(view: &View<'_>) -> bool {
+    view.path.get(release_depth(view)).and_then(Segment::as_key) == Some("controllers")
 }
 
 /// The entry of an environment variable, in a list or in a mapping.

@@ -70,9 +70,8 @@ impl Search<'_> {
             return vec![Upgrader { target: None, doubt: Some(TOO_MANY) }];
         }
         // In a chart that describes whole pods, another controller has other data.
-        let depth = storage::release_depth(server);
-        let has_controller = server.path.get(depth).and_then(Segment::as_key) == Some("controllers");
-        let own_part = server.path.get(..if has_controller { depth + 2 } else { depth }).unwrap_or_default();
+        let depth = storage::release_depth(server) + if storage::is_in_controller(server) { 2 } else { 0 };
+        let own_part = server.path.get(..depth).unwrap_or_default();
         server.ancestor(0).read_images("", &mut |sighting| {
             let Some(upgrader) = self.of_sighting(&sighting) else { return };
             let Setting::Values(view) = sighting.setting else { return found.push(upgrader) };

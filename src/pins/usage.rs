@@ -22,7 +22,7 @@ pub struct Usage {
 /// `None` for what surely is no server.
 pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
     let role = command::role(system, sighting.setting);
-    if role == Role::Client || sighting.hint == Hint::RunsOnce {
+    if role == Role::Client {
         return None;
     }
     let data = system.spec.data.as_ref();
