@@ -9,6 +9,7 @@ package_of() {
     etcd) echo etcd=3.4.16 ;;
     helm) echo kubernetes-helm=4.2.0 ;;
     kustomize) echo kustomize=5.8.1 ;;
+    flux) echo flux=2.8.8 ;;
     opa) echo opa=1.17.0 ;;
     conftest) echo conftest=0.68.0 ;;
     actionlint) echo actionlint=1.7.12 ;;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, ChartStatus, Document, Field, Holds, Revision, See};
+use super::{Carrier, ChartStatus, Field, Holds, Input, OnSighting, Revision};
 use crate::object::Resource;
 
 /// Argo CD keeps this many unless it is told otherwise.
@@ -30,7 +30,7 @@ pub static CARRIERS: [Carrier; 2] = [
     },
 ];
 
-fn read(document: Document<'_>, path: &str, see: See<'_>) {
+fn read(document: Input<'_>, path: &str, see: OnSighting<'_>) {
     for source in sources_of(&document.root().at(path)) {
         let repository = source.text("repoURL").unwrap_or_default();
         let (chart, version) = (chart_of(&source).unwrap_or_default(), source.get("targetRevision").written());
@@ -74,7 +74,7 @@ fn version_in<'a>(sync: &Field<'a>, application: &Field<'a>, chart: &str) -> Opt
     }
 }
 
-fn values_of(source: &Field<'_>, document: Document<'_>) -> Values {
+fn values_of(source: &Field<'_>, document: Input<'_>) -> Values {
     let (helm, mut values) = (source.get("helm"), Values::default());
     for path in helm.get("valueFiles").items().filter_map(|item| item.node.str()) {
         // It is in a git source, which may be this very repository.

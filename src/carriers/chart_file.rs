@@ -2,11 +2,11 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Links, See};
-use crate::manifest::Manifest;
+use super::{Field, Links, OnSighting};
 use crate::object::Segment;
+use crate::source::Document;
 
-pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
+pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) -> bool {
     let name = manifest.source.file.name();
     // Helm 2 kept them in a file of their own.
     if name != "Chart.yaml" && name != "requirements.yaml" {

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::manifest::Manifest;
 use crate::object::{FieldPath, Node, Object, Segment, Type};
 use crate::rules::image::Image;
+use crate::source::Document;
 
 #[derive(Clone)]
 pub struct Field<'a> {
     object: &'a Object,
-    manifest: Option<&'a Manifest>,
+    manifest: Option<&'a Document>,
     pub path: FieldPath,
     pub node: Node<'a>,
 }
@@ -18,7 +18,7 @@ pub struct Field<'a> {
 #[derive(Clone, Debug)]
 pub struct Spot {
     /// `None` at admission.
-    pub manifest: Option<Manifest>,
+    pub manifest: Option<Document>,
     pub field: FieldPath,
 }
 
@@ -45,11 +45,11 @@ pub enum Form {
 }
 
 impl<'a> Field<'a> {
-    pub fn root(object: &'a Object, manifest: Option<&'a Manifest>) -> Self {
+    pub fn root(object: &'a Object, manifest: Option<&'a Document>) -> Self {
         Self { object, manifest, path: FieldPath::default(), node: object.node() }
     }
 
-    pub fn of(manifest: &'a Manifest) -> Self {
+    pub fn of(manifest: &'a Document) -> Self {
         Self::root(&manifest.object, Some(manifest))
     }
 
@@ -107,7 +107,7 @@ impl<'a> Field<'a> {
 
 impl Spot {
     pub fn is(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|spot| spot.manifest.as_ref().map(Manifest::position));
+        let [own, others] = [self, other].map(|spot| spot.manifest.as_ref().map(Document::position));
         self.field == other.field && own == others
     }
 }

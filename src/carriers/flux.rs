@@ -2,9 +2,9 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, ChartStatus, Document, Field, Form, Holds, Links, Revision, See, Written};
-use crate::manifest::{KUSTOMIZATION_NAMES, Manifest};
+use super::{Carrier, ChartStatus, Field, Form, Holds, Input, Links, OnSighting, Revision, Written};
 use crate::object::{Node, Object, Resource};
+use crate::source::{Document, KUSTOMIZATION_NAMES};
 
 pub const RELEASE: Resource = releases_of("helm.toolkit.fluxcd.io");
 pub const SOURCES: &str = "source.toolkit.fluxcd.io";
@@ -47,11 +47,11 @@ struct Chart {
     version: Written,
 }
 
-fn read_release(document: Document<'_>, see: See<'_>) {
+fn read_release(document: Input<'_>, see: OnSighting<'_>) {
     let root = document.root();
     let chart = match document.chart_source {
         Some(source) => {
-            let chart = chart_in_source(Document::alone(source));
+            let chart = chart_in_source(Input::alone(source));
             Chart { version: Written { spot: root.at("spec.chartRef").spot(), ..chart.version }, ..chart }
         }
         None => chart_in(&root.at("spec.chart.spec"), document),
@@ -59,7 +59,7 @@ fn read_release(document: Document<'_>, see: See<'_>) {
     chart.as_release(&status_of(document.object)).read(&values_of(document).root(), see);
 }
 
-fn read_first_generation(document: Document<'_>, see: See<'_>) {
+fn read_first_generation(document: Input<'_>, see: OnSighting<'_>) {
     let source = document.root().at("spec.chart");
     let [chart, repository] = ["name", "repository"].map(|key| source.text(key).unwrap_or_default());
     Release {
@@ -73,15 +73,15 @@ fn read_first_generation(document: Document<'_>, see: See<'_>) {
 }
 
 /// A source's values and status are in the release that refers to it.
-fn read_source(source: Document<'_>, see: See<'_>) {
-    let release = source.in_file.and_then(|(own, links)| Some(Document::in_file(links.release_of(own)?, links)));
+fn read_source(source: Input<'_>, see: OnSighting<'_>) {
+    let release = source.in_file.and_then(|(own, links)| Some(Input::in_file(links.release_of(own)?, links)));
     let mut values = release.map(values_of).unwrap_or_default();
     values.is_partial |= release.is_none();
     let status = release.map(|release| status_of(release.object)).unwrap_or_default();
     chart_in_source(source).as_release(&status).read_chart(&values.root(), see);
 }
 
-fn chart_in_source(source: Document<'_>) -> Chart {
+fn chart_in_source(source: Input<'_>) -> Chart {
     let spec = source.root().get("spec");
     if source.object.is_a(&HELM_CHART.kind) {
         return chart_in(&spec, source);
@@ -96,7 +96,7 @@ fn chart_in_source(source: Document<'_>) -> Chart {
 }
 
 /// In the spec of a HelmChart. Flux ignores the version of a chart in git, so that has no name here.
-fn chart_in(spec: &Field<'_>, document: Document<'_>) -> Chart {
+fn chart_in(spec: &Field<'_>, document: Input<'_>) -> Chart {
     let [chart, kind, name] =
         ["chart", "sourceRef.kind", "sourceRef.name"].map(|keys| spec.text(keys).unwrap_or_default());
     let source = document.in_file.and_then(|(manifest, links)| links.object(manifest, "HelmRepository", &name));
@@ -130,7 +130,7 @@ pub fn status_of(release: &Object) -> ChartStatus {
     ChartStatus::new(version(deployed(release)), revisions, troubled)
 }
 
-fn values_of(release: Document<'_>) -> Values {
+fn values_of(release: Input<'_>) -> Values {
     let (spec, mut values) = (release.root().get("spec"), Values::default());
     for reference in spec.get("valuesFrom").items() {
         let [kind, name] = ["kind", "name"].map(|key| reference.text(key).unwrap_or_default());
@@ -151,7 +151,7 @@ fn values_of(release: Document<'_>) -> Values {
 }
 
 /// The file from which the kustomization beside a release makes this entry of a ConfigMap.
-fn generated_from(release: &Manifest, links: &dyn Links, name: &str, key: &str) -> Option<Manifest> {
+fn generated_from(release: &Document, links: &dyn Links, name: &str, key: &str) -> Option<Document> {
     let kustomization = KUSTOMIZATION_NAMES.iter().find_map(|name| links.file(release, name))?;
     let (_, generator) = kustomization.object.at("configMapGenerator").find_item("name", name)?;
     generator.get("files").items().into_iter().find_map(|entry| {

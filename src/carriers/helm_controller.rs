@@ -2,7 +2,7 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, Document, Holds, See};
+use super::{Carrier, Holds, Input, OnSighting};
 use crate::object::Resource;
 
 pub static CARRIERS: [Carrier; 1] = [Carrier {
@@ -14,7 +14,7 @@ pub static CARRIERS: [Carrier; 1] = [Carrier {
     read,
 }];
 
-fn read(document: Document<'_>, see: See<'_>) {
+fn read(document: Input<'_>, see: OnSighting<'_>) {
     let (spec, mut values) = (document.root().get("spec"), Values::default());
     values.is_partial = spec.node.get("valuesSecrets").exists();
     values.add(&spec.get("valuesContent"));

@@ -2,10 +2,10 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Links, See, Sighting};
-use crate::manifest::Manifest;
+use super::{Field, Links, OnSighting, Sighting};
+use crate::source::Document;
 
-pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
+pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) -> bool {
     let root = Field::of(manifest);
     let releases = Vec::from_iter(root.get("releases").items().filter(|release| release.node.get("chart").exists()));
     for release in releases.iter().filter(|release| release.node.get("installed").json() != "false") {

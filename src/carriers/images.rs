@@ -1,7 +1,7 @@
 //! The images in Helm values, in the shapes that charts give them.
 
 use super::values::MAX_DEPTH;
-use super::{Hint, See, Setting, Sighting, Subject, View};
+use super::{Hint, OnSighting, Setting, Sighting, Subject, View};
 use crate::object::{FieldPath, Segment, Type};
 
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "version"];
@@ -12,12 +12,12 @@ const TOOL_WORDS: [&str; 8] = ["test", "tests", "migration", "migrations", "agen
 
 impl View<'_> {
     /// The images in all of the values. `slot` names them.
-    pub fn read_images(&self, slot: &str, see: See<'_>) {
+    pub fn read_images(&self, slot: &str, see: OnSighting<'_>) {
         self.read_below(slot, Hint::Server, see);
         self.unread_layers().for_each(|(text, spot)| see(Sighting::unread(text, spot.clone())));
     }
 
-    fn read_below(&self, slot: &str, hint: Hint, see: See<'_>) {
+    fn read_below(&self, slot: &str, hint: Hint, see: OnSighting<'_>) {
         if self.is_switched_off() {
             return;
         }

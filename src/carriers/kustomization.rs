@@ -2,10 +2,10 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Form, Links, See, Sighting, Subject, Written};
-use crate::manifest::Manifest;
+use super::{Field, Form, Links, OnSighting, Sighting, Subject, Written};
+use crate::source::Document;
 
-pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) -> bool {
+pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) -> bool {
     if !manifest.is_kustomization() {
         return false;
     }

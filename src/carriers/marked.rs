@@ -1,14 +1,14 @@
 //! Values that say what they are: by a Renovate comment, or by a build label as in `v1.33.1+k3s1`.
 
-use super::{Field, See, Sighting, Subject, Written};
-use crate::manifest::Manifest;
+use super::{Field, OnSighting, Sighting, Subject, Written};
 use crate::object::{FieldPath, Segment, Type};
+use crate::source::Document;
 
 const MAX_DEPTH: usize = 16;
 /// A variable of these is as likely a client's version as the server's.
 const POD_KINDS: [&str; 6] = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
 
-pub fn read(manifest: &Manifest, see: See<'_>) {
+pub fn read(manifest: &Document, see: OnSighting<'_>) {
     // Workflows, task runners and hooks pin the tools that they run.
     let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".") && part != "..";
     let kind = if manifest.is_object { manifest.object.kind() } else { "" };
@@ -40,7 +40,7 @@ fn is_plain_version(path: &FieldPath, written: &Written) -> bool {
     written.is_version() && !written.text.contains([':', '/', ' ']) && !key.ends_with("tag") && !is_tool
 }
 
-fn read_builds(field: &Field<'_>, see: See<'_>) {
+fn read_builds(field: &Field<'_>, see: OnSighting<'_>) {
     if field.path.len() > MAX_DEPTH || !field.node.json().contains('+') {
         return;
     }

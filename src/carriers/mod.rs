@@ -22,17 +22,17 @@ pub use self::field::{Field, Form, Spot, Written};
 pub use self::sighting::{Hint, Setting, Sighting, Subject};
 pub use self::status::{ChartStatus, Health, Revision, health, is_rolling_out};
 pub use self::values::View;
-use crate::manifest::Manifest;
 use crate::object::{Object, Resource};
+use crate::source::Document;
 
-type See<'s> = &'s mut dyn FnMut(Sighting<'_>);
+type OnSighting<'s> = &'s mut dyn FnMut(Sighting<'_>);
 
 /// A kind of object that carries versions.
 pub struct Carrier {
     pub resource: Resource,
     /// What a write has to alter for a version to change.
     pub holds: &'static [Holds],
-    read: fn(Document<'_>, See<'_>),
+    read: fn(Input<'_>, OnSighting<'_>),
 }
 
 /// Each is a path, in which `[*]` is any item of a list.
@@ -52,15 +52,15 @@ pub fn of_objects() -> impl Iterator<Item = &'static Carrier> {
 }
 
 /// Reads a document that no API server sees, and says whether it is one of its own.
-type FileCarrier = fn(&Manifest, &dyn Links, See<'_>) -> bool;
+type FileCarrier = fn(&Document, &dyn Links, OnSighting<'_>) -> bool;
 
 const OF_FILES: [FileCarrier; 3] = [chart_file::read, helmfile::read, kustomization::read];
 
 #[derive(Clone, Copy)]
-pub struct Document<'a> {
+pub struct Input<'a> {
     pub object: &'a Object,
     /// `None` at admission.
-    pub in_file: Option<(&'a Manifest, &'a dyn Links)>,
+    pub in_file: Option<(&'a Document, &'a dyn Links)>,
     /// At admission, the source that a HelmRelease's `chartRef` names, if it has been looked up.
     pub chart_source: Option<&'a Object>,
 }
@@ -68,28 +68,28 @@ pub struct Document<'a> {
 /// What a document in a file refers to.
 pub trait Links {
     /// The first document of a file, by its path from the folder of `from`.
-    fn file(&self, from: &Manifest, path: &str) -> Option<Manifest>;
+    fn file(&self, from: &Document, path: &str) -> Option<Document>;
 
     /// The same, by its path from the top of the repository.
-    fn file_from_top(&self, from: &Manifest, path: &str) -> Option<Manifest>;
+    fn file_from_top(&self, from: &Document, path: &str) -> Option<Document>;
 
     /// The documents of the files in the folder of `from`.
-    fn neighbours(&self, from: &Manifest) -> Vec<Manifest>;
+    fn neighbours(&self, from: &Document) -> Vec<Document>;
 
     /// The nearest object of this kind and name.
-    fn object(&self, from: &Manifest, kind: &str, name: &str) -> Option<&Manifest>;
+    fn object(&self, from: &Document, kind: &str, name: &str) -> Option<&Document>;
 
     /// The nearest HelmRelease whose `chartRef` names this source.
-    fn release_of(&self, source: &Manifest) -> Option<&Manifest>;
+    fn release_of(&self, source: &Document) -> Option<&Document>;
 }
 
-impl<'a> Document<'a> {
+impl<'a> Input<'a> {
     /// An object by itself, as in a review.
     pub fn alone(object: &'a Object) -> Self {
         Self { object, in_file: None, chart_source: None }
     }
 
-    pub fn in_file(manifest: &'a Manifest, links: &'a dyn Links) -> Self {
+    pub fn in_file(manifest: &'a Document, links: &'a dyn Links) -> Self {
         Self { in_file: Some((manifest, links)), ..Self::alone(&manifest.object) }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Document<'a> {
     }
 
     /// Its file, unless it is an object.
-    pub fn as_other(self) -> Option<(&'a Manifest, &'a dyn Links)> {
+    pub fn as_other(self) -> Option<(&'a Document, &'a dyn Links)> {
         self.in_file.filter(|(manifest, _)| !manifest.is_object)
     }
 }
@@ -111,7 +111,7 @@ pub fn naming_parts(object: &Object) -> [&str; 2] {
 }
 
 /// Whether it is a document of a kind that carries versions.
-pub fn read(document: Document<'_>, see: See<'_>) -> bool {
+pub fn read(document: Input<'_>, see: OnSighting<'_>) -> bool {
     let is_carrier = match document.as_other() {
         Some((manifest, links)) => {
             let is_claimed = OF_FILES.iter().any(|read| read(manifest, links, see));

@@ -1,6 +1,6 @@
 //! A chart with its values, whichever tool installs it.
 
-use super::{ChartStatus, See, Setting, Sighting, Subject, View, Written};
+use super::{ChartStatus, OnSighting, Setting, Sighting, Subject, View, Written};
 
 pub struct Release<'a> {
     /// `None` where the document is the release.
@@ -14,7 +14,7 @@ pub struct Release<'a> {
 
 impl Release<'_> {
     /// The chart alone.
-    pub fn read_chart(self, values: &View<'_>, see: See<'_>) {
+    pub fn read_chart(self, values: &View<'_>, see: OnSighting<'_>) {
         let (path, name) = self.chart.rsplit_once('/').unwrap_or(("", self.chart));
         let subject = Subject::Chart { name, repository: &format!("{} {path}", self.repository) };
         see(Sighting {
@@ -26,7 +26,7 @@ impl Release<'_> {
     }
 
     /// The chart, and the images in its values.
-    pub fn read(self, values: &View<'_>, see: See<'_>) {
+    pub fn read(self, values: &View<'_>, see: OnSighting<'_>) {
         let (name, chart) = (self.name, self.chart.rsplit('/').next().unwrap_or_default());
         // A chart in a folder has numbers of its author's own.
         if !self.chart.is_empty() && !self.chart.starts_with(['.', '/']) {

@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{Field, Form, Spot, Written};
-use crate::manifest::{self, Manifest};
 use crate::object::{FieldPath, Node, Segment, Type};
 use crate::rules::image::Image;
+use crate::source::{self, Document};
 
 /// Deeper than any chart goes.
 pub const MAX_DEPTH: usize = 16;
@@ -79,12 +79,12 @@ impl Values {
     pub fn add(&mut self, field: &Field<'_>) {
         match (field.node.kind(), field.node.str()) {
             (Type::Mapping, _) => self.push(Some(field.node.json().to_owned()), field, false),
-            (_, Some(yaml)) => self.push(manifest::embedded_json(&yaml), field, true),
+            (_, Some(yaml)) => self.push(source::embedded_json(&yaml), field, true),
             _ => {}
         }
     }
 
-    pub fn add_file(&mut self, file: Option<Manifest>) {
+    pub fn add_file(&mut self, file: Option<Document>) {
         match file {
             Some(file) => self.add(&Field::of(&file)),
             None => self.is_partial = true,

@@ -1,11 +1,11 @@
 //! A values file that no other document names, and a Talos machine configuration, which holds images alike.
 
 use super::values::Values;
-use super::{Field, Links, See};
-use crate::manifest::Manifest;
+use super::{Field, Links, OnSighting};
 use crate::object::Type;
+use crate::source::Document;
 
-pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) {
+pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) {
     let name = manifest.source.file.name();
     let is_machine =
         ["machine.install", "machine.kubelet"].iter().any(|it| manifest.object.at(it).kind() == Type::Mapping);
@@ -26,7 +26,7 @@ pub fn read(manifest: &Manifest, links: &dyn Links, see: See<'_>) {
 }
 
 /// A chart tests itself with the values in these folders, on a cluster that it throws away.
-pub fn is_for_tests(manifest: &Manifest) -> bool {
+pub fn is_for_tests(manifest: &Document) -> bool {
     let folder = manifest.source.file.path.parent();
     folder.is_some_and(|it| (it.ends_with("ci") || it.ends_with("tests")) && it.with_file_name("Chart.yaml").exists())
 }

@@ -1,6 +1,6 @@
 //! The containers of Deployments, StatefulSets, DaemonSets and Argo Rollouts.
 
-use super::{Carrier, Document, Holds, See, Setting, Sighting, Subject, Written};
+use super::{Carrier, Holds, Input, OnSighting, Setting, Sighting, Subject, Written};
 use crate::object::{DAEMON_SET, DEPLOYMENT, Resource, STATEFUL_SET};
 use crate::rules::image::Image;
 
@@ -15,7 +15,7 @@ pub static CARRIERS: [Carrier; 4] = [
     Carrier { resource: Resource::new("argoproj.io", "Rollout", "rollouts"), holds: HOLDS, read },
 ];
 
-fn read(document: Document<'_>, see: See<'_>) {
+fn read(document: Input<'_>, see: OnSighting<'_>) {
     // It is its operator's business.
     if document.object.has_controller() {
         return;

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use super::{Output, Reporting, inputs};
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::facts::Answer;
-use crate::manifest::{Exclusions, Listing, Locator, Unreadable};
+use crate::judge::Engine;
 use crate::object::Resource;
 use crate::offline::pins::Outcome;
 use crate::offline::stock::{Stock, outlook};
 use crate::offline::{self, Past, Surroundings, audit, headroom};
 use crate::report::Report;
 use crate::rules::version::Version;
+use crate::source::{Exclusions, Listing, Locator, Unreadable};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,17 +8,17 @@ use super::inputs::{self, Inputs};
 use super::policy_change::{Policies, PolicyChange};
 use super::{Output, Reporting};
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::finding::Code;
 use crate::guards::kubernetes;
-use crate::manifest::archive::Archive;
-use crate::manifest::{Base, Exclusions, History, Loaded, Manifest, rendered};
+use crate::judge::Engine;
 use crate::object::Object;
 use crate::offline::lineage::{self, Lineages};
 use crate::offline::pins::Sides;
 use crate::offline::{self, Past, Surroundings};
 use crate::report::Report;
 use crate::rules::version::Version;
+use crate::source::archive::Archive;
+use crate::source::{Base, Document, Exclusions, History, Loaded, rendered};
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("render")))]
@@ -151,15 +151,15 @@ fn render(args: &Args, base: Option<&Base>) -> anyhow::Result<(Loaded, History)>
 }
 
 /// What the cluster holds for a guarded object.
-fn stored(object: &Object, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Option<Manifest>> {
+fn stored(object: &Object, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Option<Document>> {
     let Some(cluster) = cluster else { return Ok(None) };
-    let Some(binding) = engine.bindings_for(object).min_by_key(|it| it.watch.is_implied) else { return Ok(None) };
+    let Some(binding) = engine.bindings_for(object).min_by_key(|it| it.watch.is_implied()) else { return Ok(None) };
     let stored = match cluster.stored(object, &binding.watch.resource) {
-        Err(failure) if binding.watch.is_implied => {
+        Err(failure) if binding.watch.is_implied() => {
             anstream::eprintln!("warning: the versions of {object} were not compared: {failure}");
             None
         }
         stored => stored?,
     };
-    Ok(stored.map(|stored| Manifest::detached(stored.into(), "the cluster")))
+    Ok(stored.map(|stored| Document::detached(stored.into(), "the cluster")))
 }

@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Context;
 
 use super::Output;
-use crate::engine::Engine;
 use crate::finding::Code;
+use crate::judge::Engine;
 use crate::report::systems;
 use crate::text::quoted;
 

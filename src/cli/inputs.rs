@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use crate::engine::Engine;
 use crate::finding::Finding;
-use crate::manifest::{Exclusions, Listing, LoadError, Loaded, Manifest, Place, Unreadable};
+use crate::judge::Engine;
 use crate::offline::namespaces;
+use crate::source::{Document, Exclusions, Listing, LoadError, Loaded, Place, Unreadable};
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -30,7 +30,7 @@ pub struct Inputs {
 
 pub struct Manifests {
     pub new: Loaded,
-    pub old: Vec<Manifest>,
+    pub old: Vec<Document>,
 }
 
 impl Inputs {

@@ -23,15 +23,15 @@ use clap::{Parser, Subcommand};
 
 use self::policy_change::Policies;
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::facts::Failure;
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::{LoadError, Unreadable};
+use crate::judge::Engine;
 use crate::policy::files::{self, PolicyFiles};
 use crate::policy::{Policy, Settings, presets, schema};
 use crate::report::text::write_unreadable;
 use crate::report::{self, Report, objects, renovate};
 use crate::rules::version::Version;
+use crate::source::{LoadError, Unreadable};
 use crate::text::{one_line, some_of};
 
 /// Guards replica layouts, version skew and Deployment defaults, at admission and offline.

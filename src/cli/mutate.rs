@@ -7,13 +7,13 @@ use clap::ArgAction;
 
 use super::Output;
 use super::inputs::{Inputs, Manifests};
-use crate::engine::{Coverage, Engine, Verdict};
 use crate::facts::{Answer, Facts, Query};
-use crate::manifest::{Loaded, Manifest};
+use crate::judge::{Coverage, Engine, Verdict};
 use crate::mutators::Stamping;
 use crate::object::{Change, Object, Origin};
 use crate::offline;
 use crate::report::{self, Report, objects};
+use crate::source::{Document, Loaded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,7 +51,7 @@ pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     print_patched(args, engine, &Loaded { manifests, ..Loaded::default() }, &offline::render::split(engine, &old)?.0)
 }
 
-fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Manifest]) -> anyhow::Result<Output> {
+fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Document]) -> anyhow::Result<Output> {
     let stamping = if args.no_stamps { Stamping::Off } else { Stamping::On };
 
     let (mut patched, mut verdicts, mut unasked) = (Vec::new(), Vec::new(), Vec::new());

@@ -6,18 +6,18 @@ use anyhow::{Context, ensure};
 
 use super::{Format, Output};
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::finding::Code;
 use crate::guards::Upgrades;
-use crate::manifest::Listing;
+use crate::judge::Engine;
 use crate::offline::pins::survey::Located;
 use crate::offline::stock::Stock;
-use crate::offline::stock::itinerary::{self, Stop, Wish};
+use crate::offline::stock::itinerary::{self, Stop, UpgradeRequest};
 use crate::report::route::{self, Route};
 use crate::route::NO_ROUTE;
 use crate::rules::ladder::{self, Descent, Step, Workers};
 use crate::rules::skew::Skew;
 use crate::rules::version::Version;
+use crate::source::Listing;
 use crate::text::{one_line, quoted};
 
 const NO_WAY_BACK: &str = "this downgrade is not supported";
@@ -94,7 +94,7 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
         (Ok(_), Some(stock)) if has_tables && to.compare_numbers(from).is_ge() => {
             let (workers, skew) =
                 (args.workers.as_ref().or(stock.workers.as_ref()), upgrades.skew.unwrap_or(Skew::Kubernetes));
-            let wish = Wish { system: system.map(|it| &**it), component, from, to, workers, skew };
+            let wish = UpgradeRequest { system: system.map(|it| &**it), component, from, to, workers, skew };
             itinerary::plan(engine.catalog(), stock, &wish)?
         }
         (steps, _) => steps.map(|steps| steps.iter().map(|step| stop(step, component, to)).collect()),

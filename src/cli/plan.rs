@@ -2,17 +2,17 @@
 
 use super::inputs::{Inputs, Manifests};
 use super::{Format, Output};
-use crate::engine::{Engine, Verdict};
 use crate::finding::{Finding, Findings};
 use crate::guards::layout::Plan;
 use crate::guards::{polardbx, topology};
-use crate::manifest::Manifest;
+use crate::judge::{Engine, Verdict};
 use crate::object::DEPLOYMENT;
 use crate::offline;
 use crate::offline::render::{Namesakes, settle_warnings};
 use crate::policy::format::TOPOLOGY;
 use crate::report::plan::Planned;
 use crate::report::{self, Report};
+use crate::source::Document;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,7 +66,7 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
 
 /// `None` for a kind that has no layout. A Topology's Deployment comes from the first source that has it.
 fn plans_of<'a>(
-    manifest: &'a Manifest,
+    manifest: &'a Document,
     sources: &[&Namesakes<'a>],
     findings: &mut Findings,
 ) -> anyhow::Result<Option<Vec<Plan>>> {

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use k8s_openapi::jiff::Timestamp;
 
-use crate::engine::Engine;
 use crate::finding::{Code, Finding, Severity, Waiver};
-use crate::manifest::{Base, Loaded};
+use crate::judge::Engine;
 use crate::object::FieldPath;
 use crate::policy::files::PolicyFiles;
 use crate::policy::loosening::{self, Loosening};
 use crate::policy::{self, Policy, Settings};
 use crate::report::Entry;
+use crate::source::{Base, Loaded};
 
 /// Where today's settings come from.
 pub struct Policies<'a> {

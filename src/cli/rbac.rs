@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Output;
 use crate::cluster::permissions::{self, rules};
-use crate::engine::Engine;
+use crate::judge::Engine;
 use crate::report::objects;
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use super::Output;
 use crate::certs::{CertificateFiles, development};
 use crate::cluster::registration::Service;
 use crate::cluster::{self, CertificateSecret, Leadership, Registrar};
-use crate::engine::Engine;
+use crate::judge::Engine;
 use crate::policy::files::PolicyFiles;
 use crate::text::is_dns_name;
 use crate::webhook::{Certificates, Log, PolicySources, Server, Source};

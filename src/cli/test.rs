@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::Output;
-use crate::manifest::{self, LoadError, Manifest, Unreadable};
 use crate::offline::suite::{self, Outcome};
 use crate::policy::files::PolicyFiles;
 use crate::policy::format::TEST_SUITE;
+use crate::source::{self, Document, LoadError, Unreadable};
 use crate::text::{brief, count, one_line};
 
 #[derive(clap::Args)]
@@ -20,9 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, policies: &PolicyFiles) -> anyhow::Result<Output> {
-    let loaded = manifest::load(&args.paths)?;
+    let loaded = source::load(&args.paths)?;
     // A suite with a typo in its type must not be taken for a fixture.
-    let is_suite = |Manifest { object, .. }: &&Manifest| {
+    let is_suite = |Document { object, .. }: &&Document| {
         object.kind().eq_ignore_ascii_case(&TEST_SUITE.kind.kind) || object.at("spec.cases").exists()
     };
     let suites: Vec<_> = loaded.manifests.iter().filter(is_suite).collect();
@@ -32,7 +32,7 @@ pub fn run(args: &Args, policies: &PolicyFiles) -> anyhow::Result<Output> {
     }
     // A second `expect` would replace the first.
     let is_in_suite =
-        |place: &manifest::Place| suites.iter().any(|suite| std::sync::Arc::ptr_eq(&suite.source, &place.source));
+        |place: &source::Place| suites.iter().any(|suite| std::sync::Arc::ptr_eq(&suite.source, &place.source));
     if let Some((remark, place)) = loaded.remarks.iter().find(|(_, place)| is_in_suite(place)) {
         return Err(LoadError::from(Unreadable { message: remark.to_string(), place: Some(place.clone()) }).into());
     }

@@ -9,7 +9,7 @@ use serde_json::to_value;
 use super::Output;
 use crate::certs::Certificate;
 use crate::cluster::registration::{Address, Configuration, Endpoint, fits_client_side_apply};
-use crate::engine::Engine;
+use crate::judge::Engine;
 use crate::report::objects;
 use crate::text::{quoted, some_of};
 

@@ -12,8 +12,8 @@ use kube::{Api, Client, ResourceExt};
 
 use super::api::{self, Kept};
 use super::registration::{Configuration, NAME, Service};
-use crate::manifest::{File, Loaded, Source};
 use crate::object::Object;
+use crate::source::{File, Loaded, Source};
 
 pub struct Installation {
     pub client: Client,

@@ -1,18 +1,17 @@
 //! Everything that faces the API server: lookups, policies, certificates and the webhook configurations.
 
-mod api;
+pub mod api;
 mod certificate_secret;
 mod collection;
 mod discovery;
 pub mod doctor;
 mod installation;
-mod lease;
+pub mod lease;
 mod log_once;
 mod lookup;
-mod mirror;
-mod own_kinds;
+pub mod mirror;
+pub mod own_kinds;
 pub mod permissions;
-pub mod placement;
 mod policy_status;
 mod registrar;
 pub mod registration;

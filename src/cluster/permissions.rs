@@ -7,8 +7,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::registration::NAME;
 use super::standing_faults;
-use crate::engine::Engine;
 use crate::facts::Permission;
+use crate::judge::Engine;
 use crate::mutators::Mutator;
 
 /// The chart's aggregated ClusterRole takes in every ClusterRole with this label.

@@ -17,7 +17,7 @@ use super::api::{self, Error};
 use super::registration::{self, NAME};
 use super::stored_policies::Stored;
 use super::{Discovery, GatePolicy, Registration, StoredPolicies};
-use crate::engine::{Binding, Engine};
+use crate::judge::{Binding, Engine};
 use crate::object::{Object, Resource};
 use crate::policy::Policy;
 use crate::text::some_of;

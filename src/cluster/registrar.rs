@@ -21,7 +21,7 @@ use super::mirror::Mirror;
 use super::registration::{Address, Configuration, Endpoint, NAME, Service};
 use super::{LogOnce, api};
 use crate::certs::Certificate;
-use crate::engine::Engine;
+use crate::judge::Engine;
 
 const RETRY: Duration = Duration::from_secs(5);
 /// The API server compiles every condition before it answers.

@@ -7,10 +7,10 @@ use k8s_openapi::api::core::v1::ObjectReference;
 use tokio::time::Instant;
 
 use super::{Discovery, Lookup};
-use crate::engine::Engine;
 use crate::facts::{Facts, Failure, Query, Select};
 use crate::finding::{Finding, Waiver};
 use crate::guards::{FailurePolicy, Trigger, Watch};
+use crate::judge::Engine;
 use crate::object::{Change, Object, Origin};
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(600);
@@ -30,7 +30,7 @@ pub fn watches(engine: &Engine) -> Vec<&Watch> {
         watch.trigger == Trigger::Write && watch.label.is_none() && watch.failure_policy != FailurePolicy::OfflineOnly
     };
     let mut watches = Vec::from_iter(engine.chosen_bindings().map(|binding| &binding.watch).filter(is_audited));
-    watches.sort_by_cached_key(|watch| (watch.resource.qualified_name(), watch.is_added));
+    watches.sort_by_cached_key(|watch| (watch.resource.qualified_name(), watch.asked_by));
     watches.dedup_by_key(|watch| watch.resource.qualified_name());
     watches
 }

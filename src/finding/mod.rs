@@ -1,10 +1,12 @@
 //! A finding is data. The webhook's lines and the CLI's formats are renderings of it.
 
 mod code;
+mod doubt;
 
 use std::fmt;
 
 pub use self::code::Code;
+pub use self::doubt::Doubt;
 use crate::object::{FieldPath, Object};
 use crate::rules::version::Version;
 use crate::text::one_line;
@@ -72,8 +74,12 @@ pub struct Finding {
     /// Filled in by the engine.
     pub guard: Option<String>,
     pub field: Option<FieldPath>,
+    /// The software that it is about, where the object does not show that.
+    pub title: Option<String>,
     /// The change, the reason and the way forward.
     pub message: String,
+    /// What was added later: why it was let through, or how to override it.
+    pub asides: Vec<String>,
     /// The rule or related object at fault, by name and never by list index.
     pub subject: String,
     /// The kind and name of another object that is at fault. An exception for that one counts too.
@@ -98,7 +104,9 @@ impl Finding {
             severity,
             guard: None,
             field,
+            title: None,
             message,
+            asides: Vec::new(),
             subject: String::new(),
             culprit: None,
             size: 0,
@@ -163,11 +171,20 @@ impl Finding {
         self.is_error() || self.waiver == Some(Waiver::Mode)
     }
 
-    /// The message, less who uses the version, how to override it and why it was let through.
-    pub fn cause(&self) -> &str {
-        [" (used by ", " (to override, ", " (allowed: "]
-            .iter()
-            .fold(&self.message, |text, aside| text.split(aside).next().unwrap_or(text))
+    /// The message under its title.
+    pub fn cause(&self) -> String {
+        self.title.as_ref().map_or_else(|| self.message.clone(), |title| format!("{title}: {}", self.message))
+    }
+
+    /// All that it says.
+    pub fn text(&self) -> String {
+        self.asides.iter().fold(self.cause(), |text, aside| format!("{text} ({aside})"))
+    }
+
+    pub fn doubt(&mut self, doubt: Option<Doubt>) {
+        if let Some(doubt) = doubt {
+            self.excuse(&doubt.to_string());
+        }
     }
 
     /// Turns an error into a warning that says why the write is legitimate.
@@ -179,7 +196,7 @@ impl Finding {
         if self.is_error() {
             self.severity = Severity::Warning;
             self.waiver = Some(waiver);
-            self.message = format!("{} (allowed: {reason})", self.message);
+            self.asides.push(format!("allowed: {reason}"));
         }
     }
 }
@@ -191,7 +208,7 @@ impl fmt::Display for Finding {
         if let Some(field) = &self.field {
             write!(f, "{field}: ")?;
         }
-        f.write_str(&one_line(&self.message))
+        f.write_str(&one_line(&self.text()))
     }
 }
 

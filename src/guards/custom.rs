@@ -2,7 +2,7 @@
 
 use super::layout::{Pool, ReplicaRule, checked_total};
 use super::version_change::VersionChange;
-use super::{FailurePolicy, Guard, Position, Upgrades, Watch};
+use super::{AskedBy, FailurePolicy, Guard, Position, Upgrades, Watch};
 use crate::facts::{Facts, Stop};
 use crate::finding::{Finding, Findings};
 use crate::guards::typed;
@@ -103,7 +103,7 @@ impl Compiled {
                 .chain(version.filter(|_| rule.replicas.is_empty()).and_then(has_item))
                 .collect(),
             is_namespaced: by_kubernetes.or(rule.resource.scope.map(|scope| scope == ResourceScope::Namespaced)),
-            is_added: true,
+            asked_by: AskedBy::Policy,
             failure_policy: FailurePolicy::for_added(&resource.kind),
             ..Watch::new(resource.clone(), Watch::ANY_VERSION)
         }

@@ -22,7 +22,7 @@ mod watch;
 
 use std::sync::Arc;
 
-pub use self::watch::{FailurePolicy, Label, Trigger, Watch};
+pub use self::watch::{AskedBy, FailurePolicy, Label, LooksFor, Owners, Trigger, Watch};
 use crate::facts::{Facts, Permission, Stop};
 use crate::finding::Findings;
 use crate::object::{Change, Object};

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::Engine;
 use crate::facts::{API_SERVERS, Answer, Facts, Query, Related, Stop};
+use crate::judge::Engine;
 use crate::object::{Action, Change, Deletion, Origin, Sender};
 use crate::policy::{Policy, Settings};
 use crate::testing::{object, outline, with};
@@ -78,7 +78,7 @@ fn only_a_live_members_hasty_delete_is_refused() {
     for (role, noun) in [("single", "single server"), ("gateways", "gateway"), ("agent", "agent")] {
         let member = pod(json!({"metadata": {"labels": {"role": role}}}));
         let finding = verdict(&engine, "someone", Action::Delete(deletion(0, None)), &member, None).remove(0);
-        assert!(finding.message.contains(&format!("the {noun} db ")) && finding.guard.as_deref() == Some("shutdown"), "{finding}");
+        assert!(finding.text().contains(&format!("the {noun} db ")) && finding.guard.as_deref() == Some("shutdown"), "{finding}");
     }
 }
 

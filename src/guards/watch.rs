@@ -25,21 +25,11 @@ pub struct Watch {
     pub when: Vec<Condition>,
     /// `None` if nobody has said.
     pub is_namespaced: Option<bool>,
-    /// A policy asked for it.
-    pub is_added: bool,
-    /// It comes with the catalogue, and nobody asked for it. So nothing may fail for its sake, and
-    /// only updates are sent.
-    pub is_implied: bool,
-    /// It is about a system's versions, which in files are followed across documents.
-    pub is_of_system: bool,
-    /// Its kind may carry any system, as a workload or a Helm release does.
-    pub is_of_carrier: bool,
+    pub asked_by: AskedBy,
+    pub looks_for: LooksFor,
     /// Parents of guarded fields that mean something even when empty, so that adding or removing one counts.
     pub sections: &'static [&'static str],
-    /// Objects with an owner are a controller's to write, and are not looked at.
-    pub is_ownerless_only: bool,
-    /// The same, for an owner that is a controller.
-    pub is_uncontrolled_only: bool,
+    pub owners: Owners,
     pub failure_policy: FailurePolicy,
     pub trigger: Trigger,
     /// Only objects that have this label, before or after the write, are looked at.
@@ -48,6 +38,32 @@ pub struct Watch {
     pub pod_label: Option<&'static str>,
     /// Requests by users whose names start with one of these are never sent.
     pub exempt_users: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AskedBy {
+    BuiltIn,
+    Policy,
+    /// It comes with the catalogue. Nothing may fail for its sake, and only updates are sent.
+    Nobody,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LooksFor {
+    /// Whatever its guard finds in the object.
+    Faults,
+    /// A system's version, in a kind of its own.
+    VersionInField,
+    /// A system's version, in a kind that may carry any system, such as a workload or a Helm release.
+    VersionInCarrier,
+}
+
+/// The owners that an object may have and still be looked at. The others are a controller's to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owners {
+    Any,
+    NoController,
+    None,
 }
 
 /// The requests that a guard is asked about.
@@ -106,13 +122,10 @@ impl Watch {
             consulted_fields: Vec::new(),
             when: Vec::new(),
             is_namespaced: Some(true),
-            is_added: false,
-            is_implied: false,
-            is_of_system: false,
-            is_of_carrier: false,
+            asked_by: AskedBy::BuiltIn,
+            looks_for: LooksFor::Faults,
             sections: &[],
-            is_ownerless_only: false,
-            is_uncontrolled_only: false,
+            owners: Owners::Any,
             failure_policy: FailurePolicy::FailClosed,
             trigger: Trigger::Write,
             label: None,
@@ -141,14 +154,22 @@ impl Watch {
 
     /// A cluster replaces broken nodes by making Machines, so nothing may stand in their way.
     pub fn of_machines(self) -> Self {
-        Self { is_ownerless_only: true, ..self.on_failure(FailurePolicy::FailOpen) }
+        Self { owners: Owners::None, ..self.on_failure(FailurePolicy::FailOpen) }
+    }
+
+    pub fn is_implied(&self) -> bool {
+        self.asked_by == AskedBy::Nobody
+    }
+
+    pub fn is_of_system(&self) -> bool {
+        self.looks_for != LooksFor::Faults
     }
 
     pub fn is_triggered_by(&self, change: &Change<'_>) -> bool {
         match (self.trigger, change.action()) {
             (Trigger::Write, Action::Write) => true,
             (Trigger::Release, Action::Write | Action::WriteStatus) => change.origin != Origin::File,
-            (Trigger::HastyDelete, Action::Delete(deletion)) => deletion.is_hasty(),
+            (Trigger::HastyDelete, Action::Delete(deletion)) => deletion.has_short_grace(),
             _ => false,
         }
     }
@@ -159,7 +180,7 @@ impl Watch {
             object.label(key).is_some_and(|own| value.is_none_or(|value| own == value))
         };
         change.object.is_a(&self.resource.kind)
-            && !(self.is_ownerless_only && change.object.has_owner())
+            && !(self.owners == Owners::None && change.object.has_owner())
             && self.pod_label.is_none_or(|key| change.object.at("spec.template.metadata.labels").get(key).exists())
             && self.label.is_none_or(|label| {
                 is_labelled(change.object, label) || change.old.is_some_and(|old| is_labelled(old, label))

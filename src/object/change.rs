@@ -61,7 +61,7 @@ impl Sender<'_> {
 }
 
 impl Deletion<'_> {
-    pub fn is_hasty(&self) -> bool {
+    pub fn has_short_grace(&self) -> bool {
         self.grace_seconds.is_some_and(|grace| grace <= SHORT_GRACE_SECONDS)
     }
 }

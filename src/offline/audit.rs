@@ -8,12 +8,12 @@ use indexmap::IndexMap;
 use super::headroom::{self, Headroom};
 use super::pins::PlacedFinding;
 use super::stock::Stock;
-use super::stock::outlook::{self, Outlook};
+use super::stock::outlook::{self, UpgradeStatus};
 use crate::cluster::Snapshot;
-use crate::engine::{Engine, Verdict};
 use crate::facts::{Facts, Failure, Query};
 use crate::finding::{Code, Finding};
 use crate::guards::{Trigger, topology};
+use crate::judge::{Engine, Verdict};
 use crate::labels::TOPOLOGY_LABEL;
 use crate::object::{Change, DEPLOYMENT, NODE, Object, Origin, Resource};
 use crate::policy::format::TOPOLOGY;
@@ -28,7 +28,7 @@ pub struct Audit {
     pub failures: Vec<Failure>,
     /// The same, of those that only the catalogue asks for.
     pub gaps: Vec<Failure>,
-    pub outlooks: Vec<Outlook>,
+    pub outlooks: Vec<UpgradeStatus>,
     pub misfits: Vec<PlacedFinding>,
 }
 
@@ -44,7 +44,7 @@ pub fn run(
     for (resource, version) in chosen.clone().into_iter().chain(implied.map(|resource| (resource, ""))) {
         let read = std::cell::Cell::new(0);
         let is_guarded = |object: &Object| {
-            engine.bindings_for(object).any(|binding| !binding.watch.is_implied)
+            engine.bindings_for(object).any(|binding| !binding.watch.is_implied())
                 || engine.mutators().any(|it| it.target().is_stamped(object))
         };
         let keep = |object: &Object| {

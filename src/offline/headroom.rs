@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::stock::outlook::{Hold, Outlook};
-use crate::engine::{Binding, Engine};
+use super::stock::outlook::{Hold, UpgradeStatus};
 use crate::facts::{Answer, Facts, Query, Stop};
 use crate::guards::Position;
 use crate::guards::version_change::{tag_of, version_in};
-use crate::manifest::{Locator, Manifest};
+use crate::judge::{Binding, Engine};
 use crate::object::{Change, FieldPath, NODE, Object, Origin};
 use crate::rules::version::{Series, Version};
+use crate::source::{Document, Locator};
 
 pub struct Headroom {
     pub object: Arc<Object>,
@@ -80,13 +80,13 @@ fn denial(
     let upgraded = Object::of(&serde_json::from_str::<serde_json::Value>(&json).ok()?)?;
     let change = Change::new(&upgraded, Some(object), Origin::File);
     let findings = Facts::gather(|facts| engine.validate(&change, facts), answer).findings;
-    findings.iter().find(|it| it.would_deny()).map(|it| it.cause().to_owned())
+    findings.iter().find(|it| it.would_deny()).map(|it| it.cause())
 }
 
 impl Headroom {
     /// What the catalogue knows to stand in its way. A Node stands for the API server.
-    pub fn heed(&mut self, outlooks: &[Outlook]) {
-        let is_own = |it: &&Outlook| {
+    pub fn heed(&mut self, outlooks: &[UpgradeStatus]) {
+        let is_own = |it: &&UpgradeStatus| {
             it.system == self.guard && (self.object.is_a(&NODE.kind) || Arc::ptr_eq(&it.manifest.object, &self.object))
         };
         if let Some(hold) = outlooks.iter().filter(is_own).flat_map(|it| &it.holds).find(|hold| hold.denies) {
@@ -95,10 +95,10 @@ impl Headroom {
     }
 
     /// As a row among the pins. `None` for a system of the catalogue, which has one already.
-    pub fn into_outlook<'a>(self, manifest: &'a Manifest, locator: &mut Locator<'a>) -> Option<Outlook> {
+    pub fn into_outlook<'a>(self, manifest: &'a Document, locator: &mut Locator<'a>) -> Option<UpgradeStatus> {
         let hold = |message| Hold { by: self.guard.clone(), denies: true, message };
         let lagging = self.margin.filter(|margin| *margin <= 0).map(|_| "upgrade the workers first".to_owned());
-        Some(Outlook {
+        Some(UpgradeStatus {
             place: locator.locate(manifest, Some(self.field.as_ref()?)),
             manifest: manifest.clone(),
             version: self.version.to_string(),

@@ -17,25 +17,25 @@ pub mod suite;
 pub use self::pairing::{Past, pair, pair_in_history};
 use self::related::Store;
 use crate::cluster::Snapshot;
-use crate::engine::{Coverage, Engine, Verdict};
 use crate::facts::Facts;
-use crate::manifest::{Manifest, OpaquePatch};
+use crate::judge::{Coverage, Engine, Verdict};
 use crate::object::{Change, Origin};
 use crate::rules::version::Version;
+use crate::source::{Document, OpaquePatch};
 
 /// Where related objects come from, after those that are being checked.
 #[derive(Clone, Copy, Default)]
 pub struct Surroundings<'a> {
-    pub context: &'a [Manifest],
+    pub context: &'a [Document],
     /// The context's documents that are no objects.
-    pub other_context: &'a [Manifest],
+    pub other_context: &'a [Document],
     pub opaque_patches: &'a [OpaquePatch],
     pub api_servers: &'a [Version],
     pub cluster: Option<&'a Snapshot>,
 }
 
 /// One verdict for each of `new`, in order. `pasts` has one for each, too.
-pub fn judge(engine: &Engine, new: &[Manifest], pasts: &[Past<'_>], surroundings: Surroundings<'_>) -> Vec<Verdict> {
+pub fn judge(engine: &Engine, new: &[Document], pasts: &[Past<'_>], surroundings: Surroundings<'_>) -> Vec<Verdict> {
     let judge = Judge { engine, new, pasts, store: Store::new(engine, new, pasts, surroundings) };
     let mut judgements: Vec<_> = (0..new.len()).map(|index| judge.object(index, &|_| true)).collect();
     order::check(&judge, &mut judgements);
@@ -58,7 +58,7 @@ pub fn judge(engine: &Engine, new: &[Manifest], pasts: &[Past<'_>], surroundings
 
 struct Judge<'a> {
     engine: &'a Engine,
-    new: &'a [Manifest],
+    new: &'a [Document],
     pasts: &'a [Past<'a>],
     store: Store<'a>,
 }

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::guards::Guard;
-use crate::manifest::Manifest;
+use crate::judge::Engine;
 use crate::object::{GroupKind, Object};
+use crate::source::Document;
 
 /// Whether a kind has namespaces is known from its guard, its CustomResourceDefinition among the
 /// files, or the cluster.
-pub fn place(files: &mut [&mut [Manifest]], namespace: Option<&str>, engine: &Engine, cluster: Option<&Snapshot>) {
+pub fn place(files: &mut [&mut [Document]], namespace: Option<&str>, engine: &Engine, cluster: Option<&Snapshot>) {
     let objects = files.iter().flat_map(|manifests| manifests.iter()).map(|manifest| &*manifest.object);
     let declared =
         engine.guards().flat_map(Guard::watches).filter_map(|it| Some((it.resource.kind, it.is_namespaced?)));

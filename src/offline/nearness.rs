@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::manifest::Source;
+use crate::source::Source;
 
 /// Sorted by path, so that all that is under one folder stands together.
 pub struct ByPath<'a, T>(Vec<(&'a Path, T)>);

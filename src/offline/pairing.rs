@@ -3,21 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::engine::Engine;
 use crate::finding::{Code, Finding};
-use crate::manifest::{History, Manifest};
+use crate::judge::Engine;
 use crate::object::{Identity, Object};
+use crate::source::{Document, History};
 use crate::text::{brief, is_dns_name, some_of};
 
 pub enum Past<'a> {
     New,
-    Was(&'a Manifest),
+    Was(&'a Document),
     /// Several old objects fit and differ, or several new ones could be the same old one. It names their files.
     Ambiguous(String),
 }
 
 impl<'a> Past<'a> {
-    pub fn manifest(&self) -> Option<&'a Manifest> {
+    pub fn manifest(&self) -> Option<&'a Document> {
         match self {
             Self::Was(old) => Some(old),
             Self::New | Self::Ambiguous(_) => None,
@@ -32,11 +32,11 @@ impl<'a> Past<'a> {
         if matches!(self, Self::New) { other } else { self }
     }
 
-    fn among(engine: &Engine, candidates: &[&'a Manifest]) -> Self {
+    fn among(engine: &Engine, candidates: &[&'a Document]) -> Self {
         if_alike(engine, candidates).map_or_else(|| Self::of_rivals(candidates), Self::Was)
     }
 
-    pub fn of_rivals(rivals: &[&Manifest]) -> Self {
+    pub fn of_rivals(rivals: &[&Document]) -> Self {
         Self::Ambiguous(files_of(rivals))
     }
 
@@ -54,19 +54,19 @@ impl<'a> Past<'a> {
     }
 }
 
-pub fn files_of(manifests: &[&Manifest]) -> String {
+pub fn files_of(manifests: &[&Document]) -> String {
     some_of(manifests.iter().map(|manifest| brief(&manifest.source.file.shown.to_string_lossy())), " or ")
 }
 
 /// The last of some copies, if they would all be judged alike.
-pub fn if_alike<'a>(engine: &Engine, copies: &[&'a Manifest]) -> Option<&'a Manifest> {
+pub fn if_alike<'a>(engine: &Engine, copies: &[&'a Document]) -> Option<&'a Document> {
     let (last, others) = copies.split_last()?;
     others.iter().all(|other| engine.sees_alike(&other.object, &last.object)).then_some(last)
 }
 
 /// For `--old`. One past for each of `new`: the object of the same identity in the same file, else among
 /// those that no file of their own lays claim to.
-pub fn pair<'a>(engine: &Engine, new: &[Manifest], old: &'a [Manifest]) -> Vec<Past<'a>> {
+pub fn pair<'a>(engine: &Engine, new: &[Document], old: &'a [Document]) -> Vec<Past<'a>> {
     if old.is_empty() {
         return new.iter().map(|_| Past::New).collect();
     }
@@ -79,12 +79,12 @@ pub fn pair<'a>(engine: &Engine, new: &[Manifest], old: &'a [Manifest]) -> Vec<P
 
 /// For `--base`: the file that a link led to before, else the same file, else the file that git says it was, else an identity that is left over
 /// once on each side.
-pub fn pair_in_history<'a>(engine: &Engine, new: &'a [Manifest], history: &'a History) -> Vec<Past<'a>> {
+pub fn pair_in_history<'a>(engine: &Engine, new: &'a [Document], history: &'a History) -> Vec<Past<'a>> {
     if history.old.is_empty() {
         return new.iter().map(|_| Past::New).collect();
     }
     let by_file = group(history.old.iter(), in_file);
-    let origin = |new: &'a Manifest| {
+    let origin = |new: &'a Document| {
         let (identity, file) = in_file(new)?;
         let [relinked, renamed] = [&history.relinked, &history.renames].map(|old| old.get(file).map(AsRef::as_ref));
         let files = [relinked, Some(file), renamed];
@@ -104,7 +104,7 @@ pub fn pair_in_history<'a>(engine: &Engine, new: &'a [Manifest], history: &'a Hi
     let neighbours = group(history.old.iter().filter(|old| old.source.file.is_in_folder), in_folder);
     let orphans = group(all_new().filter(|new| origin(new).is_none()), as_whole);
 
-    let past = |new: &'a Manifest| {
+    let past = |new: &'a Document| {
         let whole = as_whole(new)?;
         if let Some(key) = origin(new) {
             let rivals = moved.get(&whole).filter(|_| key.1 != new.source.file.key);
@@ -121,7 +121,7 @@ pub fn pair_in_history<'a>(engine: &Engine, new: &'a [Manifest], history: &'a Hi
                     if lacks_namespace(new) { &namesakes } else { &unplaced }.get(&in_any_namespace(new)?);
                 // A second copy in a folder replaces the first. Among several, it is one more environment.
                 let is_replaced =
-                    |old: &&Vec<&Manifest>| matches!(old[..], [only] if !engine.sees_alike(&only.object, &new.object));
+                    |old: &&Vec<&Document>| matches!(old[..], [only] if !engine.sees_alike(&only.object, &new.object));
                 let candidates = placed_otherwise.or_else(|| neighbours.get(&in_folder(new)?).filter(is_replaced))?;
                 Some(Past::Ambiguous(files_of(candidates)))
             }
@@ -131,42 +131,42 @@ pub fn pair_in_history<'a>(engine: &Engine, new: &'a [Manifest], history: &'a Hi
 }
 
 /// Git goes by content, so it takes a production file that is moved and promoted for staging's old one.
-fn unless_rivalled<'a>(engine: &Engine, new: &Manifest, claimed: &[&'a Manifest], rivals: &[&'a Manifest]) -> Past<'a> {
+fn unless_rivalled<'a>(engine: &Engine, new: &Document, claimed: &[&'a Document], rivals: &[&'a Document]) -> Past<'a> {
     let own: HashSet<_> = new.source.file.key.iter().collect();
-    let likeness = |old: &&Manifest| old.source.file.key.iter().filter(|part| own.contains(part)).count();
+    let likeness = |old: &&Document| old.source.file.key.iter().filter(|part| own.contains(part)).count();
     let to_beat = claimed.iter().map(likeness).max();
     let likelier = rivals.iter().filter(|rival| Some(likeness(rival)) > to_beat);
     Past::among(engine, &Vec::from_iter(likelier.chain(claimed).copied()))
 }
 
-fn in_file(manifest: &Manifest) -> Option<(Identity<'_>, &Path)> {
+fn in_file(manifest: &Document) -> Option<(Identity<'_>, &Path)> {
     Some((manifest.object.identity()?, &manifest.source.file.key))
 }
 
-fn in_folder(manifest: &Manifest) -> Option<(Identity<'_>, &Path)> {
+fn in_folder(manifest: &Document) -> Option<(Identity<'_>, &Path)> {
     let (identity, file) = in_file(manifest).filter(|_| !manifest.is_patch())?;
     Some((identity, file.parent()?))
 }
 
 /// Patches often leave the namespace out.
-pub fn in_any_namespace(manifest: &Manifest) -> Option<Identity<'_>> {
+pub fn in_any_namespace(manifest: &Document) -> Option<Identity<'_>> {
     manifest.object.identity().map(|identity| Identity { namespace: None, ..identity })
 }
 
 /// One such as `${NAMESPACE}` is filled in later.
-fn lacks_namespace(manifest: &Manifest) -> bool {
+fn lacks_namespace(manifest: &Document) -> bool {
     !manifest.object.namespace().is_some_and(is_dns_name)
 }
 
 /// A patch is never the past of a whole object, nor the other way round.
-fn as_whole(manifest: &Manifest) -> Option<(Identity<'_>, bool)> {
+fn as_whole(manifest: &Document) -> Option<(Identity<'_>, bool)> {
     Some((manifest.object.identity()?, manifest.is_patch()))
 }
 
 pub fn group<'a, K: Eq + std::hash::Hash>(
-    manifests: impl Iterator<Item = &'a Manifest>,
-    key: impl Fn(&'a Manifest) -> Option<K>,
-) -> HashMap<K, Vec<&'a Manifest>> {
+    manifests: impl Iterator<Item = &'a Document>,
+    key: impl Fn(&'a Document) -> Option<K>,
+) -> HashMap<K, Vec<&'a Document>> {
     let mut groups: HashMap<K, Vec<_>> = HashMap::new();
     for manifest in manifests {
         if let Some(key) = key(manifest) {

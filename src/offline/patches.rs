@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
-use crate::engine::{Coverage, Engine, Verdict};
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::{Loaded, Manifest, OpaquePatch, Place, Target};
+use crate::judge::{Coverage, Engine, Verdict};
 use crate::object::{Change, FieldPath};
+use crate::source::{Document, Loaded, OpaquePatch, Place, Target};
 use crate::text::brief;
 
 pub const RENDER_HINT: &str = "use --render to judge the result";
@@ -28,12 +28,12 @@ pub fn narrow(engine: &Engine, patch: &Change<'_>, is_encrypted: bool, verdict: 
 }
 
 /// Takes up the encrypted objects that are guarded and may have a past, so that a version in clear is compared.
-pub fn take_up_encrypted<'a>(engine: &Engine, new: &mut Loaded, old: impl Iterator<Item = &'a Manifest>) {
+pub fn take_up_encrypted<'a>(engine: &Engine, new: &mut Loaded, old: impl Iterator<Item = &'a Document>) {
     if new.encrypted.is_empty() {
         return;
     }
     let known: HashSet<_> = old.map(|old| (old.object.kind(), old.object.name())).collect();
-    let is_wanted = |Manifest { object, .. }: &Manifest| {
+    let is_wanted = |Document { object, .. }: &Document| {
         engine.bindings_for(object).next().is_some() && known.contains(&(object.kind(), object.name()))
     };
     let wanted = Vec::from_iter(std::mem::take(&mut new.encrypted).into_iter().filter(is_wanted));
@@ -46,7 +46,7 @@ pub fn unread(engine: &Engine, loaded: &Loaded) -> Vec<(Finding, Place)> {
     let watches = engine
         .bindings()
         .map(|binding| &binding.watch)
-        .filter(|it| it.label.is_none() && it.pod_label.is_none() && !it.is_of_system);
+        .filter(|it| it.label.is_none() && it.pod_label.is_none() && !it.is_of_system());
     let guarded: HashSet<&str> = watches.map(|watch| &*watch.resource.kind.kind).collect();
     let may_be_guarded = |target: &Target| match &target.kind {
         Some(kind) => guarded.iter().any(|guarded| kind.matches(guarded)),

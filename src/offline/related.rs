@@ -11,17 +11,17 @@ use super::nearness::{ByPath, shared_place};
 use super::pairing::{Past, files_of, group, if_alike, in_any_namespace};
 use super::patches::RENDER_HINT;
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::facts::{API_SERVERS, Answer, Query, Related, Select};
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::{Manifest, OpaquePatch};
+use crate::judge::Engine;
 use crate::object::{GroupKind, Identity, Object};
 use crate::rules::version::Version;
+use crate::source::{Document, OpaquePatch};
 
 struct Entry<'a> {
-    manifest: &'a Manifest,
+    manifest: &'a Document,
     /// Its old version, or else its copy in the context.
-    previous: Option<&'a Manifest>,
+    previous: Option<&'a Document>,
     /// Its index among the objects being checked, if the change updates it.
     update: Option<usize>,
     is_new: bool,
@@ -57,13 +57,13 @@ pub struct Store<'a> {
 impl<'a> Store<'a> {
     pub fn new(
         engine: &'a Engine,
-        new: &'a [Manifest],
+        new: &'a [Document],
         pasts: &[Past<'a>],
         Surroundings { context, opaque_patches, api_servers, cluster, .. }: Surroundings<'a>,
     ) -> Self {
-        let whole = |manifest: &'a Manifest| manifest.object.identity().filter(|_| !manifest.is_patch());
+        let whole = |manifest: &'a Document| manifest.object.identity().filter(|_| !manifest.is_patch());
         let (copies, in_context) = (group(new.iter(), whole), group(context.iter(), whole));
-        let is_patch_of_spec = |manifest: &&Manifest| manifest.is_patch() && manifest.object.at("spec").exists();
+        let is_patch_of_spec = |manifest: &&Document| manifest.is_patch() && manifest.object.at("spec").exists();
         let patches = places(group(new.iter().chain(context).filter(is_patch_of_spec), in_any_namespace));
         // One that names neither a kind nor an object would leave nothing to check against.
         let is_aimed = |patch: &&OpaquePatch| patch.target.kind.is_some() || patch.target.name.is_some();
@@ -97,7 +97,7 @@ impl<'a> Store<'a> {
     pub fn answer(
         &self,
         query: &Query,
-        asker: &'a Manifest,
+        asker: &'a Document,
         is_applied: &dyn Fn(usize) -> bool,
         updates: &mut Vec<usize>,
     ) -> Answer {
@@ -136,7 +136,7 @@ impl<'a> Store<'a> {
     }
 
     /// Whether an overlay that the asker may belong to changes this object's spec.
-    fn is_patched_for(&self, related: &Manifest, asker: &Manifest) -> bool {
+    fn is_patched_for(&self, related: &Document, asker: &Document) -> bool {
         let shared = shared_place(&asker.source, &related.source);
         let in_files = in_any_namespace(related).and_then(|identity| self.patches.get(&identity));
         in_files.is_some_and(|patches| !patches.under(shared).is_empty())
@@ -154,7 +154,7 @@ impl<'a> Store<'a> {
     }
 
     /// One for each name that the query finds.
-    fn picks(&self, query: &Query, asker: &'a Manifest) -> Vec<Pick> {
+    fn picks(&self, query: &Query, asker: &'a Document) -> Vec<Pick> {
         let (path, value) = match &query.select {
             Select::All | Select::Sample | Select::Labels(_) => (None, ""),
             Select::Name(name) => (Some("metadata.name"), name.as_str()),
@@ -178,7 +178,7 @@ impl<'a> Store<'a> {
     fn index(&self, kind: &GroupKind, path: Option<&str>) -> FieldIndex<'a> {
         let mut index: HashMap<_, BTreeMap<_, Vec<_>>> = HashMap::new();
         let manifests = self.entries.iter().map(|entry| entry.manifest).enumerate();
-        for (position, Manifest { object, source, .. }) in manifests.filter(|(_, it)| it.object.is_a(kind)) {
+        for (position, Document { object, source, .. }) in manifests.filter(|(_, it)| it.object.is_a(kind)) {
             let key = match path {
                 Some(path) => {
                     object.at(path).str().map(|value| (object.namespace().map(str::to_owned), value.into_owned()))
@@ -195,10 +195,10 @@ impl<'a> Store<'a> {
 
     /// Of the copies under the `place` that is nearest to the asker, those count that lie no nearer to
     /// another environment's copy of it.
-    fn pick(&self, place: &Path, nearest: &[(&Path, usize)], asker: &'a Manifest) -> Pick {
+    fn pick(&self, place: &Path, nearest: &[(&Path, usize)], asker: &'a Document) -> Pick {
         let rivals = asker.object.identity().and_then(|identity| self.checked.get(&identity));
         let is_ours =
-            |manifest: &Manifest| rivals.is_none_or(|rivals| place.starts_with(rivals.nearest(&manifest.source).0));
+            |manifest: &Document| rivals.is_none_or(|rivals| place.starts_with(rivals.nearest(&manifest.source).0));
         let nearest = nearest.iter().filter_map(|(_, index)| Some((*index, self.entries.get(*index)?.manifest)));
         let (indexes, manifests): (Vec<_>, Vec<_>) = nearest.filter(|(_, manifest)| is_ours(manifest)).unzip();
         match manifests.last() {
@@ -215,8 +215,8 @@ impl<'a> Store<'a> {
     }
 }
 
-fn places<'a>(groups: HashMap<Identity<'a>, Vec<&'a Manifest>>) -> HashMap<Identity<'a>, ByPath<'a, ()>> {
-    let by_path = |copies: Vec<&'a Manifest>| copies.into_iter().map(|copy| (&*copy.source, ())).collect();
+fn places<'a>(groups: HashMap<Identity<'a>, Vec<&'a Document>>) -> HashMap<Identity<'a>, ByPath<'a, ()>> {
+    let by_path = |copies: Vec<&'a Document>| copies.into_iter().map(|copy| (&*copy.source, ())).collect();
     groups.into_iter().map(|(identity, copies)| (identity, by_path(copies))).collect()
 }
 

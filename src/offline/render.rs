@@ -7,28 +7,28 @@ use anyhow::{Context, bail};
 
 use super::nearness::ByPath;
 use super::pairing::{files_of, group, if_alike};
-use crate::engine::{Engine, Verdict};
 use crate::finding::{Code, Finding, Findings};
 use crate::guards::topology;
+use crate::judge::{Engine, Verdict};
 use crate::labels::TOPOLOGY_LABEL;
-use crate::manifest::Manifest;
 use crate::object::{DEPLOYMENT, FieldPath, GroupKind, Object};
 use crate::policy::format::TOPOLOGY;
+use crate::source::Document;
 use crate::text::quoted;
 
 /// The objects of one kind, by namespace and name.
-pub struct Namesakes<'a>(HashMap<(Option<&'a str>, &'a str), ByPath<'a, &'a Manifest>>, &'a Engine);
+pub struct Namesakes<'a>(HashMap<(Option<&'a str>, &'a str), ByPath<'a, &'a Document>>, &'a Engine);
 
 impl<'a> Namesakes<'a> {
-    pub fn among(engine: &'a Engine, manifests: &'a [Manifest], kind: &GroupKind) -> Self {
+    pub fn among(engine: &'a Engine, manifests: &'a [Document], kind: &GroupKind) -> Self {
         let of_kind = manifests.iter().filter(|manifest| manifest.object.is_a(kind) && !manifest.is_patch());
         let groups = group(of_kind, |manifest| Some((manifest.object.namespace(), manifest.object.name()?)));
-        let by_path = |copies: Vec<&'a Manifest>| copies.into_iter().map(|copy| (&*copy.source, copy)).collect();
+        let by_path = |copies: Vec<&'a Document>| copies.into_iter().map(|copy| (&*copy.source, copy)).collect();
         Self(groups.into_iter().map(|(name, copies)| (name, by_path(copies))).collect(), engine)
     }
 
     /// The one in the nearest file.
-    pub fn of(&self, other: &'a Manifest) -> anyhow::Result<Option<&'a Manifest>> {
+    pub fn of(&self, other: &'a Document) -> anyhow::Result<Option<&'a Document>> {
         let Some(copies) = other.object.name().and_then(|name| self.0.get(&(other.object.namespace(), name))) else {
             return Ok(None);
         };
@@ -41,14 +41,14 @@ impl<'a> Namesakes<'a> {
 
 /// The manifests with each Topology's Deployment split, and a verdict on each of the originals.
 /// A Topology with an error splits nothing, whatever a policy says of the error.
-pub fn split(engine: &Engine, manifests: &[Manifest]) -> anyhow::Result<(Vec<Manifest>, Vec<Verdict>)> {
+pub fn split(engine: &Engine, manifests: &[Document]) -> anyhow::Result<(Vec<Document>, Vec<Verdict>)> {
     let (topologies, deployments) =
         (Namesakes::among(engine, manifests, &TOPOLOGY.kind), Namesakes::among(engine, manifests, &DEPLOYMENT.kind));
     let already_split: HashSet<_> = (manifests.iter().map(|manifest| &manifest.object))
         .filter_map(|object| Some((object.namespace(), object.label(TOPOLOGY_LABEL)?)))
         .collect();
 
-    let is_split = |topology: &&Manifest| !topology.object.at("spec.placement").is("Pods");
+    let is_split = |topology: &&Document| !topology.object.at("spec.placement").is("Pods");
     let split_names: HashSet<_> = (manifests.iter().filter(|it| it.object.is_a(&TOPOLOGY.kind)).filter(is_split))
         .filter(|topology| matches!(deployments.of(topology), Ok(Some(_))))
         .filter_map(|it| Some((it.object.namespace(), it.object.name()?)))
@@ -111,7 +111,7 @@ pub fn settle_warnings(engine: &Engine, guard: &str, object: &Object, found: Fin
     found.list.into_iter().filter_map(|finding| settle(finding.raised_by(guard))).collect()
 }
 
-fn members(topology: &Object, manifest: &Manifest) -> anyhow::Result<Vec<Manifest>> {
+fn members(topology: &Object, manifest: &Document) -> anyhow::Result<Vec<Document>> {
     let deployment = &*manifest.object;
     let Some(division) = topology::divide(topology, Some(deployment), &mut Findings::default()) else {
         return Ok(Vec::new());
@@ -126,7 +126,7 @@ fn members(topology: &Object, manifest: &Manifest) -> anyhow::Result<Vec<Manifes
 }
 
 /// `web` with the group `a-b` and `web-a` with the group `b` would overwrite each other.
-fn refuse_collisions(rendered: &[Manifest]) -> anyhow::Result<()> {
+fn refuse_collisions(rendered: &[Document]) -> anyhow::Result<()> {
     let mut owners = HashMap::new();
     for object in rendered.iter().map(|manifest| &manifest.object).filter(|object| object.is_a(&DEPLOYMENT.kind)) {
         let owner = object.label(TOPOLOGY_LABEL);

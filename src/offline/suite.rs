@@ -11,14 +11,14 @@ use serde_json::{Value, json};
 
 use super::pins::{self, Sides};
 use super::{Surroundings, namespaces};
-use crate::engine::{Coverage, Engine};
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::{self, History, LoadError, Locator, Manifest, Place, Unreadable};
+use crate::judge::{Coverage, Engine};
 use crate::object::{FieldPath, Object, view};
 use crate::policy::Settings;
 use crate::policy::files::PolicyFiles;
 use crate::policy::format::{API_VERSION, Parsed, TEST_SUITE};
 use crate::rules::version::Version;
+use crate::source::{self, Document, History, LoadError, Locator, Place, Unreadable};
 use crate::text::{brief, quoted};
 
 #[derive(Deserialize)]
@@ -94,7 +94,7 @@ pub struct Outcome {
 }
 
 /// Runs a suite under its own policies, on top of those on the command line.
-pub fn run(suite: &Manifest, given: &PolicyFiles) -> anyhow::Result<Vec<Outcome>> {
+pub fn run(suite: &Document, given: &PolicyFiles) -> anyhow::Result<Vec<Outcome>> {
     let mut locator = Locator::default();
     let spec = read(suite).map_err(|(field, cause)| {
         LoadError::from(Unreadable { message: format!("{field}: {cause}"), place: locator.locate(suite, Some(&field)) })
@@ -118,7 +118,7 @@ pub fn run(suite: &Manifest, given: &PolicyFiles) -> anyhow::Result<Vec<Outcome>
     spec.cases.iter().enumerate().map(outcome).collect()
 }
 
-fn read(suite: &Manifest) -> Result<Spec, (FieldPath, String)> {
+fn read(suite: &Document) -> Result<Spec, (FieldPath, String)> {
     let object = &suite.object;
     if !object.is_a(&TEST_SUITE.kind) || object.version() != API_VERSION {
         return Err(("kind".into(), format!("write apiVersion: skewgate.dev/{API_VERSION} and kind: TestSuite")));
@@ -136,7 +136,7 @@ impl Case {
     fn judge(&self, engine: &Engine, beside: &dyn Fn(&PathBuf) -> PathBuf) -> anyhow::Result<(Vec<Finding>, Coverage)> {
         let objects = |value: &Value| match value {
             Value::Null => Ok(Vec::new()),
-            Value::String(path) => Ok(manifest::load(&[beside(&path.into())])?.manifests),
+            Value::String(path) => Ok(source::load(&[beside(&path.into())])?.manifests),
             _ => inline(value),
         };
         let (before, after) = match self.as_releases() {
@@ -191,7 +191,7 @@ impl Case {
 }
 
 /// An object, or a list of them in either form.
-fn inline(value: &Value) -> anyhow::Result<Vec<Manifest>> {
+fn inline(value: &Value) -> anyhow::Result<Vec<Document>> {
     let items = value.get("items").unwrap_or(value).as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let item_kind = value.get("kind").and_then(Value::as_str).and_then(|kind| kind.strip_suffix("List"));
     let read = |item| {
@@ -205,7 +205,7 @@ fn inline(value: &Value) -> anyhow::Result<Vec<Manifest>> {
             !object.kind().is_empty() && !object.api_version().is_empty(),
             "an object has no kind or no apiVersion"
         );
-        Ok(Manifest::detached(object.into(), "inline"))
+        Ok(Document::detached(object.into(), "inline"))
     };
     items.iter().map(read).collect()
 }

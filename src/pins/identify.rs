@@ -8,8 +8,8 @@ use super::storage::Storage;
 use super::unread::Unread;
 use super::upgraders::{Search, Upgrader};
 use super::usage::{self, Usage};
-use super::{Exempt, Lift, Pin, Source, Status, mounts};
-use crate::carriers::{Document, Field, Form, Hint, Setting, Sighting, Spot, Subject, View, Written};
+use super::{Basis, Exempt, Pin, Status, TableExemption, mounts};
+use crate::carriers::{Field, Form, Hint, Input, Setting, Sighting, Spot, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
 use crate::object::FieldPath;
 use crate::policy::format::system::{ChartSpec, FieldSpec};
@@ -21,7 +21,7 @@ const MAX_PINS: usize = 1000;
 
 pub struct Finder<'a> {
     pub catalog: &'a Catalog,
-    pub document: Document<'a>,
+    pub document: Input<'a>,
     pub pins: Vec<Pin>,
     pub unread: Unread,
     /// How often all of the values have been searched for upgraders.
@@ -54,7 +54,7 @@ impl Finder<'_> {
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = written_in(&root.follow(&object.locate(path)), spec.image.is_some());
-            let pin = Pin::new(system, written, Scale::Own(None), Source::Field);
+            let pin = Pin::new(system, written, Scale::Own(None), Basis::Field);
             pins.push(Pin { slot: path.to_string(), variable_files: spec.variables.clone(), ..pin });
         }
         for pin in pins {
@@ -75,12 +75,12 @@ impl Finder<'_> {
         let running = spec.running_path().map(read).filter(Written::is_version).and_then(|Written { text, .. }| {
             system.read(&text, &scale).or_else(|_| system.read(&text, &Scale::Own(None))).ok()
         });
-        let source = if spec.is_minimum { Source::Minimum } else { Source::Field };
+        let basis = if spec.is_minimum { Basis::Minimum } else { Basis::Field };
         Some(Pin {
             status: Status { running: running.map(|it| it.version), ..Status::default() },
             is_remote: spec.is_remote,
             data_version: spec.data_version.as_ref().map(|path| read((path, false))).filter(Written::is_version),
-            ..Pin::new(system, read(spec.version_path()?), scale, source)
+            ..Pin::new(system, read(spec.version_path()?), scale, basis)
         })
     }
 
@@ -91,7 +91,7 @@ impl Finder<'_> {
         }
         let written = sighting.written.clone();
         let (catalog, values) = (self.catalog, if let Setting::Values(view) = setting { Some(view) } else { None });
-        let of_field = |system, written| Pin::new(system, written, Scale::Own(None), Source::Field);
+        let of_field = |system, written| Pin::new(system, written, Scale::Own(None), Basis::Field);
         let applies = |chart: &ChartSpec| {
             are_met(&chart.when, &chart.unless, |path| values.map(|it| it.follow(path).node()).unwrap_or_default())
         };
@@ -123,7 +123,7 @@ impl Finder<'_> {
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {
         let (system, image) = self.catalog.image(repository, &tag.text)?;
-        Some(Pin::new(system, tag, by_pattern(&image.pattern), Source::Tag))
+        Some(Pin::new(system, tag, by_pattern(&image.pattern), Basis::Tag))
     }
 
     /// A tag in the values wins over the chart's own version.
@@ -147,7 +147,7 @@ impl Finder<'_> {
             },
             None => {}
         }
-        let mut pin = Pin::new(system, own, Scale::Chart(chart.clone()), Source::Chart);
+        let mut pin = Pin::new(system, own, Scale::Chart(chart.clone()), Basis::Chart);
         if values.is_none_or(View::is_partial) {
             pin.doubt_values();
         }
@@ -191,9 +191,9 @@ impl Finder<'_> {
         let lift = |(table, _): (Table<'_>, _)| {
             let mut all = table.spec.exemptions.iter();
             let Exemption { reason, .. } = all.find(|it| exemptions::holds(it, object, setting))?;
-            Some(Lift { owner: table.owner.clone(), table: table.index, reason: reason.clone() })
+            Some(TableExemption { owner: table.owner.clone(), table: table.index, reason: reason.clone() })
         };
-        pin.lifts = self.catalog.tables_of(&system).filter_map(lift).collect();
+        pin.table_exemptions = self.catalog.tables_of(&system).filter_map(lift).collect();
         self.pins.push(pin);
     }
 }
@@ -202,5 +202,5 @@ impl Finder<'_> {
 fn of_tag(system: &Arc<System>, tag: Written) -> Pin {
     let scales = system.spec.images.iter().map(|image| by_pattern(&image.pattern));
     let scale = scales.into_iter().find(|scale| system.read(&tag.text, scale).is_ok());
-    Pin::new(system, tag, scale.unwrap_or(Scale::Own(None)), Source::Tag)
+    Pin::new(system, tag, scale.unwrap_or(Scale::Own(None)), Basis::Tag)
 }

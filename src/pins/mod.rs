@@ -18,8 +18,9 @@ use std::sync::Arc;
 use self::identify::Finder;
 use self::mounts::BadMount;
 pub use self::status::{ROLLBACK_DAYS, Status};
-use crate::carriers::{self, Document, Form, Written};
+use crate::carriers::{self, Form, Input, Written};
 use crate::catalog::{Catalog, Reading, Scale, System, Table, Unread};
+use crate::finding::Doubt;
 use crate::policy::format::Exemption;
 use crate::rules::version::{Series, Version};
 
@@ -28,7 +29,7 @@ pub struct Pin {
     pub system: Arc<System>,
     pub written: Written,
     pub scale: Scale,
-    pub source: Source,
+    pub basis: Basis,
     /// Tells it from the document's other pins.
     pub slot: String,
     /// The name of its release, where a document holds several.
@@ -37,7 +38,7 @@ pub struct Pin {
     /// Where it is installed and keeps its data, as far as that shows: each sort of place, and its name.
     pub places: Vec<(&'static str, String)>,
     /// Why it may be no server, or have no data.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
     pub exemptions: Vec<Exempt>,
     pub bad_mount: Option<BadMount>,
     /// The series in whose format its data is held, if a field says so.
@@ -49,7 +50,7 @@ pub struct Pin {
     /// It is the version of another cluster than the one that stores its object.
     pub is_remote: bool,
     /// The tables that do not hold for it.
-    pub lifts: Vec<Lift>,
+    pub table_exemptions: Vec<TableExemption>,
 }
 
 /// One of the system's exemptions, whose conditions hold.
@@ -58,18 +59,18 @@ pub struct Exempt {
     index: usize,
     /// It holds only for a move to this series.
     target: Option<Series>,
-    doubt: Option<&'static str>,
+    doubt: Option<Doubt>,
 }
 
 #[derive(Clone)]
-pub struct Lift {
+pub struct TableExemption {
     owner: Arc<System>,
     table: usize,
     reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Source {
+pub enum Basis {
     Tag,
     Chart,
     /// A chart whose values, which may pin the image, cannot all be seen.
@@ -86,7 +87,7 @@ pub struct Found {
     pub is_carrier: bool,
 }
 
-pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
+pub fn find(catalog: &Catalog, document: Input<'_>) -> Found {
     let mut finder =
         Finder { catalog, document, pins: Vec::new(), unread: unread::Unread::default(), searches: Cell::new(0) };
     finder.add_fields();
@@ -105,12 +106,12 @@ pub fn find(catalog: &Catalog, document: Document<'_>) -> Found {
 }
 
 impl Pin {
-    fn new(system: &Arc<System>, written: Written, scale: Scale, source: Source) -> Self {
+    fn new(system: &Arc<System>, written: Written, scale: Scale, basis: Basis) -> Self {
         Self {
             system: system.clone(),
             written,
             scale,
-            source,
+            basis,
             slot: String::new(),
             release: None,
             status: Status::default(),
@@ -122,14 +123,14 @@ impl Pin {
             variable_files: Vec::new(),
             is_marked: false,
             is_remote: false,
-            lifts: Vec::new(),
+            table_exemptions: Vec::new(),
         }
     }
 
     /// Helm and kustomize print a number as YAML has read it, so in a tag it means that. Elsewhere it is a mistake.
     pub fn read(&self) -> Result<Reading, Unread> {
-        match (self.written.form, self.source) {
-            (Form::Text, _) | (Form::Fraction, Source::Tag) => self.system.read(&self.written.text, &self.scale),
+        match (self.written.form, self.basis) {
+            (Form::Text, _) | (Form::Fraction, Basis::Tag) => self.system.read(&self.written.text, &self.scale),
             _ => Err(Unread::NoVersion),
         }
     }
@@ -149,13 +150,10 @@ impl Pin {
     }
 
     /// The exemptions that hold for its version, each with why it may not.
-    pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<&str>)> {
+    pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<Doubt>)> {
         let is_for_own = |target| self.lowest_version().is_some_and(|own| own.series == target);
         let holding = self.exemptions.iter().filter(move |it| it.target.is_none_or(is_for_own));
-        holding.filter_map(|it| {
-            let exemption = self.system.spec.exemptions.get(it.index)?;
-            Some((exemption, it.doubt.or(exemption.is_unsure.then_some(&*exemption.reason))))
-        })
+        holding.filter_map(|it| Some((self.system.spec.exemptions.get(it.index)?, it.doubt)))
     }
 
     /// A mount of its container with which its version does not start.
@@ -164,13 +162,14 @@ impl Pin {
     }
 
     /// Why a table does not hold for it.
-    pub fn lift_of(&self, table: Table<'_>) -> Option<&str> {
-        let lift = self.lifts.iter().find(|it| Arc::ptr_eq(&it.owner, table.owner) && it.table == table.index);
+    pub fn exemption_from(&self, table: Table<'_>) -> Option<&str> {
+        let lift =
+            self.table_exemptions.iter().find(|it| Arc::ptr_eq(&it.owner, table.owner) && it.table == table.index);
         lift.map(|lift| lift.reason.as_str())
     }
 
     /// Only a comment says what it is, and a comment may mark a client's version too.
-    pub fn is_hearsay(&self) -> bool {
+    pub fn is_from_comment(&self) -> bool {
         self.is_marked && self.system.spec.builds.is_empty()
     }
 
@@ -182,7 +181,7 @@ impl Pin {
     /// Some of its values cannot be seen. That matters if a tag in them would name another series than the chart.
     pub fn doubt_values(&mut self) {
         if matches!(&self.scale, Scale::Chart(chart) if chart.is_mapped() && !chart.tags.is_empty()) {
-            self.source = Source::ChartOrHiddenTag;
+            self.basis = Basis::ChartOrHiddenTag;
         }
     }
 

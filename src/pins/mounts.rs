@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::storage;
 use crate::carriers::Setting;
+use crate::finding::Doubt;
 use crate::policy::format::{Data, RefusedMount};
 use crate::rules::image::is_repository;
 
@@ -11,7 +12,7 @@ use crate::rules::image::is_repository;
 pub struct BadMount {
     pub rule: RefusedMount,
     /// Why it may start all the same.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
 /// `is_whole` is false for a patch, which shows only a part of the container.
@@ -30,15 +31,9 @@ pub fn find(data: &Data, repository: &str, setting: Setting<'_>, is_whole: bool)
     };
     let (refused, above) = (Path::new(&rule.path), Path::new(&rule.path).parent()?);
     let doubts = [
-        (
-            !is_whole || may_hide_variables || setting.get("envFrom").exists(),
-            "a variable that is not seen may move the data",
-        ),
-        (setting.get("command").exists(), "its own command may start it another way"),
-        (
-            points.any(|point| point.starts_with(above) && !point.starts_with(refused)),
-            "another volume may hold the data",
-        ),
+        (!is_whole || may_hide_variables || setting.get("envFrom").exists(), Doubt::HiddenVariable),
+        (setting.get("command").exists(), Doubt::OwnCommand),
+        (points.any(|point| point.starts_with(above) && !point.starts_with(refused)), Doubt::SecondVolume),
     ];
-    Some(BadMount { rule: rule.clone(), doubt: doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt)) })
+    Some(BadMount { rule: rule.clone(), doubt: Doubt::first_of(doubts) })
 }

@@ -2,7 +2,7 @@
 
 use k8s_openapi::jiff::SignedDuration;
 
-use super::{Pin, Source};
+use super::{Basis, Pin};
 use crate::carriers::{self, ChartStatus, Form, Health, Revision, Written, flux};
 use crate::catalog::Scale;
 use crate::object::Object;
@@ -22,7 +22,7 @@ pub struct Status {
 impl Pin {
     /// A tag in the values is not the chart's version, so the status says nothing of it.
     pub(super) fn read_chart_status(&mut self, status: &ChartStatus) {
-        if self.source == Source::Tag {
+        if self.basis == Basis::Tag {
             return;
         }
         let read = |text: &String| self.system.read(text, &self.scale).ok().map(|reading| reading.version);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Pin, Source};
+use super::{Basis, Pin};
 use crate::carriers::{Form, Spot, Written};
 use crate::catalog::{Catalog, Scale, System};
 use crate::digest::sha256_hex;
@@ -40,10 +40,7 @@ impl Unread {
     pub fn add(&mut self, system: &Arc<System>, text: &str, spot: &Spot) {
         let pin = self.0.entry(system.name().to_owned()).or_insert_with(|| {
             let written = Written { text: String::new(), form: Form::Unread, spot: spot.clone() };
-            Pin {
-                slot: format!("unread {}", system.name()),
-                ..Pin::new(system, written, Scale::Own(None), Source::Tag)
-            }
+            Pin { slot: format!("unread {}", system.name()), ..Pin::new(system, written, Scale::Own(None), Basis::Tag) }
         });
         pin.written.text = sha256_hex(format!("{}{text}", pin.written.text).as_bytes(), DIGITS);
     }

@@ -5,17 +5,12 @@ use std::cell::Cell;
 use super::{command, shell, storage};
 use crate::carriers::{Hint, Setting, Sighting, Subject, View};
 use crate::catalog::System;
+use crate::finding::Doubt;
 use crate::object::{Node, Segment, Type};
 use crate::policy::format::Upgraders;
 use crate::rules::image::Image;
 use crate::rules::version::Series;
 
-const UNREAD_TAG: &str = "its upgrader's tag names no version, so it may upgrade the data";
-const UNREAD_TEXT: &str = "a template names an upgrader, which may upgrade the data";
-const UNREAD_SCRIPT: &str = "a script beside it may upgrade the data";
-const TOO_MANY: &str = "the values name an upgrader, and have too many servers to tell whose it is";
-const NO_MOUNT: &str = "it has an upgrader, but that mounts no volume";
-const ELSEWHERE: &str = "an upgrader stands elsewhere in the values, and may upgrade this data";
 /// With these, an upgrader changes nothing.
 const DRY_RUN_FLAGS: [&str; 2] = ["--check", "--dry-run"];
 /// In one document. Each is a pass over all of the values.
@@ -26,7 +21,7 @@ pub struct Upgrader {
     /// `None` if it may lead to any.
     pub target: Option<Series>,
     /// Why it may leave the data as it is.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
 pub struct Search<'a> {
@@ -54,7 +49,7 @@ impl Search<'_> {
             let reference = container.get("image").str()?;
             let upgrader = self.of(Image::split(reference.trim()), Setting::Container { container, pod })?;
             match volumes(container) {
-                own if own.is_empty() => Some(Upgrader { doubt: Some(NO_MOUNT), ..upgrader }),
+                own if own.is_empty() => Some(Upgrader { doubt: Some(Doubt::UpgraderWithoutVolume), ..upgrader }),
                 own => own.iter().any(|name| of_server.contains(name)).then_some(upgrader),
             }
         };
@@ -67,7 +62,7 @@ impl Search<'_> {
             return found;
         }
         if self.searches.replace(self.searches.get() + 1) >= MAX_SEARCHES {
-            return vec![Upgrader { target: None, doubt: Some(TOO_MANY) }];
+            return vec![Upgrader { target: None, doubt: Some(Doubt::UpgraderAmongMany) }];
         }
         // In a chart that describes whole pods, another controller has other data.
         let depth = storage::release_depth(server) + if storage::is_in_controller(server) { 2 } else { 0 };
@@ -79,7 +74,7 @@ impl Search<'_> {
             if view.path.starts_with(own_part) {
                 found.push(upgrader);
             } else if !is_init && (sighting.hint != Hint::Server || !self.is_server(&sighting)) {
-                found.push(Upgrader { doubt: Some(ELSEWHERE), ..upgrader });
+                found.push(Upgrader { doubt: Some(Doubt::UpgraderElsewhere), ..upgrader });
             }
         });
         found
@@ -104,7 +99,7 @@ impl Search<'_> {
             Subject::Unread { text } => self
                 .words()
                 .any(|word| text.contains(word))
-                .then_some(Upgrader { target: None, doubt: Some(UNREAD_TEXT) }),
+                .then_some(Upgrader { target: None, doubt: Some(Doubt::UpgraderInTemplate) }),
             _ => None,
         }
     }
@@ -117,7 +112,8 @@ impl Search<'_> {
         if self.spec.images.iter().any(|spec| spec.lists(image.repository)) {
             let target = self.system.read_image_among(&self.spec.images, image).map(|version| version.series);
             let is_replaced = command::has_own(setting) && call.is_none() && !calls.iter().any(|it| it.is_entrypoint());
-            let doubt = target.is_none().then_some(UNREAD_TAG).or(is_replaced.then_some(UNREAD_SCRIPT));
+            let doubt =
+                target.is_none().then_some(Doubt::UpgraderTag).or(is_replaced.then_some(Doubt::UpgraderInScript));
             return Some(Upgrader { target, doubt });
         }
         let call = call?;
@@ -125,6 +121,6 @@ impl Search<'_> {
         let in_path = call.path.split('/').find_map(|folder| self.system.read_any(folder));
         let target = in_path.or_else(|| self.system.read_image(image)).map(|version| version.series);
         let is_itself = self.spec.commands.iter().any(|name| name == call.program());
-        Some(Upgrader { target, doubt: (!is_itself).then_some(UNREAD_SCRIPT) })
+        Some(Upgrader { target, doubt: (!is_itself).then_some(Doubt::UpgraderInScript) })
     }
 }

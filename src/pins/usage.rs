@@ -4,19 +4,14 @@ use super::command::{self, Role};
 use super::storage::{self, Evidence, Storage};
 use crate::carriers::{Hint, Setting, Sighting, Subject};
 use crate::catalog::System;
+use crate::finding::Doubt;
 use crate::object::Segment;
-
-const BY_KEY: &str = "its key suggests a helper, not a server";
-const BY_COMMAND: &str = "its command may start no server";
-const BY_VOLUME: &str = "its volume may not hold the data";
-const AS_EXTERNAL: &str = "it has no volume, but another service may keep its data";
-const AS_CACHE: &str = "the values give it no volume, so it may be a cache";
 
 pub struct Usage {
     /// `None` for a system whose rule is not about files.
     pub storage: Option<Storage>,
     /// Why it may be no server, or have no data.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
 /// `None` for what surely is no server.
@@ -39,15 +34,15 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         (Hint::Helper, _, evidence) if evidence != Evidence::Own && !is_under_own_name(system, sighting) => {
             return None;
         }
-        (_, Role::Script { calls_client: true }, _) => Some(BY_COMMAND),
-        (Hint::Helper | Hint::LikelyHelper, ..) => Some(BY_KEY),
-        (Hint::MayBeHelper, _, evidence) if evidence != Evidence::Own => Some(BY_KEY),
-        (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::Slight) => Some(BY_VOLUME),
-        (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(AS_CACHE),
+        (_, Role::Script { calls_client: true }, _) => Some(Doubt::ClientCommand),
+        (Hint::Helper | Hint::LikelyHelper, ..) => Some(Doubt::HelperKey),
+        (Hint::MayBeHelper, _, evidence) if evidence != Evidence::Own => Some(Doubt::HelperKey),
+        (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::Slight) => Some(Doubt::VolumeElsewhere),
+        (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(Doubt::Cache),
         _ => None,
     };
     if matches!(storage, Some(Storage::Ephemeral)) && data.is_some_and(|it| it.may_be_external) {
-        return Some(Usage { storage: Some(Storage::Unknown), doubt: doubt.or(Some(AS_EXTERNAL)) });
+        return Some(Usage { storage: Some(Storage::Unknown), doubt: doubt.or(Some(Doubt::ExternalData)) });
     }
     Some(Usage { storage, doubt })
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Policy;
 use super::files::{self, PolicyFiles};
-use crate::manifest::{Base, Before};
+use crate::source::{Base, Before};
 
 /// The policies that the same command line would have loaded in the base.
 /// `named` are the paths of `--policy`. With none, the default file counts, even if the change deletes it.

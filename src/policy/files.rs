@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::{Policy, invalid};
 use crate::finding::Finding;
-use crate::manifest::{self, Listing, LoadError, Locator, Manifest, Place, Unreadable};
 use crate::object::{FieldPath, Segment};
 use crate::policy::format::{GATE_POLICY, TEST_SUITE};
+use crate::source::{self, Document, Listing, LoadError, Locator, Place, Unreadable};
 
 const DEFAULT_FILE: &str = ".skewgate.yaml";
 
 /// Where the default file may be: at the top of the repository, or else in the working directory.
 pub fn default_paths() -> Vec<PathBuf> {
-    let depth = std::env::current_dir().ok().and_then(|here| here.ancestors().position(manifest::is_repository));
+    let depth = std::env::current_dir().ok().and_then(|here| here.ancestors().position(source::is_repository));
     let at_top = depth.filter(|depth| *depth > 0).map(|depth| Path::new(&"../".repeat(depth)).join(DEFAULT_FILE));
     at_top.into_iter().chain([DEFAULT_FILE.into()]).collect()
 }
@@ -24,7 +24,7 @@ pub struct PolicyFiles {
     pub presets: Vec<String>,
     pub policies: Vec<Policy>,
     /// Where each of those is written.
-    manifests: Vec<Manifest>,
+    manifests: Vec<Document>,
     /// Of the bytes that the policies were last reloaded from.
     fingerprint: Option<u64>,
 }
@@ -72,8 +72,8 @@ impl PolicyFiles {
 }
 
 /// Anything in these paths that is not a sound GatePolicy is an error, with its position.
-fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Manifest>), LoadError> {
-    let loaded = manifest::load(paths)?;
+fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Document>), LoadError> {
+    let loaded = source::load(paths)?;
     let dropped = loaded
         .remarks
         .iter()
@@ -104,7 +104,7 @@ fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Manifest>), LoadError> {
     }
 }
 
-fn read<'a>(manifest: &'a Manifest, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {
+fn read<'a>(manifest: &'a Document, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {
     let object = &manifest.object;
     if !object.is_a(&GATE_POLICY.kind) {
         Err(vec![invalid("kind", "a policy file may hold only objects of kind GatePolicy in skewgate.dev")])

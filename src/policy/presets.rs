@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, anyhow};
 
 use super::Policy;
-use crate::manifest::{File, LoadError, Loaded, Source};
+use crate::source::{File, LoadError, Loaded, Source};
 use crate::text::quoted;
 
 /// Stands for every preset.

@@ -105,7 +105,7 @@ fn whatever_is_accepted_can_be_merged_and_run() {
         for odd in mistyped(&example).into_iter().filter_map(|spec| read("odd", spec).ok()) {
             let settings =
                 Settings::merge([&sound, &odd], &[]).unwrap_or_else(|error| panic!("{error}: {}", odd.written));
-            assert!(crate::engine::Engine::new(settings).bindings().count() > 10);
+            assert!(crate::judge::Engine::new(settings).bindings().count() > 10);
         }
     }
 }

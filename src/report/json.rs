@@ -31,7 +31,7 @@ fn finding(Entry { finding, object, place, is_in_plain_file }: &Entry<'_>) -> Va
         "guard": finding.guard,
         "object": (!is_in_plain_file).then(|| reference(*object)),
         "field": finding.field.as_ref().map(ToString::to_string),
-        "message": finding.message,
+        "message": finding.text(),
         "override": finding.override_entry,
         "file": place.as_ref().map(|place| place.file()),
         "line": place.as_ref().map(|place| place.line),

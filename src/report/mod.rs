@@ -20,14 +20,14 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use crate::engine::{Coverage, Engine, Verdict};
 use crate::finding::{Code, Finding, Severity};
-use crate::manifest::{File, Loaded, Locator, Place, Unreadable};
+use crate::judge::{Coverage, Engine, Verdict};
 use crate::object::Object;
 use crate::offline::audit::Audit;
 use crate::offline::headroom::Headroom;
 use crate::offline::pins::{Outcome, PlacedFinding};
-use crate::offline::stock::outlook::Outlook;
+use crate::offline::stock::outlook::UpgradeStatus;
+use crate::source::{File, Loaded, Locator, Place, Unreadable};
 use crate::text::{brief, count};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -58,7 +58,7 @@ pub struct Report<'a> {
     pub first_file: Option<&'a File>,
     /// Only for an audit.
     pub headrooms: Option<&'a [Headroom]>,
-    pub outlooks: Option<&'a [Outlook]>,
+    pub outlooks: Option<&'a [UpgradeStatus]>,
 }
 
 /// A finding and where it points.

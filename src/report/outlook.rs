@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::reference;
-use crate::offline::stock::outlook::{Hold, Outlook};
+use crate::offline::stock::outlook::{Hold, UpgradeStatus};
 use crate::text::{brief, one_line};
 
-pub(super) fn json(Outlook { system, version, manifest, place, next, holds }: &Outlook) -> Value {
+pub(super) fn json(UpgradeStatus { system, version, manifest, place, next, holds }: &UpgradeStatus) -> Value {
     let hold = |Hold { by, denies, message }: &Hold| json!({"system": by, "denies": denies, "message": message});
     json!({
         "system": system,
@@ -23,13 +23,13 @@ pub(super) fn json(Outlook { system, version, manifest, place, next, holds }: &O
 }
 
 /// What holds a step is told once, under the table.
-pub(super) fn write_text(outlooks: &[Outlook], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_text(outlooks: &[UpgradeStatus], out: &mut dyn Write) -> io::Result<()> {
     if outlooks.is_empty() {
         return Ok(());
     }
     let mut notes = IndexSet::new();
     let mut rows = vec![["SYSTEM", "VERSION", "WRITTEN IN", "NEXT", "HELD BY"].map(str::to_owned)];
-    for Outlook { system, version, manifest, place, next, holds } in outlooks {
+    for UpgradeStatus { system, version, manifest, place, next, holds } in outlooks {
         let line = place.as_ref().map(|place| format!(":{}", place.line)).unwrap_or_default();
         let held = holds.iter().map(|Hold { by, denies, message }| {
             format!("{by}{} [{}]", if *denies { "" } else { " (warns)" }, notes.insert_full(message).0 + 1)

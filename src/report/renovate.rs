@@ -6,7 +6,7 @@ use regex_lite::escape;
 use serde_json::{Value, json};
 
 use crate::catalog::{Ceiling, Stretch, System};
-use crate::engine::Engine;
+use crate::judge::Engine;
 use crate::policy::format::system::ChartSpec;
 use crate::policy::format::{ImageSpec, Mode};
 

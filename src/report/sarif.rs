@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{Entry, Report, label};
-use crate::manifest::{File, Place};
+use crate::source::{File, Place};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let codes: BTreeSet<_> = report.entries.iter().map(|entry| entry.finding.code).collect();

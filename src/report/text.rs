@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::{Entry, Report};
 use crate::finding::Severity;
-use crate::manifest::{Place, Unreadable};
+use crate::source::{Place, Unreadable};
 use crate::text::{brief, is_unsafe_to_print, one_line};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {

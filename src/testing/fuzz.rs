@@ -7,14 +7,14 @@ use k8s_openapi::api::admissionregistration::v1::ValidatingWebhookConfiguration;
 use super::fuzzer::Fuzzer;
 use super::{object, objects};
 use crate::cluster::registration::{Address, Configuration, Endpoint};
-use crate::engine::Engine;
-use crate::manifest::{File, Loaded, Locator, Source};
+use crate::judge::Engine;
 use crate::object::FieldPath;
 use crate::policy::{Policy, Settings};
 use crate::rules::image::Image;
 use crate::rules::quantity::Quantity;
 use crate::rules::share::Share;
 use crate::rules::version::Version;
+use crate::source::{File, Loaded, Locator, Source};
 
 /// `read` says whether it took the input. Both answers have to come up, or the inputs show nothing.
 fn feed<T: std::fmt::Debug>(quick: usize, mut make: impl FnMut(&mut Fuzzer) -> T, read: impl Fn(&T) -> bool) {

@@ -12,8 +12,8 @@ use serde_json::Value;
 
 pub use self::values::{mistyped, with};
 use crate::finding::{Finding, Severity};
-use crate::manifest::{File, Loaded, Manifest, Source};
 use crate::object::Object;
+use crate::source::{Document, File, Loaded, Source};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -47,7 +47,7 @@ pub fn any_json() -> impl Strategy<Value = Value> {
     })
 }
 
-pub fn manifests_in(path: &str, text: &str) -> Vec<Manifest> {
+pub fn manifests_in(path: &str, text: &str) -> Vec<Document> {
     let loaded = Loaded::read(Source::new(File::named(path), text));
     loaded.unwrap_or_else(|error| panic!("{error}:\n{text}")).manifests
 }

@@ -11,8 +11,8 @@ use prometheus::{
 };
 
 use super::limits::Limit;
-use crate::cluster::placement;
 use crate::finding::Finding;
+use crate::placement;
 
 pub struct Metrics {
     registry: Registry,

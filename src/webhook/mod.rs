@@ -35,9 +35,9 @@ use self::listener::Port;
 pub use self::log::Log;
 pub use self::reload::PolicySources;
 use self::state::AppState;
-use crate::cluster::placement::Placer;
 use crate::cluster::{Leadership, Registrar};
-use crate::engine::Engine;
+use crate::judge::Engine;
+use crate::placement::Placer;
 
 pub struct Server {
     pub listen: SocketAddr,

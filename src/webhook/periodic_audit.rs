@@ -12,6 +12,7 @@ use super::AppState;
 use crate::cluster::standing_faults::{self, Faulty};
 use crate::cluster::{Discovery, LogOnce};
 use crate::facts::Failure;
+use crate::guards::AskedBy;
 use crate::text::some_of;
 
 const POLL: Duration = Duration::from_secs(1);
@@ -67,7 +68,7 @@ impl Auditor<'_> {
                 Ok(faulty) => found.extend(faulty),
                 Err(failure) => {
                     // A policy's rules need no permission at admission, so it is no fault to have none.
-                    has_failed |= !(watch.is_added && matches!(failure, Failure::Forbidden { .. }));
+                    has_failed |= !(watch.asked_by == AskedBy::Policy && matches!(failure, Failure::Forbidden { .. }));
                     unread.push(failure.to_string());
                 }
             }

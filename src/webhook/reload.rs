@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use super::AppState;
 
 use crate::cluster::{GatePolicy, InForce, Listing, LogOnce, Mirror, StoredPolicies};
-use crate::engine::Engine;
+use crate::judge::Engine;
 use crate::policy::files::PolicyFiles;
 use crate::policy::{Policy, Settings};
 

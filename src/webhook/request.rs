@@ -108,7 +108,7 @@ impl AdmissionRequest {
 
     pub fn hastily_evicted_pod(&self) -> Option<Query> {
         let eviction =
-            self.object.as_ref().filter(|_| self.sub_resource == "eviction" && self.deletion().is_hasty())?;
+            self.object.as_ref().filter(|_| self.sub_resource == "eviction" && self.deletion().has_short_grace())?;
         Some(Query::beside(eviction, POD, Select::Name(eviction.name()?.to_owned())))
     }
 

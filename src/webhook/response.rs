@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::audit;
 
-use crate::engine::Verdict;
 use crate::finding::{Finding, Severity};
+use crate::judge::Verdict;
 
 /// More lines than this help nobody, and a large object could make megabytes of them.
 const MAX_LINES: usize = 100;

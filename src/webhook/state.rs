@@ -11,8 +11,8 @@ use super::budget::Budget;
 use super::limits;
 use super::metrics::Metrics;
 use crate::cluster::Discovery;
-use crate::cluster::placement::Placer;
-use crate::engine::Engine;
+use crate::judge::Engine;
+use crate::placement::Placer;
 
 pub struct AppState {
     pub engine: ArcSwap<Engine>,

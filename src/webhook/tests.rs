@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use tower::ServiceExt;
 
 use super::{AppState, routes};
-use crate::engine::Engine;
 use crate::facts::{Facts, Stop};
 use crate::finding::{Code, Finding, Findings};
 use crate::guards::{Guard, Watch};
+use crate::judge::Engine;
 use crate::object::{Change, POD};
 
 /// Denies an object that has a name, and panics on one that has none.

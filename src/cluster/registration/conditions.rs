@@ -11,7 +11,7 @@ use k8s_openapi::api::admissionregistration::v1::RuleWithOperations;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelectorRequirement;
 
 use super::reach::Reach;
-use crate::guards::{Trigger, Watch};
+use crate::guards::{Owners, Trigger, Watch};
 use crate::object::{FieldPath, SHORT_GRACE_SECONDS, Segment};
 use crate::policy::format::{Condition, Parsed, Repository};
 
@@ -50,9 +50,12 @@ fn either<'a>(
     let mut alternatives: IndexMap<_, Option<Condition>> = IndexMap::new();
     for (watch, reach) in watches {
         let mut terms = Vec::from_iter(reach.into_iter().flat_map(within));
-        terms.extend(watch.is_ownerless_only.then(|| HAS_NO_OWNER.to_owned()));
-        terms.extend(watch.is_uncontrolled_only.then(|| HAS_NO_CONTROLLER.to_owned()));
-        terms.extend(watch.is_implied.then(|| IS_UPDATE.to_owned()));
+        terms.extend(match watch.owners {
+            Owners::Any => None,
+            Owners::NoController => Some(HAS_NO_CONTROLLER.to_owned()),
+            Owners::None => Some(HAS_NO_OWNER.to_owned()),
+        });
+        terms.extend(watch.is_implied().then(|| IS_UPDATE.to_owned()));
         terms.extend(is_not_exempt(watch));
         terms.extend(watch.when.iter().rev().skip(1).map(holds));
         terms.extend(triggered(watch));
@@ -74,16 +77,16 @@ fn either<'a>(
 fn is_triggered(watches: &[&Watch]) -> String {
     match watches.first().map(|watch| watch.trigger) {
         Some(Trigger::Release) => REMOVES_A_FINALIZER.to_owned(),
-        Some(Trigger::HastyDelete) => is_hasty("request.?options"),
+        Some(Trigger::HastyDelete) => has_short_grace("request.?options"),
         Some(Trigger::Write) | None => alters_watched_field(watches),
     }
 }
 
 pub fn is_hasty_eviction(watch: &Watch) -> String {
-    Vec::from_iter(is_not_exempt(watch).into_iter().chain([is_hasty("object.?deleteOptions")])).join(" && ")
+    Vec::from_iter(is_not_exempt(watch).into_iter().chain([has_short_grace("object.?deleteOptions")])).join(" && ")
 }
 
-fn is_hasty(options: &str) -> String {
+fn has_short_grace(options: &str) -> String {
     format!("{options}.?gracePeriodSeconds.orValue({}) <= {SHORT_GRACE_SECONDS}", SHORT_GRACE_SECONDS + 1)
 }
 

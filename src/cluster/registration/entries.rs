@@ -8,8 +8,8 @@ use k8s_openapi::api::admissionregistration::v1::{
 
 use super::conditions;
 use super::reach::{NAMESPACE_NAME, Reach, requirement, selector};
-use crate::engine::{Binding, Engine};
 use crate::guards::{FailurePolicy, Trigger, Watch};
+use crate::judge::{Binding, Engine};
 use crate::object::Resource;
 
 pub const DOMAIN: &str = "skewgate.dev";
@@ -136,7 +136,7 @@ fn name(Binding { guard, watch, origin, .. }: &Binding) -> String {
 fn open_entry(name: String, group: &[&Binding], first: &Watch) -> ValidatingWebhook {
     let is_quick = |Binding { guard, watch, .. }: &&Binding| {
         // A system's lookups can only add to its verdict, and give up in time.
-        let needs_no_time = watch.is_of_system || guard.reads().is_empty();
+        let needs_no_time = watch.is_of_system() || guard.reads().is_empty();
         watch.label.is_some() || (watch.failure_policy == FailurePolicy::FailOpen && needs_no_time)
     };
     let (operations, subresources): (&[_], &[_]) = match first.trigger {

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::conditions;
 use super::entries::{self, DOMAIN, Standing};
-use crate::engine::Engine;
+use crate::judge::Engine;
 
 /// Of etcd's 1.5 MiB, the rest is left for `managedFields`.
 const ETCD_BYTES: usize = 1200 << 10;

@@ -2,8 +2,8 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 
-use crate::engine::Binding;
 use crate::guards::Label;
+use crate::judge::Binding;
 use crate::policy::format::{Name, Parsed};
 use crate::text::is_label_value;
 

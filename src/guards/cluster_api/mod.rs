@@ -12,7 +12,7 @@ mod workers;
 
 use self::links::{CLUSTER, K0SMOTRON_CONTROL_PLANE, KUBEADM_CONTROL_PLANE, MACHINE, OTHER_CONTROL_PLANES, WORKERS};
 use super::version_change::VersionChange;
-use super::{Guard, Position, Upgrades, Watch};
+use super::{AskedBy, Guard, Position, Upgrades, Watch};
 use crate::facts::{Facts, Permission, Stop};
 use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Findings, Token};
 use crate::object::{Change, Object};
@@ -46,12 +46,14 @@ impl Guard for ClusterApi {
                 Watch::new(resource.clone(), API_VERSIONS).versions_at(&[links::version_path(&resource.kind.kind)]);
             watches.push(if resource == MACHINE { watch.of_machines() } else { watch });
         }
-        let added = self.0.control_planes.iter().map(|resource| (resource.to_resource(), true));
-        for (resource, is_added) in OTHER_CONTROL_PLANES.map(|resource| (resource, false)).into_iter().chain(added) {
+        let added = self.0.control_planes.iter().map(|resource| (resource.to_resource(), AskedBy::Policy));
+        for (resource, asked_by) in
+            OTHER_CONTROL_PLANES.map(|resource| (resource, AskedBy::BuiltIn)).into_iter().chain(added)
+        {
             if watches.iter().all(|watch| watch.resource.kind != resource.kind) {
                 let images = if resource == K0SMOTRON_CONTROL_PLANE { &addons::ETCD_IMAGES[..] } else { &[] };
                 let watch = Watch::new(resource, Watch::ANY_VERSION).versions_at(&[links::CONTROL_PLANE_VERSION]);
-                watches.push(Watch { is_added, ..watch.versions_at(images) });
+                watches.push(Watch { asked_by, ..watch.versions_at(images) });
             }
         }
         watches

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Fitting, Party};
-use crate::carriers::Document;
+use super::{FitSide, Fitting};
+use crate::carriers::Input;
 use crate::catalog::{Catalog, Role, System, Table};
 use crate::facts::{API_SERVERS, Facts, Permission, Query, SAMPLE_SIZE, Select, Stop};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Doubt, Finding};
 use crate::guards::version_change::version_in;
 use crate::object::Object;
 use crate::pins::{self, Pin};
@@ -74,14 +74,14 @@ fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
     if others.is_empty() && other_system.is_none_or(|system| system.spec.is_kubernetes) {
         let versions =
             facts.all(Query::all(API_SERVERS))?.iter().filter_map(|it| version_in(it.object.at("gitVersion")));
-        others.extend(versions.map(|version| Party::of_api_server(version, "the cluster")));
+        others.extend(versions.map(|version| FitSide::of_api_server(version, "the cluster")));
     }
     if role == Role::Tenant {
         return Ok(Vec::from_iter(fitting.on_one_of(&Vec::from_iter(&others))));
     }
     let mut findings = Vec::from_iter(others.iter().filter_map(|tenant| fitting.against(tenant)));
     if findings.iter().any(Finding::is_error) && has_rival(fitting, facts)? {
-        findings.iter_mut().for_each(|it| it.excuse("another installation of it may be the one that counts"));
+        findings.iter_mut().for_each(|it| it.doubt(Some(Doubt::OtherInstallation)));
     }
     let cut = || {
         fitting.note(format!("{} was held against only the first {SAMPLE_SIZE} that run on it", fitting.own.version))
@@ -113,7 +113,7 @@ fn stored(catalog: &Catalog, table: Table<'_>, role: Role, facts: &Facts) -> Res
         let found = facts.all(query)?;
         is_cut |= found.len() >= SAMPLE_SIZE;
         for object in found.iter().take(SAMPLE_SIZE).map(|it| &it.object).filter(|it| !it.is_being_deleted()) {
-            let pins = pins::find(catalog, Document::alone(object)).pins.into_iter();
+            let pins = pins::find(catalog, Input::alone(object)).pins.into_iter();
             stored.extend(
                 pins.filter(|pin| Arc::ptr_eq(&pin.system, system)).map(|pin| Stored { pin, object: object.clone() }),
             );
@@ -123,9 +123,9 @@ fn stored(catalog: &Catalog, table: Table<'_>, role: Role, facts: &Facts) -> Res
 }
 
 impl Stored {
-    fn party(&self) -> Option<Party<'_>> {
+    fn party(&self) -> Option<FitSide<'_>> {
         let namespace = self.object.namespace().map(|name| format!("{}/", brief(name))).unwrap_or_default();
         let place = format!("{} {namespace}{}", self.object.kind(), brief(self.object.name().unwrap_or_default()));
-        Party::of(&self.pin, Some(&self.pin), place)
+        FitSide::of(&self.pin, Some(&self.pin), place)
     }
 }

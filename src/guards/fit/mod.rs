@@ -4,7 +4,7 @@ pub mod live;
 mod party;
 mod remedy;
 
-pub use self::party::Party;
+pub use self::party::FitSide;
 use super::version_change::by_strength;
 use crate::catalog::{Catalog, Fit, Pair, Role, Table};
 use crate::finding::{Code, Finding, Severity, Token, Waiver};
@@ -19,12 +19,12 @@ pub struct Fitting<'a> {
     pub table: Table<'a>,
     pub role: Role,
     pub pin: &'a Pin,
-    pub own: &'a Party<'a>,
+    pub own: &'a FitSide<'a>,
 }
 
 impl Fitting<'_> {
     /// As a tenant, against the hosts that are equally near.
-    pub fn on_one_of(&self, hosts: &[&Party<'_>]) -> Option<Finding> {
+    pub fn on_one_of(&self, hosts: &[&FitSide<'_>]) -> Option<Finding> {
         let findings = Vec::from_iter(hosts.iter().filter_map(|host| self.against(host)));
         let (mildest, worst) =
             (findings.iter().min_by_key(|it| it.severity)?, findings.iter().max_by_key(|it| it.severity)?);
@@ -36,7 +36,7 @@ impl Fitting<'_> {
         Some(Finding { code: Code::AmbiguousObject, severity: Severity::Warning, message, ..worst.clone() })
     }
 
-    pub fn against(&self, other: &Party<'_>) -> Option<Finding> {
+    pub fn against(&self, other: &FitSide<'_>) -> Option<Finding> {
         let (table, own) = (self.table, self.own);
         let parties = Pair::with(self.role, own, other);
         let (before, after) = (parties.map(|it| it.before.as_ref()), parties.map(|it| &it.version));
@@ -62,7 +62,7 @@ impl Fitting<'_> {
             ),
             false => format!("{} does not fit {beside}, which {}", own.version, table.claim(misfit.row, &own.title())),
         };
-        if let Some(reason) = [own, other].iter().find_map(|party| party.pin?.lift_of(table)) {
+        if let Some(reason) = [own, other].iter().find_map(|party| party.pin?.exemption_from(table)) {
             return Some(self.note(format!("{message}, but is exempt: {}", brief(reason))));
         }
         let error = Finding::error(
@@ -75,11 +75,10 @@ impl Fitting<'_> {
         .depending_on_order();
         let way = table.spec.way.as_ref().map(|way| format!("or {way}"));
         let mut finding = self.titled(by_strength(error, misfit.strength, way.as_deref()));
-        match own.doubt.or(other.doubt) {
-            _ if table.is_no_worse(before, misfit) => excuse_as_no_worse(&mut finding, misfit.strength),
-            Some(doubt) => finding.excuse(doubt),
-            None => {}
+        if table.is_no_worse(before, misfit) {
+            excuse_as_no_worse(&mut finding, misfit.strength);
         }
+        finding.doubt(own.doubt.or(other.doubt));
         Some(finding)
     }
 
@@ -103,7 +102,7 @@ impl Fitting<'_> {
     }
 
     fn titled(&self, finding: Finding) -> Finding {
-        Finding { message: format!("{}: {}", brief(self.pin.system.title()), finding.message), ..finding }
+        Finding { title: Some(brief(self.pin.system.title())), ..finding }
     }
 }
 

@@ -1,11 +1,12 @@
 //! One side of a fit, as a change leaves it and as it was.
 
 use crate::catalog::{Precision, System};
-use crate::pins::{Pin, Source};
+use crate::finding::Doubt;
+use crate::pins::{Basis, Pin};
 use crate::rules::version::Version;
 
 #[derive(Clone)]
-pub struct Party<'a> {
+pub struct FitSide<'a> {
     /// `None` for the API server.
     pub pin: Option<&'a Pin>,
     pub version: Version,
@@ -15,10 +16,10 @@ pub struct Party<'a> {
     /// Where it is, for messages.
     pub place: String,
     /// Why it is no ground for a denial.
-    pub doubt: Option<&'static str>,
+    pub doubt: Option<Doubt>,
 }
 
-impl<'a> Party<'a> {
+impl<'a> FitSide<'a> {
     /// `None` for a pin that stands for no installation, or names no version.
     pub fn of(pin: &'a Pin, old: Option<&'a Pin>, place: String) -> Option<Self> {
         let reading = pin.read().ok().filter(|_| !is_bystander(pin))?;
@@ -26,16 +27,16 @@ impl<'a> Party<'a> {
         let is_down = before.as_ref().is_some_and(|before| version.compare(before).is_lt());
         let runs = old.and_then(|old| old.status.running.as_ref()).is_some_and(|runs| runs.series == version.series);
         let doubts = [
-            (is_down && runs, "this is the version that runs"),
-            (old.is_some_and(|old| is_down && old.may_return_to(&version)), "it is not healthy, so it may go back"),
-            (old.is_some() && before.is_none(), "the old version cannot be read, and may have fitted no better"),
-            (pin.is_remote, "the two may be in different clusters"),
-            (pin.is_hearsay(), "only a comment says what that version is of"),
-            (pin.source == Source::ChartOrHiddenTag, "values that cannot be seen here may pin the image"),
-            (pin.source == Source::Minimum || reading.precision == Precision::AnyMinor, "a later version may run"),
+            (is_down && runs, Doubt::AlreadyRuns),
+            (old.is_some_and(|old| is_down && old.may_return_to(&version)), Doubt::Unhealthy),
+            (old.is_some() && before.is_none(), Doubt::OldUnreadable),
+            (pin.is_remote, Doubt::OtherCluster),
+            (pin.is_from_comment(), Doubt::OnlyComment),
+            (pin.basis == Basis::ChartOrHiddenTag, Doubt::HiddenValues),
+            (pin.basis == Basis::Minimum || reading.precision == Precision::AnyMinor, Doubt::LaterMayRun),
         ];
         let text_before = old.filter(|_| before.is_some()).map_or("", |old| &old.written.text);
-        let doubt = doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt));
+        let doubt = Doubt::first_of(doubts);
         Some(Self { pin: Some(pin), version, before, text_before, place, doubt })
     }
 
@@ -66,7 +67,7 @@ impl<'a> Party<'a> {
         self.before.as_ref().is_none_or(|before| before.series != self.version.series)
     }
 
-    pub fn doubted(&self, doubt: Option<&'static str>) -> Self {
+    pub fn doubted(&self, doubt: Option<Doubt>) -> Self {
         Self { doubt: self.doubt.or(doubt), ..self.clone() }
     }
 }

@@ -3,16 +3,14 @@
 use super::preconditions;
 use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, Scale, System, Unread};
-use crate::finding::{Code, Finding, Token, Waiver};
+use crate::finding::{Code, Doubt, Finding, Token, Waiver};
 use crate::guards::version_change::{VersionChange, by_strength, unquoted};
-use crate::pins::{Pin, Source};
+use crate::pins::{Basis, Pin};
 use crate::policy::format::Moves;
 use crate::policy::format::system::KeptPart;
 use crate::rules::ladder::Limit;
 use crate::rules::version::Version;
 use crate::text::{brief, quoted};
-
-const FLOATS: &str = "the old tag floats, so another series may run";
 
 pub struct Move<'a> {
     /// `None` for a pin that is new.
@@ -49,7 +47,7 @@ impl Move<'_> {
         }
         let (title, written) = (brief(self.new.system.title()), &self.new.written);
         for finding in &mut findings {
-            finding.message = format!("{title}: {}", finding.message);
+            finding.title = Some(title.clone());
             finding.subject = written.spot.field.keys_only().to_string();
         }
         findings
@@ -73,11 +71,11 @@ impl Move<'_> {
             let message = format!("{what}, so it was not checked; use one such as v1.2.3");
             Finding::warning(Code::VersionUnreadable, field.clone(), message)
         };
-        let finding = match (written.form, self.new.source) {
+        let finding = match (written.form, self.new.basis) {
             (Form::Mistyped, _) => {
                 Finding::error(Code::FieldType, field, format!("is {text}; write a version in quotes"))
             }
-            (Form::Fraction, source) if source != Source::Tag => unquoted(field, text),
+            (Form::Fraction, basis) if basis != Basis::Tag => unquoted(field, text),
             _ if self.is_standing => return None,
             (Form::Unread, _) => {
                 let message = "its version may have changed in a part that cannot be parsed or is too big to read, so it was not checked";
@@ -94,7 +92,7 @@ impl Move<'_> {
             (Form::Digest, _) if was_read => unchecked("a digest decides what runs, and names no version"),
             (Form::Absent | Form::Digest, _) => return None,
             // A bot moves such tags all day.
-            (_, Source::Tag) if !was_read && !self.names_another_major() => return None,
+            (_, Basis::Tag) if !was_read && !self.names_another_major() => return None,
             _ => unchecked(&format!("{} names no version that can be compared", quoted(text))),
         };
         Some(finding.pinned_to(text))
@@ -131,7 +129,8 @@ impl Move<'_> {
         let is_up = change.start().is_none_or(|from| new.version.compare(from).is_ge());
         let other_way = if is_up { Moves::Down } else { Moves::Up };
         let exemptions = Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.moves != other_way));
-        let exemption = exemptions.iter().find(|(_, doubt)| doubt.is_none()).map(|(exemption, _)| *exemption);
+        let exemption = exemptions.iter().find(|(it, doubt)| doubt.is_none() && !it.is_unsure).map(|(it, _)| *it);
+        let unsure = exemptions.iter().find(|(it, _)| it.is_unsure).map(|(it, _)| brief(&it.reason));
         let doubt = exemptions.iter().find_map(|(_, doubt)| *doubt).or(self.doubt(old_pin, old.as_ref(), &new.version));
         let exempt = match self.new.is_apart_from(old_pin) {
             true => Some("it is installed elsewhere now, or has its data elsewhere"),
@@ -144,14 +143,14 @@ impl Move<'_> {
                 let note = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
                 let is_excused = finding.is_error() && !exemption.is_some_and(|it| it.is_ordinary);
                 *finding = Finding { waiver: is_excused.then_some(Waiver::Rule), ..note };
-            } else if let Some(doubt) = doubt {
-                finding.excuse(&brief(doubt));
+            } else if let Some(reason) = &unsure {
+                finding.excuse(reason);
+            } else if doubt.is_some() {
+                finding.doubt(doubt);
             } else if finding.is_error() && is_same_system && old_pin.may_return_to(&new.version) {
                 finding.code = Code::VersionRollback;
-                finding.excuse(match old_pin.status.health {
-                    Health::NotRolledOut => "no pod has been updated, so it may go back",
-                    _ => "it is not healthy, so it may go back",
-                });
+                let is_unstarted = old_pin.status.health == Health::NotRolledOut;
+                finding.doubt(Some(if is_unstarted { Doubt::NotRolledOut } else { Doubt::Unhealthy }));
             }
             if self.new.written.form == Form::Fraction && !new.version.series.is_whole() {
                 finding.message.push_str("; the tag is a number, whose trailing zeros YAML drops, so quote it");
@@ -170,7 +169,7 @@ impl Move<'_> {
         let floats = [old, Some(new)].into_iter().flatten().any(|it| it.precision == Precision::AnyMinor);
         let is_no_move = match change.start() {
             _ if !self.is_standing && old.is_some_and(|old| old.version.is_same(&new.version)) => true,
-            Some(from) if self.new.source == Source::Minimum => new.version.compare(from).is_le(),
+            Some(from) if self.new.basis == Basis::Minimum => new.version.compare(from).is_le(),
             Some(from) if from.series.major == new.version.series.major => {
                 // The newest series may be one that the catalogue does not know yet.
                 floats || (new.precision == Precision::Floating && new.version.series <= from.series)
@@ -191,7 +190,7 @@ impl Move<'_> {
     /// With no version, a chart or an image is the newest there is, and a field is left to its operator.
     fn first_version(&self, change: &VersionChange) -> Finding {
         let new = &change.new;
-        if matches!(self.new.source, Source::Field | Source::Minimum) {
+        if matches!(self.new.basis, Basis::Field | Basis::Minimum) {
             return change.not_checked(format!("no version was given before, so the step to {new} was not checked"));
         }
         let message = format!("no version was given before, so a newer one than {new} may run; check what is deployed");
@@ -200,7 +199,7 @@ impl Move<'_> {
 
     fn kept(&self, change: &VersionChange, old: &Pin) -> Option<Finding> {
         let (from, to) = (change.old.as_ref()?, &change.new);
-        let has_tags = [old, self.new].iter().all(|pin| matches!(pin.source, Source::Tag | Source::Field));
+        let has_tags = [old, self.new].iter().all(|pin| matches!(pin.basis, Basis::Tag | Basis::Field));
         // Going back to what runs undoes the change of the part too.
         let parts = self.new.system.spec.keeps.iter().filter(|_| has_tags && !change.is_way_back());
         parts.filter(|part| !part.across_series || from.series != to.series).find_map(|part| {
@@ -211,23 +210,21 @@ impl Move<'_> {
     }
 
     /// Why the old version, or the new, may not be what it seems.
-    fn doubt(&self, old_pin: &Pin, old: Option<&Reading>, new: &Version) -> Option<&'static str> {
+    fn doubt(&self, old_pin: &Pin, old: Option<&Reading>, new: &Version) -> Option<Doubt> {
         if let Some(doubt) = self.new.doubt.or(old_pin.doubt) {
             return Some(doubt);
         }
-        if [old_pin, self.new].iter().any(|pin| pin.source == Source::ChartOrHiddenTag) {
-            return Some("values that cannot be seen here may pin the image");
+        if [old_pin, self.new].iter().any(|pin| pin.basis == Basis::ChartOrHiddenTag) {
+            return Some(Doubt::HiddenValues);
         }
         let old = old.filter(|_| old_pin.status.running.is_none())?;
         let counts_only_majors = self.new.system.clauses.upgrades.iter().all(|it| matches!(it.limit, Limit::Majors(_)));
-        match (old_pin.source, old.precision, old_pin.written.form) {
-            (Source::Minimum, ..) => Some("the old value was only a minimum, so a newer version may run"),
+        match (old_pin.basis, old.precision, old_pin.written.form) {
+            (Basis::Minimum, ..) => Some(Doubt::OldMinimum),
             // It is read as its newest series, which is the best start for an upgrade but may never have been pulled.
-            (_, Precision::Floating, _) if new.series.major == old.version.series.major => Some(FLOATS),
-            (_, Precision::AnyMinor, _) if !counts_only_majors => Some(FLOATS),
-            (_, _, Form::Fraction) if !old.version.series.is_whole() => {
-                Some("the old tag was a number, which may have lost a zero")
-            }
+            (_, Precision::Floating, _) if new.series.major == old.version.series.major => Some(Doubt::OldTagFloats),
+            (_, Precision::AnyMinor, _) if !counts_only_majors => Some(Doubt::OldTagFloats),
+            (_, _, Form::Fraction) if !old.version.series.is_whole() => Some(Doubt::OldTagWasNumber),
             _ => None,
         }
     }

@@ -10,15 +10,15 @@ use std::sync::Arc;
 
 pub use self::judge::Move;
 use self::release::Sources;
-use super::fit::{Fitting, Party, live};
-use super::{Guard, Position, Upgrades, Watch};
-use crate::carriers::{self, Document};
+use super::fit::{FitSide, Fitting, live};
+use super::{Guard, LooksFor, Position, Upgrades, Watch};
+use crate::carriers::{self, Input};
 use crate::catalog::{Catalog, Role, System, Table};
 use crate::facts::{Facts, Permission, Query, Stop};
 use crate::finding::{Code, Finding, Findings};
 use crate::object::{Change, Object};
 use crate::pins::pairing::{Pairing, Past};
-use crate::pins::{self, Pin, Source};
+use crate::pins::{self, Basis, Pin};
 use crate::text::brief;
 
 pub struct Step {
@@ -31,7 +31,7 @@ pub struct Step {
 
 impl Step {
     fn all_pins(&self, object: &Object, chart_source: Option<&Object>) -> Vec<Pin> {
-        pins::find(&self.catalog, Document { chart_source, ..Document::alone(object) }).pins
+        pins::find(&self.catalog, Input { chart_source, ..Input::alone(object) }).pins
     }
 
     /// Much cheaper than finding its pins.
@@ -49,7 +49,7 @@ impl Step {
         facts: &Facts,
     ) -> Result<Vec<Finding>, Box<Query>> {
         let mut findings: Vec<Finding> = Vec::new();
-        let Some(own) = Party::of(pin, old, String::new()).filter(Party::is_changed) else { return Ok(findings) };
+        let Some(own) = FitSide::of(pin, old, String::new()).filter(FitSide::is_changed) else { return Ok(findings) };
         for (table, role) in self.tables() {
             let fitting = Fitting { catalog: &self.catalog, table, role, pin, own: &own };
             // One lookup that fails is met by every table that needs it.
@@ -92,7 +92,8 @@ impl Guard for Step {
 
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
         // Comparing two versions of Helm values would cost as much as judging them, which finds no change either.
-        (change.old.is_some() || !watch.is_implied) && (watch.is_of_carrier || watch.is_altered_by(change))
+        (change.old.is_some() || !watch.is_implied())
+            && (watch.looks_for == LooksFor::VersionInCarrier || watch.is_altered_by(change))
     }
 
     fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop> {
@@ -135,7 +136,7 @@ impl Guard for Step {
         let version = |pin: Pin| {
             pin.status.running.or_else(|| Some(self.system.read(&pin.written.text, &pin.scale).ok()?.version))
         };
-        let pins = self.own_pins(object).filter(|pin| self.is_named && pin.source != Source::Tag);
+        let pins = self.own_pins(object).filter(|pin| self.is_named && pin.basis != Basis::Tag);
         Ok(Position::of(pins.map(version), None))
     }
 }

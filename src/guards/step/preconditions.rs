@@ -1,6 +1,6 @@
 //! What a version needs of the settings around it, as far as the files show them.
 
-use crate::finding::{Code, Finding, Severity, Token};
+use crate::finding::{Code, Doubt, Finding, Severity, Token};
 use crate::guards::version_change::VersionChange;
 use crate::pins::Pin;
 use crate::rules::version::Version;
@@ -12,11 +12,11 @@ pub fn mount(old: Option<&Pin>, new: &Pin) -> Option<Finding> {
     let mut message = format!("{} does not start with a volume at {}", brief(text), brief(&mount.rule.path));
     message.extend(mount.rule.way.as_ref().map(|way| format!("; {}", brief(way))));
     let had_it = old.is_some_and(|old| old.bad_mount.is_some() && old.read().is_err());
-    let doubt = had_it.then_some("the old tag names no version, and may be such a one already");
+    let doubt = had_it.then_some(Doubt::OldUnreadable);
     let old = old.filter(|old| old.read().is_ok()).map(|old| old.written.text.clone()).unwrap_or_default();
     let mut finding = Finding::error(Code::VersionUnsupported, new.written.spot.field.clone(), message)
         .with_token(Token::Step { old, new: text.clone() });
-    doubt.or(mount.doubt).or(new.doubt).inspect(|doubt| finding.excuse(doubt));
+    finding.doubt(doubt.or(mount.doubt).or(new.doubt));
     Some(finding)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::carriers::{self, Carrier, Holds};
 use crate::catalog::System;
-use crate::guards::{FailurePolicy, Watch};
+use crate::guards::{AskedBy, FailurePolicy, LooksFor, Owners, Watch};
 use crate::object::{FieldPath, Resource};
 use crate::policy::format::system::FieldSpec;
 use crate::policy::format::{Condition, ResourceScope};
@@ -19,9 +19,8 @@ pub fn of(system: &System, is_named: bool) -> Vec<Watch> {
 
 fn watch(resource: Resource, is_asked_for: bool) -> Watch {
     Watch {
-        is_added: true,
-        is_implied: !is_asked_for,
-        is_of_system: true,
+        asked_by: if is_asked_for { AskedBy::Policy } else { AskedBy::Nobody },
+        looks_for: LooksFor::VersionInField,
         failure_policy: FailurePolicy::FailOpen,
         ..Watch::new(resource, Watch::ANY_VERSION)
     }
@@ -64,8 +63,8 @@ fn in_carrier(system: &System, carrier: &Carrier, holds: &Holds, is_named: bool)
     (!when.as_ref().is_some_and(Condition::is_empty)).then(|| Watch {
         other_fields: fields.iter().map(path).collect(),
         when: Vec::from_iter(when),
-        is_of_carrier: true,
-        is_uncontrolled_only: matches!(holds, Holds::Images(_)),
+        looks_for: LooksFor::VersionInCarrier,
+        owners: if matches!(holds, Holds::Images(_)) { Owners::NoController } else { Owners::Any },
         ..watch(carrier.resource.clone(), is_named && is_main)
     })
 }

@@ -6,7 +6,7 @@ use crate::carriers::{self, Health, Revision};
 use crate::catalog::System;
 use crate::facts::{Facts, Permission, Query, Select};
 use crate::object::{Node, Object, POD, REPLICA_SET, Resource};
-use crate::pins::{Pin, Source};
+use crate::pins::{Basis, Pin};
 use crate::rules::image::Image;
 use crate::rules::version::{self, Version};
 
@@ -32,7 +32,7 @@ pub fn with_status(mut pin: Pin, workload: &Object, facts: &Facts) -> Result<Pin
         "StatefulSet" | "DaemonSet" => CONTROLLER_REVISION,
         _ => return Ok(pin),
     };
-    let Some(own) = pin.version().filter(|_| pin.source == Source::Tag && carriers::is_rolling_out(workload)) else {
+    let Some(own) = pin.version().filter(|_| pin.basis == Basis::Tag && carriers::is_rolling_out(workload)) else {
         return Ok(pin);
     };
     let (mut revisions, mut in_use) = (Vec::new(), Vec::new());

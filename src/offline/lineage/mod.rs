@@ -6,13 +6,13 @@ mod trail;
 
 use std::cell::Cell;
 
-use self::reasoning::{DatedStep, Era, Judge, Ruling, Timeline, is_refusal};
-use self::trail::Trail;
+use self::reasoning::{DatedStep, Judge, PastVersion, Ruling, Timeline, is_refusal};
+use self::trail::VersionLog;
 pub use self::trail::{Edit, Traceable};
 use crate::finding::{Code, Finding, Severity, Waiver};
-use crate::manifest::Manifest;
-use crate::manifest::archive::Archive;
 use crate::rules::version::Version;
+use crate::source::Document;
+use crate::source::archive::Archive;
 use crate::text::count;
 
 /// Each costs some runs of git. Denials have a budget of their own, so that other changes cannot use it up.
@@ -44,7 +44,7 @@ impl<'a> Lineages<'a> {
     }
 
     /// Whether a document was read from the base.
-    pub fn holds(&self, manifest: &Manifest) -> bool {
+    pub fn holds(&self, manifest: &Document) -> bool {
         self.archive.holds(manifest)
     }
 
@@ -66,7 +66,7 @@ impl<'a> Lineages<'a> {
                 is_told.then(|| note("the change moves too many versions to trace each")).into_iter().flatten(),
             );
         }
-        let mut trail = Trail::new(&self.archive, change.base);
+        let mut trail = VersionLog::new(&self.archive, change.base);
         let now = self.archive.now().unwrap_or(i64::MAX);
         let timeline = Timeline::read(from.clone(), &mut trail, change.judge, change.misfits, now);
         match timeline.rule_on(&DatedStep { to: change.new, version: &to, is_refused, time: now }, trail.added_by()) {
@@ -78,7 +78,7 @@ impl<'a> Lineages<'a> {
 
 impl<T: Traceable> TracedChange<'_, T> {
     fn apply(&self, ruling: &Ruling<'_, T>, step: &str, base: &Version, findings: &mut Vec<Finding>) {
-        let (title, cause) = (&self.title, |it: &Finding| it.cause().trim_start_matches(&self.title).to_owned());
+        let (title, cause) = (&self.title, |it: &Finding| it.message.clone());
         let warning =
             |code, message: String| Finding::warning(code, self.new.field(), format!("{title}{step} {message}"));
         let harm = findings.iter().find(|it| is_refusal(it)).map(cause).unwrap_or_default();
@@ -90,7 +90,7 @@ impl<T: Traceable> TracedChange<'_, T> {
             Ruling::SecondTry { added_by, days } => {
                 rollback(format!("lowers what commit {} added,", added_by.short_id()), *days)
             }
-            Ruling::Doubt { good: Era { value: good, version, ended_by, .. }, reached } => {
+            Ruling::Doubt { good: PastVersion { value: good, version, ended_by, .. }, reached } => {
                 let doubt = format!(
                     "commit {} went to {reached}, which could not work, so {version} may still run",
                     ended_by.short_id()
@@ -101,8 +101,8 @@ impl<T: Traceable> TracedChange<'_, T> {
                 match (refusals.first(), findings.iter_mut().find(|it| is_refusal(it))) {
                     // The code and the token stay, so that an override does not depend on how much history there is.
                     (Some(from_good), Some(from_base)) => {
-                        let advice = from_good.message.trim_start_matches(title);
-                        return from_base.message = format!("{title}{step} is refused; {doubt}, and {advice}");
+                        let advice = &from_good.message;
+                        return from_base.message = format!("{step} is refused; {doubt}, and {advice}");
                     }
                     (Some(from_good), None) => {
                         let message = format!("is legal only if {base} runs; {doubt}, and {}", cause(from_good));

@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use super::{Edit, Lineages, Traceable, TracedChange};
-use crate::engine::{Engine, Verdict};
 use crate::facts::{Answer, Facts};
 use crate::finding::Finding;
 use crate::guards::version_change::{tag_of, version_in};
-use crate::manifest::{History, Loaded, Manifest};
+use crate::judge::{Engine, Verdict};
 use crate::object::{Change, FieldPath, Origin};
 use crate::offline::pairing::{Past, pair_in_history};
 use crate::rules::version::Version;
+use crate::source::{Document, History, Loaded};
 
 #[derive(Clone)]
 struct VersionField<'a> {
     engine: &'a Engine,
-    manifest: Manifest,
+    manifest: Document,
     path: &'a FieldPath,
 }
 
@@ -38,13 +38,13 @@ impl Traceable for VersionField<'_> {
     }
 
     fn edit_in(&self, new: &Loaded, history: &History) -> Edit<Self> {
-        let Manifest { object, source, .. } = &self.manifest;
-        let is_alike = |it: &Manifest| {
+        let Document { object, source, .. } = &self.manifest;
+        let is_alike = |it: &Document| {
             (it.object.kind(), it.object.name(), &it.source.file.key)
                 == (object.kind(), object.name(), &source.file.key)
         };
         let pairs = new.manifests.iter().zip(pair_in_history(self.engine, &new.manifests, history));
-        let with = |manifest: &Manifest| Self { manifest: manifest.clone(), ..*self };
+        let with = |manifest: &Document| Self { manifest: manifest.clone(), ..*self };
         match pairs.filter(|(it, _)| is_alike(it)).min_by_key(|(it, _)| it.object.namespace() != object.namespace()) {
             Some((after, Past::Was(before))) => Edit::Changed { before: with(before), after: with(after) },
             Some((_, Past::New)) => Edit::Added,
@@ -57,7 +57,7 @@ impl Traceable for VersionField<'_> {
 pub fn revise(
     lineages: &Lineages<'_>,
     engine: &Engine,
-    new: &[Manifest],
+    new: &[Document],
     pasts: &[Past<'_>],
     verdicts: &mut [Verdict],
 ) {

@@ -1,9 +1,9 @@
 //! From the versions that a pin has had, to the one that probably runs.
 
 use crate::finding::{Code, Finding, Waiver};
-use crate::manifest::Commit;
 use crate::pins::ROLLBACK_DAYS;
 use crate::rules::version::{Series, Version};
+use crate::source::Commit;
 
 const DAY: i64 = 24 * 60 * 60;
 /// A refused step that has stood for longer was carried out somehow. The latest repair that is known from a public
@@ -32,7 +32,7 @@ fn is_vouched_for(finding: &Finding) -> bool {
 }
 
 /// A version that it once had.
-pub struct Era<T> {
+pub struct PastVersion<T> {
     pub value: T,
     pub version: Version,
     pub ended_by: Commit,
@@ -65,14 +65,14 @@ pub struct DatedStep<'a, T> {
 pub struct Timeline<'a, T> {
     base: Version,
     /// Newest first.
-    eras: Vec<(Era<T>, Exit)>,
+    eras: Vec<(PastVersion<T>, Exit)>,
     judge: Judge<'a, T>,
 }
 
 pub enum Ruling<'a, T> {
     /// The base's version probably never ran.
     Doubt {
-        good: &'a Era<T>,
+        good: &'a PastVersion<T>,
         /// The series that the refused step went to.
         reached: Series,
     },
@@ -87,7 +87,7 @@ pub enum Ruling<'a, T> {
     },
 }
 
-impl<T> Era<T> {
+impl<T> PastVersion<T> {
     fn exit(&self, judge: Judge<'_, T>, misfits: Judge<'_, T>, now: i64) -> Exit {
         let [steps, fits] =
             [judge, misfits].map(|it| Vec::from_iter(self.successors.iter().map(|to| it(&self.value, to))));
@@ -111,7 +111,7 @@ impl<'a, T> Timeline<'a, T> {
     /// Reads `earlier` back to a change of series that has surely run.
     pub fn read(
         base: Version,
-        earlier: impl Iterator<Item = Era<T>>,
+        earlier: impl Iterator<Item = PastVersion<T>>,
         judge: Judge<'a, T>,
         misfits: Judge<'_, T>,
         now: i64,
@@ -150,12 +150,12 @@ impl<'a, T> Timeline<'a, T> {
         index.checked_sub(1).and_then(|later| self.eras.get(later)).map_or(&self.base, |(era, _)| &era.version)
     }
 
-    fn refuses(&self, from: &Era<T>, to: &T) -> bool {
+    fn refuses(&self, from: &PastVersion<T>, to: &T) -> bool {
         (self.judge)(&from.value, to).iter().any(is_refusal)
     }
 
     /// If the base's series was not reached legally: the last era that was, and its index.
-    fn last_good(&self) -> Option<(usize, &Era<T>)> {
+    fn last_good(&self) -> Option<(usize, &PastVersion<T>)> {
         let (mut last_good, mut last_change) = (None, 0);
         for (index, (era, exit)) in self.eras.iter().enumerate().rev() {
             let version = self.version_after(index);

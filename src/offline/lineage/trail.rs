@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::reasoning::Era;
-use crate::manifest::archive::{Archive, Reach};
-use crate::manifest::{Commit, History, Loaded, UNSHALLOW};
+use super::reasoning::PastVersion;
 use crate::object::FieldPath;
 use crate::rules::version::Version;
+use crate::source::archive::{Archive, Reach};
+use crate::source::{Commit, History, Loaded, UNSHALLOW};
 
 /// Of the commits that touch one version's line.
 const MAX_EDITS: usize = 60;
@@ -39,7 +39,7 @@ pub enum Edit<T> {
     Unknown,
 }
 
-pub struct Trail<'a, T> {
+pub struct VersionLog<'a, T> {
     archive: &'a Archive<'a>,
     commit: String,
     current: T,
@@ -48,7 +48,7 @@ pub struct Trail<'a, T> {
     added_by: Option<Commit>,
 }
 
-impl<'a, T: Traceable> Trail<'a, T> {
+impl<'a, T: Traceable> VersionLog<'a, T> {
     pub fn new(archive: &'a Archive<'a>, base: &T) -> Self {
         let commit = archive.base_commit().to_owned();
         Self { archive, commit, current: base.clone(), edits: 0, gap: None, added_by: None }
@@ -64,7 +64,7 @@ impl<'a, T: Traceable> Trail<'a, T> {
         self.gap.as_deref()
     }
 
-    fn earlier(&mut self) -> anyhow::Result<Option<Era<T>>> {
+    fn earlier(&mut self) -> anyhow::Result<Option<PastVersion<T>>> {
         let mut successors = vec![self.current.clone()];
         while self.edits < MAX_EDITS {
             self.edits += 1;
@@ -95,7 +95,7 @@ impl<'a, T: Traceable> Trail<'a, T> {
             (self.commit, self.current) = (parent, before.clone());
             successors.push(after);
             if !is_same {
-                return Ok(Some(Era { value: before, version, ended_by: commit, successors }));
+                return Ok(Some(PastVersion { value: before, version, ended_by: commit, successors }));
             }
             successors.push(before);
         }
@@ -103,10 +103,10 @@ impl<'a, T: Traceable> Trail<'a, T> {
     }
 }
 
-impl<T: Traceable> Iterator for Trail<'_, T> {
-    type Item = Era<T>;
+impl<T: Traceable> Iterator for VersionLog<'_, T> {
+    type Item = PastVersion<T>;
 
-    fn next(&mut self) -> Option<Era<T>> {
+    fn next(&mut self) -> Option<PastVersion<T>> {
         self.earlier().unwrap_or_else(|error| {
             self.gap = Some(format!("{error:#}"));
             None

@@ -1,12 +1,12 @@
 //! One pin's change, taken through its guard's pipeline.
 
 use super::survey::Located;
-use crate::engine::Engine;
 use crate::finding::{ALLOW_COMMENT, Finding, Findings};
 use crate::guards::step::Move;
-use crate::manifest::Locator;
+use crate::judge::Engine;
 use crate::pins::Pin;
 use crate::policy::format::GuardSettings;
+use crate::source::Locator;
 
 #[derive(Clone, Copy)]
 pub struct Case<'a, 's> {
@@ -34,7 +34,7 @@ impl<'a> Case<'a, '_> {
             let comments = place.iter().flat_map(|place| place.comments(ALLOW_COMMENT));
             (found.owner_overrides, found.is_in_plain_file) = (Some(Vec::from_iter(comments).join(",")), true);
         } else if self.new.manifest().position() != host.position() {
-            found.list.iter_mut().for_each(|it| it.message.push_str(&format!(" (used by {})", host.object)));
+            found.list.iter_mut().for_each(|it| it.asides.push(format!("used by {}", host.object)));
         }
         let standing = self.old.map(|old| Move { old: Some(old), new: old, is_standing: true }.judge());
         let before = Findings { list: standing.unwrap_or_default(), ..Findings::default() };

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 use super::inventory::{Installation, Inventory};
 use crate::catalog::{Catalog, Pair, Role, Table};
 use crate::facts::Facts;
-use crate::finding::{Code, Finding};
-use crate::guards::fit::{Fitting, Party, live};
+use crate::finding::{Code, Doubt, Finding};
+use crate::guards::fit::{FitSide, Fitting, live};
 use crate::offline::Surroundings;
 use crate::pins::Pin;
 
@@ -35,7 +35,7 @@ impl<'a> Fits<'a> {
     }
 
     /// As if the installation were `party`, in the tables where it has one of these roles.
-    pub fn judge_as(&self, index: usize, party: &Party<'_>, roles: &[Role]) -> Vec<Finding> {
+    pub fn judge_as(&self, index: usize, party: &FitSide<'_>, roles: &[Role]) -> Vec<Finding> {
         let Some(own) = self.inventory.installations.get(index) else { return Vec::new() };
         let (pin, mut findings) = (&own.located.pin, Vec::<Finding>::new());
         for (table, role) in self.catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role)) {
@@ -62,7 +62,7 @@ impl<'a> Fits<'a> {
         let is_kubernetes = self.catalog.get(table.name_of(role.opposite())).is_none_or(|it| it.spec.is_kubernetes);
         let is_unsettled = others.is_empty() || (role == Role::Tenant && differ(&others));
         if is_kubernetes && is_unsettled && !api_servers.is_empty() {
-            others = api_servers.iter().map(|version| Party::of_api_server(version.clone(), "the cluster")).collect();
+            others = api_servers.iter().map(|version| FitSide::of_api_server(version.clone(), "the cluster")).collect();
         }
         match (role, cluster) {
             (_, Some(cluster)) if others.is_empty() => Facts::gather(
@@ -78,34 +78,34 @@ impl<'a> Fits<'a> {
         }
     }
 
-    fn doubt(&self, table: Table<'_>, Pair { host, tenant }: Pair<usize>) -> Option<&'static str> {
+    fn doubt(&self, table: Table<'_>, Pair { host, tenant }: Pair<usize>) -> Option<Doubt> {
         let hosts =
             Vec::from_iter(self.inventory.counterparts(table, Role::Tenant, tenant).map(|(_, it)| it.party.clone()));
         let is_changed = self.inventory.installations.get(host).is_some_and(|it| it.party.is_changed());
         match self.inventory.may_be_apart(Pair { host, tenant }) {
-            true => Some("the two may be in different clusters"),
-            false => (is_changed && differ(&hosts))
-                .then_some("another installation is as near, and may be the one that counts"),
+            true => Some(Doubt::OtherCluster),
+            false => (is_changed && differ(&hosts)).then_some(Doubt::OtherInstallation),
         }
     }
 
     /// What its hosts, as they are in the base, would say of an earlier change of an installation.
     pub fn judge_earlier(&self, index: usize, old: &Pin, pin: &Pin) -> Vec<Finding> {
-        let Some(own) = Party::of(pin, Some(old), String::new()) else { return Vec::new() };
+        let Some(own) = FitSide::of(pin, Some(old), String::new()) else { return Vec::new() };
         let tables = self
             .catalog
             .tables_of(&pin.system)
             .filter(|(table, role)| *role == Role::Tenant && table.spec.strength.denies());
         let by_table = |(table, role)| {
             let hosts = self.inventory.counterparts(table, role, index).map(|(_, host)| &host.party);
-            let hosts =
-                Vec::from_iter(hosts.filter_map(|host| Some(Party { version: host.before.clone()?, ..host.clone() })));
+            let hosts = Vec::from_iter(
+                hosts.filter_map(|host| Some(FitSide { version: host.before.clone()?, ..host.clone() })),
+            );
             Fitting { catalog: self.catalog, table, role, pin, own: &own }.on_one_of(&Vec::from_iter(&hosts))
         };
         tables.filter_map(by_table).collect()
     }
 }
 
-fn differ(parties: &[Party<'_>]) -> bool {
+fn differ(parties: &[FitSide<'_>]) -> bool {
     parties.windows(2).any(|two| matches!(two, [a, b] if a.version.series != b.version.series))
 }

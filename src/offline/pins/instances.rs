@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::survey::Located;
-use crate::manifest::{History, Manifest};
 use crate::offline::Past;
 use crate::pins::Pin;
 use crate::pins::pairing::Pairing;
+use crate::source::{Document, History};
 use crate::text::is_dns_name;
 
 /// A pin, with its places named as they were before the change.
 pub struct Instance<'a> {
     pub located: &'a Located,
     /// The host's old self, if it is an object that has one.
-    host: &'a Manifest,
+    host: &'a Document,
     host_file: &'a Path,
     /// Its kustomization and its deployer, each by file and name.
     through: [Option<(&'a Path, Option<&'a str>)>; 2],
@@ -36,14 +36,14 @@ impl<'a> Instance<'a> {
     }
 
     pub fn new(located: &'a Located, pasts: &Pasts<'a>, history: &'a History) -> Self {
-        let old_path = |manifest: &'a Manifest| {
+        let old_path = |manifest: &'a Document| {
             let key = &manifest.source.file.key;
             &**history.relinked.get(key).or(history.renames.get(key)).unwrap_or(key)
         };
         Self::of(located, pasts.get(&located.host.position()).and_then(|past| past.manifest()), &old_path)
     }
 
-    fn of(located: &'a Located, old_self: Option<&'a Manifest>, old_path: &dyn Fn(&'a Manifest) -> &'a Path) -> Self {
+    fn of(located: &'a Located, old_self: Option<&'a Document>, old_path: &dyn Fn(&'a Document) -> &'a Path) -> Self {
         Self {
             located,
             host: old_self.unwrap_or(&located.host),

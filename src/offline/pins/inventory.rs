@@ -7,15 +7,15 @@ use std::rc::Rc;
 use super::files::path_of;
 use super::survey::Located;
 use crate::catalog::{Pair, Role, Table};
-use crate::guards::fit::Party;
-use crate::manifest::Manifest;
+use crate::guards::fit::FitSide;
 use crate::offline::nearness::{ByPath, shared_place};
 use crate::policy::format::fit::KUBERNETES;
+use crate::source::Document;
 use crate::text::brief;
 
 pub struct Installation<'a> {
     pub located: &'a Located,
-    pub party: Party<'a>,
+    pub party: FitSide<'a>,
     /// What runs on Kubernetes may be held against it.
     pub is_cluster: bool,
 }
@@ -38,7 +38,7 @@ struct Relation {
 impl<'a> Installation<'a> {
     /// `old` is what the pin was before the change, which is itself if there is no change.
     pub fn of(located: &'a Located, old: Option<&'a Located>) -> Option<Self> {
-        let party = Party::of(&located.pin, old.map(|old| &old.pin), brief(&located.file()))?;
+        let party = FitSide::of(&located.pin, old.map(|old| &old.pin), brief(&located.file()))?;
         Some(Self { located, party, is_cluster: located.pin.system.spec.is_kubernetes })
     }
 
@@ -122,8 +122,8 @@ impl<'a> Inventory<'a> {
     }
 
     fn relate(&self, host: &str, tenant: &str) -> Relation {
-        let is_all_hearsay = self.named(host).all(|(_, it)| it.located.pin.is_hearsay());
-        let hosts = self.named(host).filter(|(_, it)| is_all_hearsay || !it.located.pin.is_hearsay());
+        let is_all_hearsay = self.named(host).all(|(_, it)| it.located.pin.is_from_comment());
+        let hosts = self.named(host).filter(|(_, it)| is_all_hearsay || !it.located.pin.is_from_comment());
         let hosts = ByPath::from_iter(hosts.map(|(index, it)| (&*it.located.anchor().source, (index, it.located))));
         let mut relation = Relation::default();
         for (index, Installation { located, .. }) in self.named(tenant) {
@@ -142,7 +142,7 @@ impl<'a> Inventory<'a> {
 /// Among those that are deployed from equally near. The names of folders tell `apps/prod` that `talos/prod` is its own.
 fn likeness(own: &Located, other: &Located) -> (usize, usize, bool) {
     let folders =
-        |it: &'_ Manifest| HashSet::<_>::from_iter(path_of(it).parent().into_iter().flatten().map(ToOwned::to_owned));
+        |it: &'_ Document| HashSet::<_>::from_iter(path_of(it).parent().into_iter().flatten().map(ToOwned::to_owned));
     let shared_names = folders(own.anchor()).intersection(&folders(other.anchor())).count();
     let is_beside = own.host.object.namespace().is_some_and(|name| other.host.object.namespace() == Some(name));
     (shared_names, shared_place(&own.host.source, &other.host.source).iter().count(), is_beside)

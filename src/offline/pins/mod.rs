@@ -24,34 +24,34 @@ use self::survey::Located;
 use self::tracing::TracedPin;
 use super::lineage::{Lineages, TracedChange};
 use super::{Past, Surroundings};
-use crate::carriers::Document;
-use crate::engine::{Binding, Coverage, Engine, Verdict};
+use crate::carriers::Input;
 use crate::facts::{Answer, Facts};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Doubt, Finding};
 use crate::guards::step;
-use crate::manifest::{History, Locator, Manifest, Place};
+use crate::judge::{Binding, Coverage, Engine, Verdict};
 use crate::object::{Change, Object, Origin};
 use crate::pins::{self, Pin, Status, pairing};
+use crate::source::{Document, History, Locator, Place};
 use crate::text::brief;
 
 #[derive(Clone, Copy)]
 pub struct Sides<'a> {
     /// The objects that are being checked, and one past for each.
-    pub new: &'a [Manifest],
+    pub new: &'a [Document],
     pub pasts: &'a [Past<'a>],
     /// The other documents that are being checked.
-    pub new_others: &'a [Manifest],
+    pub new_others: &'a [Document],
     /// Documents of any kind that were given as old.
-    pub old: &'a [Manifest],
+    pub old: &'a [Document],
     pub history: &'a History,
     /// What a cluster holds for each of `new`, if one was asked.
-    pub stored: &'a [Option<Manifest>],
+    pub stored: &'a [Option<Document>],
     pub lineages: Option<&'a Lineages<'a>>,
 }
 
 impl<'a> Sides<'a> {
     /// All of the new side, checked or not.
-    fn documents(&self) -> Vec<&'a Manifest> {
+    fn documents(&self) -> Vec<&'a Document> {
         [self.new, self.new_others, &self.history.elsewhere, &self.history.others_elsewhere]
             .into_iter()
             .flatten()
@@ -59,7 +59,7 @@ impl<'a> Sides<'a> {
     }
 
     /// Those from files, and then those that only a cluster stores.
-    fn old_documents(&self) -> Vec<&'a Manifest> {
+    fn old_documents(&self) -> Vec<&'a Document> {
         let mut old = Vec::from_iter([self.old, &self.history.old, &self.history.old_others].into_iter().flatten());
         let listed: HashSet<_> = old.iter().map(|it| std::ptr::from_ref(*it)).collect();
         old.extend(
@@ -89,7 +89,7 @@ pub struct Outcome {
 pub struct PlacedFinding {
     pub finding: Finding,
     /// The document in which the version is written.
-    pub manifest: Manifest,
+    pub manifest: Document,
     pub place: Option<Place>,
 }
 
@@ -103,14 +103,14 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         rayon::join(|| survey::of(engine.catalog(), &documents), || survey::of(engine.catalog(), &old_documents));
     let context = in_context(engine, surroundings, &documents);
 
-    let pasts: Pasts<'_> = new.iter().map(Manifest::position).zip(sides.pasts).collect();
-    let stored: HashMap<_, _> = new.iter().map(Manifest::position).zip(sides.stored).collect();
+    let pasts: Pasts<'_> = new.iter().map(Document::position).zip(sides.pasts).collect();
+    let stored: HashMap<_, _> = new.iter().map(Document::position).zip(sides.stored).collect();
     let new_pins = Vec::from_iter(after.pins.iter().map(|pin| Instance::new(pin, &pasts, history)));
     let old_pins = Vec::from_iter(before.pins.iter().map(Instance::old));
     let pairs = pair(&new_pins, &old_pins, &pasts);
     let installed = pairs.iter().filter_map(|PinChange { new, old, doubt }| {
         let installation = Installation::of(new, *old)?;
-        let party = installation.party.doubted(doubt.as_ref().map(|_| "its old version is not known"));
+        let party = installation.party.doubted(doubt.as_ref().map(|_| Doubt::OldUnknown));
         Some(Installation { party, ..installation })
     });
     let inventory =
@@ -144,7 +144,7 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         let mut bindings = engine.bindings_of(host.object.kind()).iter();
         let is_wanted = case.old.is_some()
             || case.step().cannot_start()
-            || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied);
+            || bindings.any(|it| it.guard.name() == system && !it.watch.is_implied());
         let index = indexes.get(&std::ptr::from_ref(*located)).copied();
         let mut found = Vec::new();
         if is_wanted {
@@ -159,7 +159,7 @@ pub fn judge(engine: &Engine, sides: Sides<'_>, surroundings: Surroundings<'_>, 
         }
         for finding in findings {
             let entry = finding.override_entry.clone();
-            let of_pair = (finding.code == Code::VersionMisfit).then(|| finding.cause().to_owned());
+            let of_pair = (finding.code == Code::VersionMisfit).then(|| finding.cause());
             if reported.insert((spot, finding.code, finding.severity.as_str(), entry, of_pair)) {
                 outcome.findings.push(PlacedFinding {
                     finding,
@@ -192,7 +192,7 @@ fn pair<'a>(new: &'a [Instance<'a>], old: &'a [Instance<'a>], pasts: &Pasts<'_>)
 }
 
 fn coverage(engine: &Engine, object: &Object, has_pin: bool) -> Coverage {
-    let is_watched = |it: &Binding| it.watch.is_of_system && object.is_a(&it.watch.resource.kind);
+    let is_watched = |it: &Binding| it.watch.is_of_system() && object.is_a(&it.watch.resource.kind);
     match has_pin {
         true => Coverage::Judged,
         false if engine.bindings_of(object.kind()).iter().any(is_watched) => Coverage::Carrier,
@@ -204,7 +204,7 @@ fn coverage(engine: &Engine, object: &Object, has_pin: bool) -> Coverage {
 fn in_context(
     engine: &Engine,
     Surroundings { context, other_context, .. }: Surroundings<'_>,
-    documents: &[&Manifest],
+    documents: &[&Document],
 ) -> Vec<Located> {
     if context.is_empty() && other_context.is_empty() {
         return Vec::new();
@@ -212,7 +212,7 @@ fn in_context(
     let identities: HashSet<_> =
         documents.iter().filter_map(|it| it.object.identity().filter(|_| it.is_object)).collect();
     let files: HashSet<_> = documents.iter().filter_map(|it| it.source.file.path.canonicalize().ok()).collect();
-    let is_shadowed = |host: &Manifest| {
+    let is_shadowed = |host: &Document| {
         host.object.identity().is_some_and(|identity| identities.contains(&identity))
             || host.source.file.path.canonicalize().is_ok_and(|path| files.contains(&path))
     };
@@ -222,8 +222,8 @@ fn in_context(
 }
 
 /// An old pin from a file, with what the cluster says about it.
-fn with_status(engine: &Engine, old: &Pin, stored: &Manifest) -> Pin {
-    let pins = pins::find(engine.catalog(), Document::alone(&stored.object)).pins;
+fn with_status(engine: &Engine, old: &Pin, stored: &Document) -> Pin {
+    let pins = pins::find(engine.catalog(), Input::alone(&stored.object)).pins;
     match pins.into_iter().find(|pin| (pin.system.name(), &pin.slot) == (old.system.name(), &old.slot)) {
         Some(Pin { status, .. }) => {
             Pin { status: Status { running: old.status.running.clone().or(status.running), ..status }, ..old.clone() }

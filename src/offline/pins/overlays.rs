@@ -11,17 +11,17 @@ use super::files::{Files, path_of};
 use super::rewriting;
 use super::selection::{self, Id};
 use crate::carriers::{Field, Spot};
-use crate::manifest::{self, KUSTOMIZATION_NAMES, Manifest};
 use crate::object::{Node, Object};
 use crate::pins::Pin;
 use crate::rules::image::Image;
+use crate::source::{self, Document, KUSTOMIZATION_NAMES};
 
 /// Bases that include one another several times over could make any number.
 const MAX_OBJECTS: usize = 500_000;
 const MAX_DEPTH: usize = 20;
 
 pub struct Built {
-    pub original: Manifest,
+    pub original: Document,
     pub object: Arc<Object>,
     /// Where each change that was made to it is written, and its text.
     edits: Vec<(Spot, String)>,
@@ -47,7 +47,7 @@ pub struct Overlays<'a> {
 }
 
 impl Built {
-    fn new(original: Manifest) -> Self {
+    fn new(original: Document) -> Self {
         let (object, ids) = (original.object.clone(), vec![Id::of(original.object.node())]);
         Self { original, object, edits: Vec::new(), ids, namespace: None, affixes: "*".to_owned() }
     }
@@ -113,15 +113,15 @@ impl<'a> Overlays<'a> {
     }
 
     /// The kustomizations that no other one includes.
-    pub fn roots(&self) -> Vec<&'a Manifest> {
+    pub fn roots(&self) -> Vec<&'a Document> {
         let all = || self.files.documents.iter().copied().filter(|it| it.is_kustomization());
         let included = all().flat_map(|it| ["resources", "bases", "components"].map(|key| self.included(it, key)));
         let included: HashSet<_> =
-            included.flatten().filter(Manifest::is_kustomization).map(|it| path_of(&it).to_owned()).collect();
+            included.flatten().filter(Document::is_kustomization).map(|it| path_of(&it).to_owned()).collect();
         all().filter(|it| !included.contains(path_of(it)) && !it.object.at("kind").is("Component")).collect()
     }
 
-    fn included(&self, kustomization: &Manifest, key: &str) -> Vec<Manifest> {
+    fn included(&self, kustomization: &Document, key: &str) -> Vec<Document> {
         let paths = kustomization.object.at(key).items().into_iter().filter_map(Node::str);
         let read = |path: &Path| {
             let candidates = [path.to_owned()].into_iter().chain(KUSTOMIZATION_NAMES.map(|name| path.join(name)));
@@ -131,7 +131,7 @@ impl<'a> Overlays<'a> {
     }
 
     /// Adds a kustomization's objects to those that are there, and applies it to them all.
-    pub fn build(&mut self, kustomization: &Manifest, objects: &mut Vec<Built>) {
+    pub fn build(&mut self, kustomization: &Document, objects: &mut Vec<Built>) {
         let path = path_of(kustomization).to_owned();
         if self.stack.len() == MAX_DEPTH || self.stack.contains(&path) {
             return;
@@ -163,7 +163,7 @@ impl<'a> Overlays<'a> {
         self.stack.pop();
     }
 
-    fn patch(&mut self, kustomization: &Manifest, entry: &Field<'_>, objects: &mut [Built]) {
+    fn patch(&mut self, kustomization: &Document, entry: &Field<'_>, objects: &mut [Built]) {
         let target = entry.node.get("target");
         let mut apply = |patch: Node<'_>, by: &Field<'_>| {
             let is_namesake = |it: &Built| selection::is_namesake(patch, &it.object, &it.ids);
@@ -174,11 +174,11 @@ impl<'a> Overlays<'a> {
         };
         let Some(text) = entry.text("path").or(entry.text("patch")).or(entry.node.str()) else { return };
         if entry.node.get("patch").exists() || text.contains('\n') {
-            manifest::embedded_json(&text).inspect(|json| _ = apply(Node::from_valid(json), entry));
+            source::embedded_json(&text).inspect(|json| _ = apply(Node::from_valid(json), entry));
             return;
         }
         // A file is read again, since a JSON patch is no object.
-        for file in manifest::linked(kustomization.source.file.beside(&*text)) {
+        for file in source::linked(kustomization.source.file.beside(&*text)) {
             let (root, operations) = (Field::of(&file), file.object.at("items"));
             if apply(if operations.exists() { operations } else { root.node }, &root) {
                 self.used.insert(path_of(&file).to_owned());
@@ -186,7 +186,7 @@ impl<'a> Overlays<'a> {
         }
     }
 
-    fn set_image(&mut self, kustomization: &Manifest, entry: &Field<'_>, objects: &mut [Built]) {
+    fn set_image(&mut self, kustomization: &Document, entry: &Field<'_>, objects: &mut [Built]) {
         let Some(name) = entry.text("name") else { return };
         let (tag, digest) = (entry.get("newTag").written(), entry.text("digest"));
         let rewrite = |reference: &str| {
@@ -209,8 +209,8 @@ impl<'a> Overlays<'a> {
         }
     }
 
-    fn replace(&mut self, kustomization: &Manifest, entry: &Field<'_>, objects: &mut [Built]) {
-        let files = entry.text("path").map(|path| manifest::linked(kustomization.source.file.beside(&*path)));
+    fn replace(&mut self, kustomization: &Document, entry: &Field<'_>, objects: &mut [Built]) {
+        let files = entry.text("path").map(|path| source::linked(kustomization.source.file.beside(&*path)));
         let in_files =
             files.iter().flatten().flat_map(|it| it.object.at("items").items().into_iter().chain([it.object.node()]));
         for replacement in in_files.chain([entry.node]).filter(|it| it.get("source").exists()) {

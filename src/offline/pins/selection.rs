@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::manifest::Pattern;
 use crate::object::{Node, Object};
+use crate::source::Pattern;
 
 /// An object's name and namespace after some of the kustomizations that include it.
 #[derive(Clone, Default)]

@@ -5,31 +5,31 @@ use std::collections::HashSet;
 use super::files::{Files, path_of};
 use super::overlays::{Built, Overlays};
 use super::variables::Variables;
-use crate::carriers::{Document, values_file};
+use crate::carriers::{Input, values_file};
 use crate::catalog::Catalog;
-use crate::manifest::{Locator, Manifest, Place};
 use crate::pins::{self, Pin};
+use crate::source::{Document, Locator, Place};
 
 /// A pin in the files.
 #[derive(Clone)]
 pub struct Located {
     pub pin: Pin,
     /// The document that holds it, or that uses its variable.
-    pub host: Manifest,
+    pub host: Document,
     /// The outermost one that includes its host.
-    pub kustomization: Option<Manifest>,
+    pub kustomization: Option<Document>,
     /// The Flux Kustomization that fills in its variables.
-    pub deployer: Option<Manifest>,
+    pub deployer: Option<Document>,
 }
 
 impl Located {
     /// The document in which its version is written.
-    pub fn manifest(&self) -> &Manifest {
+    pub fn manifest(&self) -> &Document {
         self.pin.written.spot.manifest.as_ref().unwrap_or(&self.host)
     }
 
     /// The outermost document through which it is deployed, which shows its cluster best.
-    pub fn anchor(&self) -> &Manifest {
+    pub fn anchor(&self) -> &Document {
         self.deployer.as_ref().or(self.kustomization.as_ref()).unwrap_or(&self.host)
     }
 
@@ -58,11 +58,11 @@ pub struct Survey {
     pub others_read: usize,
 }
 
-pub fn of(catalog: &Catalog, documents: &[&Manifest]) -> Survey {
+pub fn of(catalog: &Catalog, documents: &[&Document]) -> Survey {
     let files = Files::new(documents);
     let (variables, mut overlays, mut survey) = (Variables::new(&files), Overlays::new(&files), Survey::default());
-    let find = |manifest: &Manifest| pins::find(catalog, Document::in_file(manifest, &files));
-    let mut add = |pin: Pin, host: &Manifest, root: Option<&Manifest>| {
+    let find = |manifest: &Document| pins::find(catalog, Input::in_file(manifest, &files));
+    let mut add = |pin: Pin, host: &Document, root: Option<&Document>| {
         for (pin, deployer) in variables.fill(pin, root.unwrap_or(host)) {
             survey.pins.push(Located {
                 pin,
@@ -88,10 +88,10 @@ pub fn of(catalog: &Catalog, documents: &[&Manifest]) -> Survey {
         }
     }
     // Values files come last, since any other document may claim one.
-    let (values, others): (Vec<&Manifest>, Vec<_>) =
+    let (values, others): (Vec<&Document>, Vec<_>) =
         documents.iter().partition(|it| !it.is_object && it.source.file.is_values());
-    let is_alone = |it: &&Manifest| !overlays.used.contains(path_of(it));
-    let is_unclaimed = |it: &&Manifest| !files.is_consumed(it) && !values_file::is_for_tests(it);
+    let is_alone = |it: &&Document| !overlays.used.contains(path_of(it));
+    let is_unclaimed = |it: &&Document| !files.is_consumed(it) && !values_file::is_for_tests(it);
     let mut others_read = 0;
     for manifest in others.into_iter().chain(values.into_iter().filter(is_unclaimed)).filter(is_alone) {
         let found = find(manifest);

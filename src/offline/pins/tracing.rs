@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::instances::{self, Instance, Pasts};
 use super::survey::{self, Located};
-use crate::engine::Engine;
-use crate::manifest::{History, Loaded, Manifest};
+use crate::judge::Engine;
 use crate::object::FieldPath;
 use crate::offline::lineage::{Edit, Traceable};
 use crate::offline::pairing::pair_in_history;
 use crate::pins::pairing::Past;
 use crate::rules::version::Version;
+use crate::source::{Document, History, Loaded};
 
 #[derive(Clone)]
 pub struct TracedPin<'a> {
@@ -18,7 +18,7 @@ pub struct TracedPin<'a> {
     pub located: Located,
 }
 
-fn key(manifest: &Manifest) -> PathBuf {
+fn key(manifest: &Document) -> PathBuf {
     manifest.source.file.key.clone()
 }
 
@@ -45,7 +45,7 @@ impl Traceable for TracedPin<'_> {
         let after = survey::of(engine.catalog(), &Vec::from_iter(new.manifests.iter().chain(&new.others)));
         let before = survey::of(engine.catalog(), &Vec::from_iter(history.old.iter().chain(&history.old_others)));
         let pasts = pair_in_history(engine, &new.manifests, history);
-        let pasts: Pasts<'_> = new.manifests.iter().map(Manifest::position).zip(&pasts).collect();
+        let pasts: Pasts<'_> = new.manifests.iter().map(Document::position).zip(&pasts).collect();
         let new_pins = Vec::from_iter(after.pins.iter().map(|pin| Instance::new(pin, &pasts, history)));
         let old_pins = Vec::from_iter(before.pins.iter().map(Instance::old));
 

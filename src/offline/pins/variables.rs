@@ -8,9 +8,9 @@ use regex_lite::{Captures, Regex};
 
 use super::files::{Files, Nearest, by_nearness, nearest, path_of};
 use crate::carriers::{Field, Links, Written};
-use crate::manifest::Manifest;
 use crate::offline::pairing::group;
 use crate::pins::Pin;
+use crate::source::Document;
 
 /// The name, and a default as in `${VAR:=1.2}`.
 static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\$\{(\w+)(?::?[=-]([^}]*))?\}").ok());
@@ -18,7 +18,7 @@ static VARIABLE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\$\{(\w
 pub struct Variables<'a> {
     files: &'a Files<'a>,
     /// Flux Kustomizations by their `spec.path`.
-    deployers: HashMap<PathBuf, Vec<&'a Manifest>>,
+    deployers: HashMap<PathBuf, Vec<&'a Document>>,
     /// ConfigMaps by each of their keys.
     definitions: Nearest<'a, String>,
 }
@@ -47,7 +47,7 @@ impl<'a> Variables<'a> {
     }
 
     /// The pin as each Kustomization that deploys `file` would have it, with that Kustomization.
-    pub fn fill(&self, pin: Pin, file: &Manifest) -> Vec<(Pin, Option<&'a Manifest>)> {
+    pub fn fill(&self, pin: Pin, file: &Document) -> Vec<(Pin, Option<&'a Document>)> {
         if !pin.written.text.contains("${") {
             return vec![(pin, None)];
         }
@@ -62,7 +62,7 @@ impl<'a> Variables<'a> {
     }
 
     /// Those with the longest path that leads to the file. The top of the repository may be any folder above it.
-    fn deployers_of(&self, file: &Manifest) -> &[&'a Manifest] {
+    fn deployers_of(&self, file: &Document) -> &[&'a Document] {
         let parts = Vec::from_iter(folders(path_of(file).parent().unwrap_or(Path::new(""))));
         let stretches = (1..=parts.len()).rev().flat_map(|length| parts.windows(length).rev()).chain([&[][..]]);
         stretches
@@ -71,7 +71,7 @@ impl<'a> Variables<'a> {
             .map_or(&[], Vec::as_slice)
     }
 
-    fn define(&self, deployer: &Manifest, name: &str) -> Option<Written> {
+    fn define(&self, deployer: &Document, name: &str) -> Option<Written> {
         let post_build = Field::of(deployer).at("spec.postBuild");
         let sources = Vec::from_iter(post_build.get("substituteFrom").items());
         let named = sources.iter().rev().filter(|source| source.node.get("kind").is("ConfigMap"));

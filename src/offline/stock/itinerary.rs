@@ -5,15 +5,15 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Stock;
 use crate::catalog::{Catalog, Role, System, Table};
-use crate::manifest::Locator;
 use crate::offline::pins::inventory::{Installation, Inventory};
 use crate::policy::format::fit::KUBERNETES;
 use crate::route::{self, Component, Explained, Problem};
 use crate::rules::skew::Skew;
 use crate::rules::version::Version;
+use crate::source::Locator;
 use crate::text::{brief, some_of};
 
-pub struct Wish<'a> {
+pub struct UpgradeRequest<'a> {
     /// `None` for Kubernetes, whoever installs it.
     pub system: Option<&'a System>,
     /// What its own steps are called.
@@ -43,7 +43,7 @@ fn name_of(system: Option<&System>) -> &str {
 }
 
 /// The inner error says what blocks the way.
-pub fn plan(catalog: &Catalog, stock: &Stock, wish: &Wish<'_>) -> anyhow::Result<Result<Vec<Stop>, String>> {
+pub fn plan(catalog: &Catalog, stock: &Stock, wish: &UpgradeRequest<'_>) -> anyhow::Result<Result<Vec<Stop>, String>> {
     let inventory = stock.inventory();
     let members = members(catalog, &inventory, wish)?;
     let groups = Vec::from_iter(
@@ -57,7 +57,7 @@ pub fn plan(catalog: &Catalog, stock: &Stock, wish: &Wish<'_>) -> anyhow::Result
     }));
     let is_lifted = |table: &Table<'_>| {
         let is_all_lifted = |group: &Vec<&Installation<'_>>| {
-            !group.is_empty() && group.iter().all(|it| it.located.pin.lift_of(*table).is_some())
+            !group.is_empty() && group.iter().all(|it| it.located.pin.exemption_from(*table).is_some())
         };
         groups.iter().any(is_all_lifted)
     };
@@ -85,7 +85,11 @@ fn distribution<'a>(catalog: &'a Catalog, members: &Members<'_>) -> Option<&'a S
 }
 
 /// The wish's own installations, and all that tables lead to from them.
-fn members<'a>(catalog: &'a Catalog, inventory: &'a Inventory<'a>, wish: &Wish<'a>) -> anyhow::Result<Members<'a>> {
+fn members<'a>(
+    catalog: &'a Catalog,
+    inventory: &'a Inventory<'a>,
+    wish: &UpgradeRequest<'a>,
+) -> anyhow::Result<Members<'a>> {
     let all = || inventory.installations.iter().enumerate();
     let name = |it: &Installation<'a>| name_of(Some(&it.located.pin.system));
     let is_local = |it: &Installation<'_>| !it.located.pin.is_remote || it.is_cluster;
@@ -139,7 +143,7 @@ fn stops(
     legs: Vec<Explained>,
     components: &[Component<'_>],
     groups: &[Vec<&Installation<'_>>],
-    wish: &Wish<'_>,
+    wish: &UpgradeRequest<'_>,
 ) -> Vec<Stop> {
     let (mut stops, mut locator) = (Vec::new(), Locator::default());
     let mut server = components.iter().find(|it| it.is_kubernetes()).and_then(Component::oldest).map(|it| it.series);

@@ -14,19 +14,19 @@ use serde_json::json;
 
 use super::pins::inventory::{Installation, Inventory};
 use super::pins::survey::{self, Located};
-use crate::carriers::Document;
+use crate::carriers::Input;
 use crate::catalog::Catalog;
 use crate::cluster::Snapshot;
-use crate::engine::Engine;
 use crate::facts::{API_SERVERS, Answer, Failure, Query};
 use crate::guards::FailurePolicy;
 use crate::guards::kubernetes::KUBELET;
 use crate::guards::version_change::version_in;
-use crate::manifest::{Loaded, Manifest};
+use crate::judge::Engine;
 use crate::object::{NODE, Object, Resource};
 use crate::pins;
 use crate::policy::format::fit::KUBERNETES;
 use crate::rules::version::{self, Version};
+use crate::source::{Document, Loaded};
 
 #[derive(Default)]
 pub struct Stock {
@@ -50,7 +50,7 @@ impl Stock {
         let path = |object: &Object| {
             Vec::from_iter([object.namespace(), Some(object.kind()), object.name()].into_iter().flatten()).join("/")
         };
-        let manifests = Vec::from_iter(objects.iter().map(|object| Manifest::detached(object.clone(), &path(object))));
+        let manifests = Vec::from_iter(objects.iter().map(|object| Document::detached(object.clone(), &path(object))));
         let mut stock =
             Self { pins: survey::of(engine.catalog(), &Vec::from_iter(&manifests)).pins, ..Self::default() };
         if let Answer::Found(servers) = cluster.answer(&Query::all(API_SERVERS), "") {
@@ -80,7 +80,7 @@ impl Stock {
     /// Those in which a cluster stores the versions of systems.
     pub fn resources(engine: &Engine) -> IndexSet<Resource> {
         let watches = engine.bindings().map(|binding| &binding.watch);
-        let stored = watches.filter(|watch| watch.is_of_system && watch.failure_policy != FailurePolicy::OfflineOnly);
+        let stored = watches.filter(|watch| watch.is_of_system() && watch.failure_policy != FailurePolicy::OfflineOnly);
         let mut resources = IndexSet::from_iter(stored.map(|watch| watch.resource.clone()));
         resources.sort();
         resources
@@ -88,7 +88,7 @@ impl Stock {
 
     /// A release shows what runs of the chart that it refers to.
     pub fn is_of_interest(engine: &Engine, object: &Object) -> bool {
-        object.at("spec.chartRef").exists() || !pins::find(engine.catalog(), Document::alone(object)).pins.is_empty()
+        object.at("spec.chartRef").exists() || !pins::find(engine.catalog(), Input::alone(object)).pins.is_empty()
     }
 
     /// The oldest joins the pins, as the system `kubernetes`.
@@ -104,7 +104,7 @@ impl Stock {
         });
         let catalog = Catalog::new([Arc::new(serde_json::from_value(spec)?)].into_iter(), |_| false);
         let server = json!({"apiVersion": "v1", "kind": "APIServer", "spec": {"version": oldest.to_string()}});
-        let host = Manifest::detached(Object::of(&server).context("cannot describe the API server")?.into(), origin);
+        let host = Document::detached(Object::of(&server).context("cannot describe the API server")?.into(), origin);
         self.pins.extend(survey::of(&catalog, &[&host]).pins);
         Ok(())
     }

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use super::Stock;
 use crate::catalog::{Catalog, Role, System};
-use crate::engine::Engine;
 use crate::finding::{Finding, Severity};
-use crate::guards::fit::Party;
-use crate::manifest::{Locator, Manifest, Place};
+use crate::guards::fit::FitSide;
+use crate::judge::Engine;
 use crate::object::{Change, Origin};
 use crate::offline::Surroundings;
 use crate::offline::pins::PlacedFinding;
@@ -16,14 +15,15 @@ use crate::offline::pins::fits::Fits;
 use crate::offline::pins::survey::Located;
 use crate::policy::format::fit::KUBERNETES;
 use crate::rules::version::Version;
+use crate::source::{Document, Locator, Place};
 use crate::text::brief;
 
-pub struct Outlook {
+pub struct UpgradeStatus {
     pub system: String,
     /// As it is written.
     pub version: String,
     /// The document in which it is written, and the place there if that is a file.
-    pub manifest: Manifest,
+    pub manifest: Document,
     pub place: Option<Place>,
     /// By the system's own rule. `None` if no later release is known, or none can be reached.
     pub next: Option<String>,
@@ -39,7 +39,7 @@ pub struct Hold {
 }
 
 /// Also gives the misfits that stand.
-pub fn of(engine: &Engine, stock: &Stock) -> (Vec<Outlook>, Vec<PlacedFinding>) {
+pub fn of(engine: &Engine, stock: &Stock) -> (Vec<UpgradeStatus>, Vec<PlacedFinding>) {
     let (catalog, inventory) = (engine.catalog(), stock.inventory());
     let fits =
         Fits::new(catalog, &inventory, Surroundings { api_servers: &stock.api_servers, ..Surroundings::default() });
@@ -63,26 +63,27 @@ pub fn of(engine: &Engine, stock: &Stock) -> (Vec<Outlook>, Vec<PlacedFinding>) 
         let place = located.place(&mut locator);
         let (version, manifest) =
             (pin.version().map_or(pin.written.text.clone(), |it| it.to_string()), manifest.clone());
-        let mut outlook = Outlook { system: system.into(), version, manifest, place, next: None, holds: Vec::new() };
+        let mut outlook =
+            UpgradeStatus { system: system.into(), version, manifest, place, next: None, holds: Vec::new() };
         let Some((index, installation)) = installed else {
             outlook.holds.push(Hold::own(&pin.system, false, "its release cannot be told from what is written".into()));
             outlooks.push(outlook);
             continue;
         };
-        let (party, misfits) = (&installation.party, |party: &Party<'_>, roles: &[Role]| {
+        let (party, misfits) = (&installation.party, |party: &FitSide<'_>, roles: &[Role]| {
             let found = fits.judge_as(index, party, roles).into_iter();
             Vec::from_iter(found.filter(|it| it.severity != Severity::Note))
         });
         if let Some(settings) = &settings {
             let case = Case { engine, settings, new: located, old: None };
             let standing =
-                case.settle(misfits(&Party { before: None, ..party.clone() }, &[Role::Tenant]), &mut locator);
+                case.settle(misfits(&FitSide { before: None, ..party.clone() }, &[Role::Tenant]), &mut locator);
             let placed =
                 |finding| PlacedFinding { finding, manifest: outlook.manifest.clone(), place: outlook.place.clone() };
             findings.extend(standing.into_iter().map(placed));
         }
         let held = |to: &Version| {
-            Vec::from_iter(misfits(&Party { version: to.clone(), ..party.clone() }, &Role::BOTH).iter().map(Hold::of))
+            Vec::from_iter(misfits(&FitSide { version: to.clone(), ..party.clone() }, &Role::BOTH).iter().map(Hold::of))
         };
         outlook.look_ahead(catalog, located, &party.version, &held);
         outlooks.push(outlook);
@@ -91,7 +92,7 @@ pub fn of(engine: &Engine, stock: &Stock) -> (Vec<Outlook>, Vec<PlacedFinding>) 
     (outlooks, findings)
 }
 
-impl Outlook {
+impl UpgradeStatus {
     /// Takes the furthest step that nothing speaks against, or else the nearest that is legal.
     fn look_ahead(
         &mut self,
@@ -139,6 +140,6 @@ impl Hold {
     }
 
     fn of(finding: &Finding) -> Self {
-        Self { by: finding.subject.clone(), denies: finding.is_error(), message: finding.message.clone() }
+        Self { by: finding.subject.clone(), denies: finding.is_error(), message: finding.text() }
     }
 }

@@ -6,15 +6,15 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::Stock;
-use super::itinerary::{Wish, plan};
-use crate::engine::Engine;
+use super::itinerary::{UpgradeRequest, plan};
 use crate::finding::{Finding, Severity};
-use crate::manifest::{History, Loaded, Manifest};
+use crate::judge::Engine;
 use crate::offline::pins::{self, Sides};
 use crate::offline::{self, Surroundings};
 use crate::policy::{Policy, Settings};
 use crate::rules::skew::Skew;
 use crate::rules::version::Version;
+use crate::source::{Document, History, Loaded};
 use crate::testing::{manifests_in, object, seeded};
 
 /// Each has the versions 1.0 to 1.4.
@@ -111,7 +111,7 @@ impl World {
     }
 }
 
-fn releases(state: State) -> Vec<Manifest> {
+fn releases(state: State) -> Vec<Document> {
     let release = |(name, minor)| {
         let spec = json!({"chart": {"spec": {"chart": name, "version": format!("1.{minor}.0")}}});
         json!({"apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": {"name": name}, "spec": spec}).to_string()
@@ -136,7 +136,7 @@ proptest! {
         let [from, to] = [0, world.goal].map(|minor| Version::parse(&format!("1.{minor}.0")).unwrap());
         let (component, catalog) = (NAMES[world.target], engine.catalog());
         let system = catalog.get(component).map(|it| &**it);
-        let wish = Wish { system, component, from: &from, to: &to, workers: None, skew: Skew::Kubernetes };
+        let wish = UpgradeRequest { system, component, from: &from, to: &to, workers: None, skew: Skew::Kubernetes };
         let route = plan(catalog, &stock, &wish).unwrap();
 
         let (mut state, mut warnings) = ([0; 5], 0);

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::engine::Verdict;
 use crate::facts::Answer;
+use crate::judge::Verdict;
 use crate::object::{Action, Origin, Sender};
 use crate::testing::{mistyped, object, outline, seeded, with};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use regex_lite::Regex;
 
 use super::tree::Tree;
-use super::{File, Place, Source, documents};
+use super::{File, Place, Source, sections};
 use crate::object::Object;
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -144,7 +144,7 @@ fn look_into_file<T>(path: &Path, look: impl Fn(&Tree<'_>) -> Option<T>) -> Opti
 
 /// Looks at the first document that has content.
 fn look_into<T>(text: &str, look: impl Fn(&Tree<'_>) -> Option<T>) -> Option<T> {
-    let documents = documents::split(text).ok()?;
+    let documents = sections::split(text).ok()?;
     let mut trees = documents.iter().map_while(|document| document.parse(text, &mut Vec::new()).ok());
     look(&trees.find(|tree| !tree.is_null())?)
 }

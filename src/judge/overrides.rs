@@ -43,7 +43,7 @@ pub fn apply(found: &mut Findings, object: Option<&Object>, is_create: bool, tel
             let for_same_change = granted.iter().filter(|(_, own)| *own == comparable(&token)).map(|(code, _)| *code);
             let misspelt = for_same_change.filter(|code| code.parse::<Code>().is_err()).min();
             let hint = misspelt.map(|code| format!("no finding has the code {}; ", quoted(code))).unwrap_or_default();
-            finding.message = format!("{} ({hint}to override, {how} {entry})", finding.message);
+            finding.asides.push(format!("{hint}to override, {how} {entry}"));
         }
         finding.override_entry = Some(entry);
     }
@@ -52,7 +52,7 @@ pub fn apply(found: &mut Findings, object: Option<&Object>, is_create: bool, tel
 /// Says what is left where a policy forbids them.
 pub fn refuse(found: &mut Findings) {
     for finding in found.list.iter_mut().filter(|finding| finding.is_error()) {
-        finding.message.push_str(" (forbidOverrides is set, so only an exception in a GatePolicy lets this through)");
+        finding.asides.push("forbidOverrides is set, so only an exception in a GatePolicy lets this through".into());
     }
 }
 

@@ -1,15 +1,15 @@
 //! The values that comments speak of.
 
-use super::Manifest;
-use super::source::after_mark;
+use super::Document;
+use super::text::after_mark;
 use super::tree::{Content, Tree};
 use crate::object::FieldPath;
 
-impl Manifest {
+impl Document {
     /// Each scalar that has a comment starting with `mark` on its line or alone on the line above, and
     /// the rest of that comment.
     pub fn commented(&self, mark: &str) -> Vec<(FieldPath, &str)> {
-        let (whole, bytes) = (&self.source.text, self.document.bytes());
+        let (whole, bytes) = (&self.source.text, self.section.bytes());
         let Some(text) = whole.get(bytes.clone()).filter(|text| self.item.is_none() && text.contains(mark)) else {
             return Vec::new();
         };
@@ -27,7 +27,7 @@ impl Manifest {
             let line = lines.get(lines.partition_point(|(line, _)| line.end <= at));
             found.extend(line.filter(|(line, _)| line.contains(&at)).map(|(_, comment)| (at, path.clone(), *comment)));
         };
-        if let Ok(tree) = self.document.parse(whole, &mut Vec::new()) {
+        if let Ok(tree) = self.section.parse(whole, &mut Vec::new()) {
             each_scalar(&tree, &FieldPath::default(), &mut visit);
         }
         // An alias repeats a value at its anchor's place.

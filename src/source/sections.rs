@@ -6,12 +6,12 @@ use super::tree::{Dropped, MAX_DOCUMENTS, Tree, too_many};
 use super::{Fault, json, yaml};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Document {
+pub enum Section {
     Json(Range<usize>),
     Yaml(Range<usize>),
 }
 
-impl Document {
+impl Section {
     pub fn bytes(&self) -> Range<usize> {
         let (Self::Json(bytes) | Self::Yaml(bytes)) = self;
         bytes.clone()
@@ -26,13 +26,13 @@ impl Document {
     }
 }
 
-pub fn split(text: &str) -> Result<Vec<Document>, Fault> {
+pub fn split(text: &str) -> Result<Vec<Section>, Fault> {
     if !text.trim_start().starts_with('{') {
         return split_yaml(text, 0);
     }
     let (values, fault) = json::split(text);
     let json_end = values.last().map_or(0, |last| last.end);
-    let mut documents: Vec<_> = values.into_iter().map(Document::Json).collect();
+    let mut documents: Vec<_> = values.into_iter().map(Section::Json).collect();
     let Some(fault) = fault else { return Ok(documents) };
     // YAML can start with a brace too. kubectl falls back on it unless two JSON values came first.
     if documents.len() > 1 {
@@ -46,7 +46,7 @@ pub fn split(text: &str) -> Result<Vec<Document>, Fault> {
     Ok(documents)
 }
 
-fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Document>, Fault> {
+fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Section>, Fault> {
     let mut documents = Vec::new();
     let mut at = start;
     for line in text.get(start..).unwrap_or_default().split_inclusive('\n') {
@@ -61,11 +61,11 @@ fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Document>, Fault> {
             if documents.len() == MAX_DOCUMENTS {
                 return Err(too_many(at..next));
             }
-            documents.push(Document::Yaml(start..at));
+            documents.push(Section::Yaml(start..at));
             start = next;
         }
         at = next;
     }
-    documents.push(Document::Yaml(start..at));
+    documents.push(Section::Yaml(start..at));
     Ok(documents)
 }

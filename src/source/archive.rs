@@ -9,7 +9,7 @@ use k8s_openapi::jiff::Timestamp;
 
 use super::files::has_manifest_ending;
 use super::log::{Blob, Commit};
-use super::{Base, File, History, Listing, Loaded, Manifest, kustomization};
+use super::{Base, Document, File, History, Listing, Loaded, kustomization};
 
 /// How many commits before the base are searched.
 pub const DEPTH: usize = 5000;
@@ -51,7 +51,7 @@ impl<'a> Archive<'a> {
     }
 
     /// Whether a document was read from the base.
-    pub fn holds(&self, manifest: &Manifest) -> bool {
+    pub fn holds(&self, manifest: &Document) -> bool {
         std::path::absolute(self.base.scratch.path())
             .is_ok_and(|scratch| manifest.source.file.path.starts_with(scratch))
     }

@@ -29,8 +29,8 @@ use self::pauses::Pauses;
 use self::sweeper::{MAX_WAIT, Sweeper};
 pub use self::writer::Metrics;
 use self::writer::{Outcome, Writer};
-use super::lease::{Leadership, Term};
-use super::mirror::{Listing, Mirror};
+use crate::cluster::lease::{Leadership, Term};
+use crate::cluster::mirror::{Listing, Mirror};
 use crate::object::Object;
 
 const SWEEP: Duration = Duration::from_secs(1);

@@ -27,12 +27,7 @@ pub fn apply(findings: &mut [Finding], exceptions: &[(String, Exception)], objec
         let now = Timestamp::now();
         match for_code.min_by_key(|(_, exception)| exception.expires.has_passed(now)) {
             Some((policy, Exception { expires, .. })) if expires.has_passed(now) => {
-                finding.message = format!(
-                    "{} (the exception in policy {} expired on {})",
-                    finding.message,
-                    quoted(policy),
-                    expires.0
-                );
+                finding.asides.push(format!("the exception in policy {} expired on {}", quoted(policy), expires.0));
             }
             Some((policy, Exception { expires, reason, .. })) => {
                 finding.waive(

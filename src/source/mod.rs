@@ -1,6 +1,6 @@
 //! Reads files as kubectl would, and remembers where each object came from.
 //!
-//! Text becomes documents, a document becomes a tree with positions, and the tree becomes the same
+//! Text becomes sections, a document becomes a tree with positions, and the tree becomes the same
 //! [`Object`] that the webhook reads. Trees are not kept: the few that findings point into are
 //! parsed again.
 
@@ -9,7 +9,6 @@ pub mod archive;
 mod base;
 mod before;
 mod comments;
-mod documents;
 mod exclusions;
 mod files;
 mod git;
@@ -24,11 +23,12 @@ mod relinked;
 pub mod rendered;
 mod roles;
 mod scalar;
+mod sections;
 mod sops;
-mod source;
 mod template;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 mod yaml;
 
@@ -39,7 +39,6 @@ use std::sync::Arc;
 use self::allowance::Allowance;
 pub use self::base::{Base, History};
 pub use self::before::Before;
-use self::documents::Document;
 pub use self::exclusions::Exclusions;
 pub use self::files::{File, Listing, has_manifest_ending, is_repository};
 pub use self::git::UNSHALLOW;
@@ -47,8 +46,9 @@ pub use self::kustomization::{FILE_NAMES as KUSTOMIZATION_NAMES, OpaquePatch, Pa
 pub use self::linked::{embedded_json, linked};
 pub use self::locate::Locator;
 pub use self::log::Commit;
-use self::source::Role;
-pub use self::source::{Place, Source};
+use self::sections::Section;
+use self::text::Role;
+pub use self::text::{Place, Source};
 use self::tree::Tree;
 use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
 use crate::object::Object;
@@ -56,15 +56,15 @@ use crate::text::{count, some_of};
 
 /// For one file. One that has more needs no further proof.
 const MAX_REMARKS: usize = 100;
-/// A file is read no further than this many broken documents, since each may cost as much as a limit allows.
+/// A file is read no further than this many broken sections, since each may cost as much as a limit allows.
 const MAX_FAULTS: usize = 10;
 
 /// One object in a file, or another document.
 #[derive(Clone, Debug)]
-pub struct Manifest {
+pub struct Document {
     pub object: Arc<Object>,
     pub source: Arc<Source>,
-    document: Document,
+    section: Section,
     /// Its place in `items`, if the document is a list.
     item: Option<usize>,
     /// SOPS has encrypted some of its values, and the object lacks those.
@@ -73,7 +73,7 @@ pub struct Manifest {
     pub is_object: bool,
 }
 
-impl Manifest {
+impl Document {
     /// Whether a kustomization merges it into another object, so that it is only a part of one.
     pub fn is_patch(&self) -> bool {
         self.source.role == Role::Patch
@@ -95,14 +95,14 @@ impl Manifest {
     /// Tells it from every other that is read from the same tree.
     pub fn position(&self) -> (&Path, usize, Option<usize>) {
         // One that lies in no file has a source of its own.
-        let start = if self.is_in_file() { self.document.bytes().start } else { Arc::as_ptr(&self.source).addr() };
+        let start = if self.is_in_file() { self.section.bytes().start } else { Arc::as_ptr(&self.source).addr() };
         (self.source.file.bare_path(), start, self.item)
     }
 
     /// An object that lies in no file. `origin` names it in messages.
     pub fn detached(object: Arc<Object>, origin: &str) -> Self {
         let source = Arc::new(Source::new(File::named(origin), Vec::new()));
-        Self { object, source, document: Document::Yaml(0..0), item: None, is_encrypted: false, is_object: true }
+        Self { object, source, section: Section::Yaml(0..0), item: None, is_encrypted: false, is_object: true }
     }
 
     /// An object that was made from this one. Findings on it point here.
@@ -114,14 +114,14 @@ impl Manifest {
 /// Everything in some files and folders.
 #[derive(Debug, Default)]
 pub struct Loaded {
-    pub manifests: Vec<Manifest>,
+    pub manifests: Vec<Document>,
     /// Warnings about what kubectl would drop without a word.
     pub remarks: Vec<(Finding, Place)>,
     pub opaque_patches: Vec<OpaquePatch>,
     /// What can be read of the documents that SOPS has encrypted. They count as passed over.
-    pub encrypted: Vec<Manifest>,
+    pub encrypted: Vec<Document>,
     /// The documents that are no objects, and may hold versions. They count as passed over too.
-    pub others: Vec<Manifest>,
+    pub others: Vec<Document>,
     /// Files and documents that are not Kubernetes objects.
     pub passed_over: usize,
     /// The first fault of each file that had to be read. With one, no verdict on the rest is complete.
@@ -212,7 +212,7 @@ impl Loaded {
     }
 
     /// For objects that are only compared with, the encrypted ones are as good as any.
-    pub fn into_all(mut self) -> Vec<Manifest> {
+    pub fn into_all(mut self) -> Vec<Document> {
         self.manifests.append(&mut self.encrypted);
         self.manifests
     }
@@ -239,13 +239,13 @@ impl Loaded {
 
     /// Adds those that are sound, and gives the first fault.
     fn add_documents(&mut self, source: &Arc<Source>, allowance: &Allowance) -> Result<(), Fault> {
-        let documents = documents::split(&source.text)?;
+        let documents = sections::split(&source.text)?;
         let faults = documents.iter().filter_map(|document| self.add_document(source, document, allowance).err());
         let faults = Vec::from_iter(faults.take(MAX_FAULTS));
         faults.into_iter().next().map_or(Ok(()), Err)
     }
 
-    fn add_document(&mut self, source: &Arc<Source>, document: &Document, allowance: &Allowance) -> Result<(), Fault> {
+    fn add_document(&mut self, source: &Arc<Source>, document: &Section, allowance: &Allowance) -> Result<(), Fault> {
         let mut dropped = Vec::new();
         let mut tree = document.parse(&source.text, &mut dropped)?;
         let is_encrypted = sops::is_encrypted(&tree);
@@ -269,7 +269,7 @@ impl Loaded {
                 (true, false) => &mut self.manifests,
                 (false, _) => &mut self.others,
             };
-            list.push(Manifest { object, source, document, item, is_encrypted, is_object });
+            list.push(Document { object, source, section: document, item, is_encrypted, is_object });
         }
         if is_passed_over {
             self.passed_over += 1;

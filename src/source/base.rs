@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::files::{RealPaths, has_manifest_ending};
 use super::git::{Difference, Repository, TreeEntry};
 use super::loading::{Broken, TEMPLATE};
-use super::{Exclusions, File, Listing, Loaded, Manifest, Place, kustomization, relinked};
+use super::{Document, Exclusions, File, Listing, Loaded, Place, kustomization, relinked};
 use crate::finding::{Code, Finding, Severity};
 use crate::text::brief;
 
@@ -28,12 +28,12 @@ pub struct Base {
 /// Old objects, and what is known of where they went.
 #[derive(Default)]
 pub struct History {
-    pub old: Vec<Manifest>,
+    pub old: Vec<Document>,
     /// Today's objects in the files that were read in the base but are not being checked. They have pasts too.
-    pub elsewhere: Vec<Manifest>,
+    pub elsewhere: Vec<Document>,
     /// As `old` and `elsewhere`, for the documents that are no objects.
-    pub old_others: Vec<Manifest>,
-    pub others_elsewhere: Vec<Manifest>,
+    pub old_others: Vec<Document>,
+    pub others_elsewhere: Vec<Document>,
     /// Old paths by new.
     pub renames: HashMap<PathBuf, PathBuf>,
     /// The same for files behind a link that was pointed elsewhere. It counts before the file's own past.

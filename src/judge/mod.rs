@@ -26,7 +26,7 @@ use crate::facts::{Facts, Query, Stop};
 use crate::finding::{Finding, Findings, Token};
 use crate::guards::custom::Custom;
 use crate::guards::step::Step;
-use crate::guards::{self, Guard};
+use crate::guards::{self, AskedBy, Guard, LooksFor};
 use crate::mutators::{self, Intent, Mutator, Options, Stamping};
 use crate::object::{Action, Change, Object, Origin};
 use crate::policy::Settings;
@@ -90,7 +90,10 @@ impl Engine {
             let own = Arc::new(settings.of_guard(guard.name()));
             let origin = settings.origins.get(guard.name()).map_or(guard.name(), String::as_str);
             for watch in guard.watches().into_iter().filter(|_| own.mode() != Mode::Off) {
-                let (kind, origin) = (watch.resource.kind.kind.to_lowercase(), watch.is_added.then(|| origin.into()));
+                let (kind, origin) = (
+                    watch.resource.kind.kind.to_lowercase(),
+                    (watch.asked_by != AskedBy::BuiltIn).then(|| origin.into()),
+                );
                 bindings.entry(kind).or_default().push(Binding {
                     guard: guard.clone(),
                     watch,
@@ -141,7 +144,7 @@ impl Engine {
 
     /// In no particular order: those that are built in, or that somebody asked for.
     pub fn chosen_bindings(&self) -> impl Iterator<Item = &Binding> {
-        self.bindings().filter(|binding| !binding.watch.is_implied)
+        self.bindings().filter(|binding| !binding.watch.is_implied())
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -176,8 +179,10 @@ impl Engine {
             LazyCell::new(|| carriers::naming_parts(change.object).map(|it| self.catalog.mentioned_in(it)).concat());
         for of_one_guard in self.bindings_of(change.object.kind()).chunk_by(|a, b| Arc::ptr_eq(&a.guard, &b.guard)) {
             // In files, `offline::pins` judges systems. A release may hold any of them, but holds few.
-            let is_absent = |it: &Binding| it.watch.is_of_carrier && !mentioned.contains(&it.guard.name());
-            if of_one_guard.first().is_some_and(|it| it.watch.is_of_system && (is_in_files || is_absent(it))) {
+            let is_absent = |it: &Binding| {
+                it.watch.looks_for == LooksFor::VersionInCarrier && !mentioned.contains(&it.guard.name())
+            };
+            if of_one_guard.first().is_some_and(|it| it.watch.is_of_system() && (is_in_files || is_absent(it))) {
                 continue;
             }
             let is_concerned = |binding: &&Binding| {

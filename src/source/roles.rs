@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{File, RealPaths, is_repository};
 use super::kustomization;
-use super::source::Role;
+use super::text::Role;
 
 /// One for each file. Folders above those that were named count too, up to the top of the repository.
 pub fn of(files: &[File]) -> Vec<Role> {

@@ -4,24 +4,24 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::tree::{Content, Tree};
-use super::{Manifest, Place};
+use super::{Document, Place};
 use crate::object::{FieldPath, Segment};
 
 /// Keeps the last document parsed, since findings come in file order and a list may have thousands.
 #[derive(Default)]
 pub struct Locator<'a> {
-    last: Option<(&'a Manifest, Tree<'a>)>,
+    last: Option<(&'a Document, Tree<'a>)>,
 }
 
 impl<'a> Locator<'a> {
     /// A scalar's value, a collection's key, or for a missing field its nearest parent.
-    pub fn locate(&mut self, manifest: &'a Manifest, field: Option<&FieldPath>) -> Option<Place> {
+    pub fn locate(&mut self, manifest: &'a Document, field: Option<&FieldPath>) -> Option<Place> {
         Some(Place::new(&manifest.source, self.span_of(manifest, field)?))
     }
 
     /// The same, or where the field is more than this text, such as a string of YAML, the text in it.
-    pub fn locate_text(&mut self, manifest: &'a Manifest, field: &FieldPath, text: &str) -> Option<Place> {
-        let (span, document) = (self.span_of(manifest, Some(field))?, manifest.document.bytes());
+    pub fn locate_text(&mut self, manifest: &'a Document, field: &FieldPath, text: &str) -> Option<Place> {
+        let (span, document) = (self.span_of(manifest, Some(field))?, manifest.section.bytes());
         let find = |start: usize| Some(start + manifest.source.text.get(start..document.end)?.find(text)?);
         let is_scalar =
             manifest.object.follow(field).str().is_some_and(|own| !own.contains('\n') && own.contains(text));
@@ -30,12 +30,12 @@ impl<'a> Locator<'a> {
         Some(Place::new(&manifest.source, found.map_or(span, |start| start..start + text.len())))
     }
 
-    fn span_of(&mut self, manifest: &'a Manifest, field: Option<&FieldPath>) -> Option<Range<usize>> {
-        let is_cached = |(last, _): &(&Manifest, _)| {
-            Arc::ptr_eq(&last.source, &manifest.source) && last.document == manifest.document
+    fn span_of(&mut self, manifest: &'a Document, field: Option<&FieldPath>) -> Option<Range<usize>> {
+        let is_cached = |(last, _): &(&Document, _)| {
+            Arc::ptr_eq(&last.source, &manifest.source) && last.section == manifest.section
         };
         if !self.last.as_ref().is_some_and(is_cached) {
-            self.last = Some((manifest, manifest.document.parse(&manifest.source.text, &mut Vec::new()).ok()?));
+            self.last = Some((manifest, manifest.section.parse(&manifest.source.text, &mut Vec::new()).ok()?));
         }
         let (_, document) = self.last.as_ref()?;
 

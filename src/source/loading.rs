@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::allowance::Allowance;
-use super::source::Role;
+use super::text::Role;
 use super::{File, Listing, LoadError, Loaded, Source, Unreadable, roles, template};
 use crate::finding::{Code, Finding, Severity};
 
