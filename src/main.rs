@@ -2,6 +2,7 @@
 //!
 //! `docs/architecture.md` has the map. The crate is a binary only, so it has no Rust API to keep.
 
+mod build;
 mod carriers;
 mod catalog;
 mod certs;
@@ -15,14 +16,16 @@ mod judge;
 mod labels;
 mod mutators;
 mod object;
-mod offline;
 mod pins;
 mod placement;
+mod plan;
 mod policy;
+mod render;
 mod report;
 mod route;
 mod rules;
 mod source;
+mod suite;
 #[cfg(test)]
 mod testing;
 mod text;

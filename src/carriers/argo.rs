@@ -20,23 +20,23 @@ pub static CARRIERS: [Carrier; 2] = [
             Holds::Chart { name: "spec.sources[*].repoURL", fields: &["spec.sources"] },
             Holds::Values(&["spec.source.helm", "spec.sources[*].helm"]),
         ],
-        read: |document, see| read(document, "spec", see),
+        read: |input, see| read(input, "spec", see),
     },
     Carrier {
         resource: Resource::new("argoproj.io", "ApplicationSet", "applicationsets"),
         // These are written seldom, and every list of charts takes room in the webhook configuration.
         holds: &[Holds::Values(&["spec.template.spec.source", "spec.template.spec.sources"])],
-        read: |document, see| read(document, "spec.template.spec", see),
+        read: |input, see| read(input, "spec.template.spec", see),
     },
 ];
 
-fn read(document: Input<'_>, path: &str, see: OnSighting<'_>) {
-    for source in sources_of(&document.root().at(path)) {
+fn read(input: Input<'_>, path: &str, see: OnSighting<'_>) {
+    for source in sources_of(&input.root().at(path)) {
         let repository = source.text("repoURL").unwrap_or_default();
         let (chart, version) = (chart_of(&source).unwrap_or_default(), source.get("targetRevision").written());
-        let status = status_of(&document.root(), &chart);
+        let status = status_of(&input.root(), &chart);
         Release { name: None, chart: &chart, repository: &repository, version, status: Some(&status) }
-            .read(&values_of(&source, document).root(), see);
+            .read(&values_of(&source).root(), see);
     }
 }
 
@@ -74,17 +74,9 @@ fn version_in<'a>(sync: &Field<'a>, application: &Field<'a>, chart: &str) -> Opt
     }
 }
 
-fn values_of(source: &Field<'_>, document: Input<'_>) -> Values {
+fn values_of<'a>(source: &Field<'a>) -> Values<'a> {
     let (helm, mut values) = (source.get("helm"), Values::default());
-    for path in helm.get("valueFiles").items().filter_map(|item| item.node.str()) {
-        // It is in a git source, which may be this very repository.
-        let from_top = match path.strip_prefix('$') {
-            Some(rest) => rest.split_once('/').map(|(_, path)| path.to_owned()),
-            None => source.text("path").map(|folder| format!("{folder}/{path}")),
-        };
-        values
-            .add_file(from_top.zip(document.in_file).and_then(|(path, (own, links))| links.file_from_top(own, &path)));
-    }
+    helm.get("valueFiles").items().for_each(|file| values.add_file(&file));
     values.add(&helm.get(if helm.node.get("valuesObject").exists() { "valuesObject" } else { "values" }));
     values.set_each(&helm.get("parameters"));
     values

@@ -2,24 +2,22 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Links, OnSighting};
+use super::{Field, OnSighting};
+use crate::build::{CONTENT, HAS_OTHER_TAGS};
 use crate::object::Segment;
 use crate::source::Document;
 
-pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) -> bool {
-    let name = manifest.source.file.name();
+pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
+    let name = document.file().name();
     // Helm 2 kept them in a file of their own.
     if name != "Chart.yaml" && name != "requirements.yaml" {
         return false;
     }
-    let mut values = Values::default();
-    links.file(manifest, "values.yaml").inspect(|file| values.add(&Field::of(file)));
-    values.is_partial = links.neighbours(manifest).iter().any(|neighbour| {
-        let file = &neighbour.source.file;
-        file.is_values() && file.name() != "values.yaml" && neighbour.object.node().json().contains("\"tag\"")
-    });
+    let (root, mut values) = (Field::root(&document.object), Values::default());
+    values.add(&root.get(CONTENT));
+    values.hide_if(root.node.get(HAS_OTHER_TAGS).exists());
     let values = values.root();
-    for dependency in Field::of(manifest).get("dependencies").items() {
+    for dependency in root.get("dependencies").items() {
         let [chart, repository, conditions] =
             ["name", "repository", "condition"].map(|key| dependency.text(key).unwrap_or_default());
         let is_enabled = conditions.split(',').find_map(|path| values.at(path.trim()).node().read::<bool>());

@@ -4,29 +4,27 @@ use std::borrow::Cow;
 
 use crate::object::{FieldPath, Node, Object, Segment, Type};
 use crate::rules::image::Image;
-use crate::source::Document;
 
 #[derive(Clone)]
 pub struct Field<'a> {
     object: &'a Object,
-    manifest: Option<&'a Document>,
     pub path: FieldPath,
     pub node: Node<'a>,
 }
 
 /// Where a finding points.
-#[derive(Clone, Debug)]
-pub struct Spot {
-    /// `None` at admission.
-    pub manifest: Option<Document>,
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FieldRef {
     pub field: FieldPath,
+    /// Where the field is a string of YAML, the path in that.
+    pub inner: FieldPath,
 }
 
 #[derive(Clone, Debug)]
 pub struct Written {
     pub text: String,
     pub form: Form,
-    pub spot: Spot,
+    pub at: FieldRef,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,12 +43,8 @@ pub enum Form {
 }
 
 impl<'a> Field<'a> {
-    pub fn root(object: &'a Object, manifest: Option<&'a Document>) -> Self {
-        Self { object, manifest, path: FieldPath::default(), node: object.node() }
-    }
-
-    pub fn of(manifest: &'a Document) -> Self {
-        Self::root(&manifest.object, Some(manifest))
+    pub fn root(object: &'a Object) -> Self {
+        Self { object, path: FieldPath::default(), node: object.node() }
     }
 
     pub fn get(&self, key: &str) -> Self {
@@ -96,25 +90,18 @@ impl<'a> Field<'a> {
         keys.iter().filter_map(|key| Some((*key, self.text(key)?.into_owned()))).collect()
     }
 
-    pub fn spot(&self) -> Spot {
-        Spot { manifest: self.manifest.cloned(), field: self.path.clone() }
+    pub fn reference(&self) -> FieldRef {
+        FieldRef { field: self.path.clone(), inner: FieldPath::default() }
     }
 
     pub fn written(&self) -> Written {
-        Written::of(self.node, self.spot())
-    }
-}
-
-impl Spot {
-    pub fn is(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|spot| spot.manifest.as_ref().map(Document::position));
-        self.field == other.field && own == others
+        Written::of(self.node, self.reference())
     }
 }
 
 impl Written {
     /// A digest after the version is left out.
-    pub fn of(node: Node<'_>, spot: Spot) -> Self {
+    pub fn of(node: Node<'_>, at: FieldRef) -> Self {
         let (form, text) = match (node.kind(), node.str()) {
             (_, Some(text)) => match text.trim().split_once('@') {
                 Some(("", digest)) => (Form::Digest, digest.to_owned()),
@@ -127,16 +114,16 @@ impl Written {
             (Type::Number, _) => (Form::Text, node.json().to_owned()),
             _ => (Form::Mistyped, node.describe()),
         };
-        Self { text, form, spot }
+        Self { text, form, at }
     }
 
-    pub fn tag_of(image: Image<'_>, spot: Spot) -> Self {
+    pub fn tag_of(image: Image<'_>, at: FieldRef) -> Self {
         let (form, text) = match (image.tag, image.digest) {
             (Some(tag), _) => (Form::Text, tag),
             (None, Some(digest)) => (Form::Digest, digest),
             (None, None) => (Form::Absent, ""),
         };
-        Self { text: text.to_owned(), form, spot }
+        Self { text: text.to_owned(), form, at }
     }
 
     pub fn is_version(&self) -> bool {

@@ -1,10 +1,11 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
+use super::kustomization::with_images;
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, ChartStatus, Field, Form, Holds, Input, Links, OnSighting, Revision, Written};
+use super::{Carrier, ChartStatus, Field, Form, Holds, Input, OnSighting, Revision, Sighting, Subject, Written};
+use crate::build::CONTENT;
 use crate::object::{Node, Object, Resource};
-use crate::source::{Document, KUSTOMIZATION_NAMES};
 
 pub const RELEASE: Resource = releases_of("helm.toolkit.fluxcd.io");
 pub const SOURCES: &str = "source.toolkit.fluxcd.io";
@@ -18,7 +19,7 @@ pub static CARRIERS: [Carrier; 5] = [
         resource: RELEASE,
         holds: &[
             Holds::Chart { name: "spec.chart.spec.chart", fields: &["spec.chart"] },
-            Holds::Values(&["spec.values", "spec.chartRef"]),
+            Holds::Values(&["spec.values", "spec.chartRef", "spec.postRenderers"]),
         ],
         read: read_release,
     },
@@ -47,20 +48,27 @@ struct Chart {
     version: Written,
 }
 
-fn read_release(document: Input<'_>, see: OnSighting<'_>) {
-    let root = document.root();
-    let chart = match document.chart_source {
+fn read_release(input: Input<'_>, see: OnSighting<'_>) {
+    let root = input.root();
+    let chart = match input.chart_source {
         Some(source) => {
-            let chart = chart_in_source(Input::alone(source));
-            Chart { version: Written { spot: root.at("spec.chartRef").spot(), ..chart.version }, ..chart }
+            let chart = chart_in_source(source);
+            Chart { version: Written { at: root.at("spec.chartRef").reference(), ..chart.version }, ..chart }
         }
-        None => chart_in(&root.at("spec.chart.spec"), document),
+        None => chart_in(&root.at("spec.chart.spec")),
     };
-    chart.as_release(&status_of(document.object)).read(&values_of(document).root(), see);
+    let (spec, status) = (root.get("spec"), status_of(input.object));
+    let values = values_of(&spec);
+    with_images(rendered_images(&spec), see, |see| chart.as_release(&status).read(&values.root(), see));
 }
 
-fn read_first_generation(document: Input<'_>, see: OnSighting<'_>) {
-    let source = document.root().at("spec.chart");
+fn rendered_images<'a>(spec: &Field<'a>) -> impl Iterator<Item = Field<'a>> + use<'a> {
+    let renderers = spec.get("postRenderers");
+    Vec::from_iter(renderers.items().flat_map(|it| Vec::from_iter(it.at("kustomize.images").items()))).into_iter()
+}
+
+fn read_first_generation(input: Input<'_>, see: OnSighting<'_>) {
+    let source = input.root().at("spec.chart");
     let [chart, repository] = ["name", "repository"].map(|key| source.text(key).unwrap_or_default());
     Release {
         name: None,
@@ -69,22 +77,31 @@ fn read_first_generation(document: Input<'_>, see: OnSighting<'_>) {
         version: source.get("version").written(),
         status: None,
     }
-    .read(&values_of(document).root(), see);
+    .read(&values_of(&input.root().get("spec")).root(), see);
 }
 
 /// A source's values and status are in the release that refers to it.
-fn read_source(source: Input<'_>, see: OnSighting<'_>) {
-    let release = source.in_file.and_then(|(own, links)| Some(Input::in_file(links.release_of(own)?, links)));
-    let mut values = release.map(values_of).unwrap_or_default();
-    values.is_partial |= release.is_none();
-    let status = release.map(|release| status_of(release.object)).unwrap_or_default();
-    chart_in_source(source).as_release(&status).read_chart(&values.root(), see);
+fn read_source(input: Input<'_>, see: OnSighting<'_>) {
+    let release = input.root().get(CONTENT);
+    let (spec, chart) = (release.get("spec"), chart_in_source(input.object));
+    let mut values = values_of(&spec);
+    values.hide_if(!release.node.exists());
+    let status = Object::parse(release.node.json()).map(|release| status_of(&release)).unwrap_or_default();
+    // The images themselves are the release's to report.
+    let mut see_chart = |it: Sighting<'_>| {
+        if matches!(it.subject, Subject::Chart { .. }) {
+            see(it);
+        }
+    };
+    with_images(rendered_images(&spec), &mut see_chart, |see| {
+        chart.as_release(&status).read_chart(&values.root(), see)
+    });
 }
 
-fn chart_in_source(source: Input<'_>) -> Chart {
-    let spec = source.root().get("spec");
-    if source.object.is_a(&HELM_CHART.kind) {
-        return chart_in(&spec, source);
+fn chart_in_source(source: &Object) -> Chart {
+    let spec = Field::root(source).get("spec");
+    if source.is_a(&HELM_CHART.kind) {
+        return chart_in(&spec);
     }
     // The first that is set wins.
     let version = match ["digest", "semver", "tag"].map(|key| spec.get("ref").get(key).written()) {
@@ -96,11 +113,10 @@ fn chart_in_source(source: Input<'_>) -> Chart {
 }
 
 /// In the spec of a HelmChart. Flux ignores the version of a chart in git, so that has no name here.
-fn chart_in(spec: &Field<'_>, document: Input<'_>) -> Chart {
+fn chart_in(spec: &Field<'_>) -> Chart {
     let [chart, kind, name] =
         ["chart", "sourceRef.kind", "sourceRef.name"].map(|keys| spec.text(keys).unwrap_or_default());
-    let source = document.in_file.and_then(|(manifest, links)| links.object(manifest, "HelmRepository", &name));
-    let url = source.and_then(|source| source.object.at("spec.url").str()).unwrap_or_default();
+    let url = spec.node.get("sourceRef").get(CONTENT).get("url").str().unwrap_or_default();
     let is_versioned = !matches!(&*kind, "GitRepository" | "Bucket");
     Chart {
         name: if is_versioned { chart.into_owned() } else { String::new() },
@@ -130,33 +146,20 @@ pub fn status_of(release: &Object) -> ChartStatus {
     ChartStatus::new(version(deployed(release)), revisions, troubled)
 }
 
-fn values_of(release: Input<'_>) -> Values {
-    let (spec, mut values) = (release.root().get("spec"), Values::default());
-    for reference in spec.get("valuesFrom").items() {
-        let [kind, name] = ["kind", "name"].map(|key| reference.text(key).unwrap_or_default());
-        let key = reference.text("valuesKey").unwrap_or("values.yaml".into());
-        let Some((manifest, links)) = release.in_file.filter(|_| kind == "ConfigMap") else {
-            values.is_partial = true;
-            continue;
-        };
-        let entry = links.object(manifest, &kind, &name).map(|config_map| Field::of(config_map).get("data").get(&key));
-        match (entry, reference.text("targetPath")) {
-            (Some(entry), Some(path)) => values.set(&path, &entry),
-            (Some(entry), None) => values.add(&entry),
-            (None, _) => values.add_file(generated_from(manifest, links, &name, &key)),
-        }
+fn values_of<'a>(spec: &Field<'a>) -> Values<'a> {
+    let mut values = Values::default();
+    let references = Vec::from_iter(spec.get("valuesFrom").items());
+    let entry = |it: &Field<'a>| it.get(CONTENT).get(&it.text("valuesKey").unwrap_or("values.yaml".into()));
+    for entry in references.iter().filter(|it| it.text("targetPath").is_none()).map(entry) {
+        values.hide_if(!entry.node.exists());
+        values.add(&entry);
     }
     values.add(&spec.get("values"));
+    // These win over `values`.
+    for (path, entry) in references.iter().filter_map(|it| Some((it.text("targetPath")?, entry(it)))) {
+        if entry.node.exists() { values.set(&path, &entry) } else { values.hide(&path) }
+    }
+    let patches_image = |renderer: Field<'_>| renderer.node.at("kustomize.patches").json().contains("image");
+    values.hide_if(spec.get("postRenderers").items().any(patches_image));
     values
-}
-
-/// The file from which the kustomization beside a release makes this entry of a ConfigMap.
-fn generated_from(release: &Document, links: &dyn Links, name: &str, key: &str) -> Option<Document> {
-    let kustomization = KUSTOMIZATION_NAMES.iter().find_map(|name| links.file(release, name))?;
-    let (_, generator) = kustomization.object.at("configMapGenerator").find_item("name", name)?;
-    generator.get("files").items().into_iter().find_map(|entry| {
-        let entry = entry.str()?;
-        let (own_key, path) = entry.split_once('=').or_else(|| Some((entry.rsplit('/').next()?, &entry)))?;
-        links.file(&kustomization, Some(path).filter(|_| own_key == key)?)
-    })
 }

@@ -3,6 +3,7 @@
 use super::release::Release;
 use super::values::Values;
 use super::{Carrier, Holds, Input, OnSighting};
+use crate::build::CONTENT;
 use crate::object::Resource;
 
 pub static CARRIERS: [Carrier; 1] = [Carrier {
@@ -14,11 +15,14 @@ pub static CARRIERS: [Carrier; 1] = [Carrier {
     read,
 }];
 
-fn read(document: Input<'_>, see: OnSighting<'_>) {
-    let (spec, mut values) = (document.root().get("spec"), Values::default());
-    values.is_partial = spec.node.get("valuesSecrets").exists();
-    values.add(&spec.get("valuesContent"));
-    values.add(&spec.get("values"));
+fn read(input: Input<'_>, see: OnSighting<'_>) {
+    let (spec, mut values) = (input.root().get("spec"), Values::default());
+    // A HelmChartConfig of the same name comes later.
+    for spec in [&spec, &spec.get(CONTENT)] {
+        values.hide_if(spec.node.get("valuesSecrets").exists());
+        values.add(&spec.get("valuesContent"));
+        values.add(&spec.get("values"));
+    }
     let set = spec.get("set");
     set.node.keys().zip(set.members()).for_each(|(key, value)| values.set(&key, &value));
     let [chart, repository] = ["chart", "repo"].map(|key| spec.text(key).unwrap_or_default());

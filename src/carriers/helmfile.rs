@@ -2,21 +2,16 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, Links, OnSighting, Sighting};
+use super::{Field, OnSighting, Sighting};
 use crate::source::Document;
 
-pub fn read(manifest: &Document, links: &dyn Links, see: OnSighting<'_>) -> bool {
-    let root = Field::of(manifest);
+pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
+    let root = Field::root(&document.object);
     let releases = Vec::from_iter(root.get("releases").items().filter(|release| release.node.get("chart").exists()));
     for release in releases.iter().filter(|release| release.node.get("installed").json() != "false") {
         let mut values = Values::default();
-        values.is_partial = ["inherit", "secrets", "valuesTemplate"].iter().any(|key| release.node.get(key).exists());
-        for layer in release.get("values").items() {
-            match layer.node.str() {
-                Some(path) => values.add_file(links.file(manifest, &path)),
-                None => values.add(&layer),
-            }
-        }
+        values.hide_if(["inherit", "secrets", "valuesTemplate"].iter().any(|key| release.node.get(key).exists()));
+        release.get("values").items().for_each(|layer| values.add_file(&layer));
         values.set_each(&release.get("set"));
         let [name, chart] = ["name", "chart"].map(|key| release.text(key).unwrap_or_default());
         let listed = root.node.get("repositories").find_item("name", chart.split('/').next().unwrap_or_default());

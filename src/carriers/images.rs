@@ -14,7 +14,7 @@ impl View<'_> {
     /// The images in all of the values. `slot` names them.
     pub fn read_images(&self, slot: &str, see: OnSighting<'_>) {
         self.read_below(slot, Hint::Server, see);
-        self.unread_layers().for_each(|(text, spot)| see(Sighting::unread(text, spot.clone())));
+        self.unread_layers().for_each(|(text, at)| see(Sighting::unread(text, at.clone())));
     }
 
     fn read_below(&self, slot: &str, hint: Hint, see: OnSighting<'_>) {
@@ -29,7 +29,7 @@ impl View<'_> {
             // Some charts take their init containers as a template in a string.
             let is_template = hint == Hint::RunsOnce && !is_image && child.node().kind() == Type::String;
             if child.path.len() > MAX_DEPTH || self.is_out_of_budget() || is_template {
-                child.texts().for_each(|(text, spot)| see(Sighting { hint, ..Sighting::unread(text, spot) }));
+                see(Sighting { hint, ..Sighting::unread(child.node().json(), child.reference()) });
                 continue;
             }
             let holder = if child.node().kind() == Type::Mapping { &child } else { self };

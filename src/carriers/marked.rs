@@ -1,6 +1,7 @@
 //! Values that say what they are: by a Renovate comment, or by a build label as in `v1.33.1+k3s1`.
 
 use super::{Field, OnSighting, Sighting, Subject, Written};
+use crate::build::CONTENT;
 use crate::object::{FieldPath, Segment, Type};
 use crate::source::Document;
 
@@ -8,15 +9,15 @@ const MAX_DEPTH: usize = 16;
 /// A variable of these is as likely a client's version as the server's.
 const POD_KINDS: [&str; 6] = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
 
-pub fn read(manifest: &Document, see: OnSighting<'_>) {
+pub fn read(document: &Document, see: OnSighting<'_>) {
     // Workflows, task runners and hooks pin the tools that they run.
     let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".") && part != "..";
-    let kind = if manifest.is_object { manifest.object.kind() } else { "" };
-    if manifest.source.file.key.iter().any(is_hidden) || POD_KINDS.contains(&kind) {
+    let kind = if document.is_object() { document.object.kind() } else { "" };
+    if document.file().key.iter().any(is_hidden) || POD_KINDS.contains(&kind) {
         return;
     }
-    let root = Field::of(manifest);
-    for (path, comment) in manifest.commented("renovate:") {
+    let root = Field::root(&document.object);
+    for (path, comment) in document.commented("renovate:") {
         let option =
             |name: &str| comment.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
         let written = root.follow(&path).written();
@@ -41,7 +42,8 @@ fn is_plain_version(path: &FieldPath, written: &Written) -> bool {
 }
 
 fn read_builds(field: &Field<'_>, see: OnSighting<'_>) {
-    if field.path.len() > MAX_DEPTH || !field.node.json().contains('+') {
+    let is_filled_in = field.path.last().and_then(Segment::as_key) == Some(CONTENT);
+    if is_filled_in || field.path.len() > MAX_DEPTH || !field.node.json().contains('+') {
         return;
     }
     if field.node.kind() == Type::String {

@@ -1,6 +1,6 @@
 //! A version that a carrier has seen, before anyone knows whose it is.
 
-use super::{ChartStatus, Form, Spot, View, Written};
+use super::{ChartStatus, FieldRef, Form, View, Written};
 use crate::object::Node;
 
 pub struct Sighting<'a> {
@@ -17,6 +17,16 @@ pub struct Sighting<'a> {
     /// The chart in whose values an image stands, if that shows.
     pub chart: &'a str,
     pub hint: Hint,
+    /// The images that kustomize sets in what its chart renders.
+    pub pinned_images: &'a [PinnedImage],
+}
+
+/// An entry of kustomize's `images`.
+pub struct PinnedImage {
+    pub name: String,
+    /// What it becomes.
+    pub repository: String,
+    pub written: Written,
 }
 
 /// What the place of an image suggests, from a server to none.
@@ -78,11 +88,22 @@ pub enum Setting<'a> {
 impl<'a> Sighting<'a> {
     pub fn new(subject: Subject<'a>, written: Written, slot: &'a str) -> Self {
         let (setting, hint) = (Setting::Bare, Hint::Server);
-        Self { subject, written, slot, release: None, destination: &[], status: None, setting, chart: "", hint }
+        Self {
+            subject,
+            written,
+            slot,
+            release: None,
+            destination: &[],
+            status: None,
+            setting,
+            chart: "",
+            hint,
+            pinned_images: &[],
+        }
     }
 
-    pub fn unread(text: &'a str, spot: Spot) -> Self {
-        Self::new(Subject::Unread { text }, Written { text: String::new(), form: Form::Unread, spot }, "")
+    pub fn unread(text: &'a str, at: FieldRef) -> Self {
+        Self::new(Subject::Unread { text }, Written { text: String::new(), form: Form::Unread, at }, "")
     }
 }
 

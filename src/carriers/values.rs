@@ -1,17 +1,17 @@
-//! Helm values, which come in layers, and the images in them.
+//! Helm values. They come in layers, which are merged once.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{Field, Form, Spot, Written};
+use super::{Field, FieldRef, Form, Written};
 use crate::object::{FieldPath, Node, Segment, Type};
 use crate::rules::image::Image;
-use crate::source::{self, Document};
+use crate::source;
 
 /// Deeper than any chart goes.
 pub const MAX_DEPTH: usize = 16;
@@ -26,13 +26,14 @@ const BYTES_PER_KEY: usize = 16;
 const REPOSITORY_KEYS: [&str; 4] = ["repository", "repo", "name", "image"];
 
 #[derive(Default)]
-pub struct Values {
+pub struct Values<'a> {
     /// A later one wins.
-    layers: Vec<Layer>,
-    /// Some layer could not be seen.
-    pub is_partial: bool,
+    layers: Vec<Layer<'a>>,
+    merged: OnceCell<String>,
+    /// The places at which a layer that cannot be seen may set anything.
+    hidden: Vec<FieldPath>,
     /// The layers that are one too many or cannot be parsed, as text.
-    unread: Vec<(String, Spot)>,
+    unread: Vec<(String, FieldRef)>,
     /// How many bytes may be passed over in looking for keys, and how many have been.
     budget: usize,
     spent: Cell<usize>,
@@ -40,62 +41,75 @@ pub struct Values {
     words: RefCell<HashMap<String, bool>>,
 }
 
-struct Layer {
-    json: String,
-    spot: Spot,
-    /// It stands in one string, so a finding can point no further into it.
-    is_embedded: bool,
+struct Layer<'a> {
+    json: Cow<'a, str>,
+    field: FieldPath,
+    form: LayerForm,
 }
 
-/// One place in the values, through all layers.
+enum LayerForm {
+    Mapping,
+    Yaml,
+    /// One value, as after `--set`.
+    Parameter,
+}
+
+/// One place in the merged values.
 #[derive(Clone)]
 pub struct View<'a> {
-    values: &'a Values,
+    values: &'a Values<'a>,
     pub path: FieldPath,
-    nodes: Nodes<'a>,
+    node: Node<'a>,
     /// The place whose children it was listed among. Going back up from there costs no pass over the values.
     parent: Option<Rc<Self>>,
-    /// Its nodes by key, once its children have been listed.
-    members: Option<Rc<IndexMap<Cow<'a, str>, Nodes<'a>>>>,
+    /// Its members, once its children have been listed.
+    members: Option<Rc<IndexMap<Cow<'a, str>, Node<'a>>>>,
 }
 
-type Nodes<'a> = Vec<(Node<'a>, &'a Layer)>;
-
-impl Values {
-    fn push(&mut self, json: Option<String>, field: &Field<'_>, is_embedded: bool) {
+impl<'a> Values<'a> {
+    fn push(&mut self, json: Option<Cow<'a, str>>, field: &Field<'_>, form: LayerForm) {
         match json {
+            Some(json) if json == "null" => {}
             Some(json) if self.layers.len() < MAX_LAYERS => {
                 self.budget += MAX_PASSES * json.len();
-                self.layers.push(Layer { json, spot: field.spot(), is_embedded });
+                self.layers.push(Layer { json, field: field.path.clone(), form });
             }
             json => {
-                self.is_partial = true;
-                self.unread.push((json.unwrap_or_else(|| field.node.json().to_owned()), field.spot()));
+                self.hide_if(true);
+                self.unread.push((json.unwrap_or(field.node.json().into()).into_owned(), field.reference()));
             }
         }
     }
 
     /// A mapping, or a string of YAML.
-    pub fn add(&mut self, field: &Field<'_>) {
+    pub fn add(&mut self, field: &Field<'a>) {
         match (field.node.kind(), field.node.str()) {
-            (Type::Mapping, _) => self.push(Some(field.node.json().to_owned()), field, false),
-            (_, Some(yaml)) => self.push(source::embedded_json(&yaml), field, true),
+            (Type::Mapping, _) => self.push(Some(field.node.json().into()), field, LayerForm::Mapping),
+            (_, Some(yaml)) => self.push(source::embedded_json(&yaml).map(Cow::from), field, LayerForm::Yaml),
             _ => {}
         }
     }
 
-    pub fn add_file(&mut self, file: Option<Document>) {
-        match file {
-            Some(file) => self.add(&Field::of(&file)),
-            None => self.is_partial = true,
-        }
+    /// A builder puts a file's content in the place of its path. A path that is left could not be read.
+    pub fn add_file(&mut self, field: &Field<'a>) {
+        if field.node.kind() == Type::String { self.hide_if(true) } else { self.add(field) }
+    }
+
+    pub fn hide_if(&mut self, has_hidden_layer: bool) {
+        self.hidden.extend(has_hidden_layer.then(FieldPath::default));
+    }
+
+    /// A value that cannot be seen is set here.
+    pub fn hide(&mut self, dotted: &str) {
+        self.hidden.push(dotted.split(['[', '\\']).next().unwrap_or_default().into());
     }
 
     /// As `--set image.tag=1.2` would.
     pub fn set(&mut self, dotted: &str, field: &Field<'_>) {
         let nest = |inner, key| Value::from_iter([(key, inner)]);
-        let nested = field.node.to_value().map(|value| dotted.rsplitn(MAX_DEPTH, '.').fold(value, nest));
-        self.push(nested.map(|value| value.to_string()), field, true);
+        let value = field.node.to_value().map(|value| if value == "null" { Value::Null } else { value });
+        let nested = value.map(|value| dotted.rsplitn(MAX_DEPTH, '.').fold(value, nest));
+        self.push(nested.map(|value| value.to_string().into()), field, LayerForm::Parameter);
     }
 
     /// A list of `name` and `value`.
@@ -105,37 +119,46 @@ impl Values {
         }
     }
 
-    fn pass_over<'a>(&self, node: Node<'a>) -> Node<'a> {
+    fn pass_over<'n>(&self, node: Node<'n>) -> Node<'n> {
         self.spent.set(self.spent.get().saturating_add(node.json().len()));
         node
     }
 
     pub fn root(&self) -> View<'_> {
-        let nodes = self.layers.iter().map(|layer| (Node::from_valid(&layer.json), layer)).collect();
-        View { values: self, path: FieldPath::default(), nodes, parent: None, members: None }
+        let nodes = Vec::from_iter(self.layers.iter().map(|layer| Node::from_valid(&layer.json)));
+        let node = match nodes[..] {
+            [] => Node::default(),
+            [only] => only,
+            _ => Node::from_valid(self.merged.get_or_init(|| merge(&nodes, 0).into_owned())),
+        };
+        View { values: self, path: FieldPath::default(), node, parent: None, members: None }
     }
+}
+
+/// As Helm does it: mappings merge, and anything else replaces what came before. So a null removes it.
+fn merge<'n>(layers: &[Node<'n>], depth: usize) -> Cow<'n, str> {
+    let mappings = layers.rsplit(|node| node.kind() != Type::Mapping).next().unwrap_or_default();
+    if mappings.len() < 2 || depth > MAX_DEPTH {
+        return layers.last().copied().unwrap_or_default().json().into();
+    }
+    let mut members: IndexMap<_, Vec<_>> = IndexMap::new();
+    for (key, value) in mappings.iter().flat_map(|mapping| mapping.members()) {
+        members.entry(key.json()).or_default().push(value);
+    }
+    let members = Vec::from_iter(members.iter().map(|(key, values)| format!("{key}:{}", merge(values, depth + 1))));
+    format!("{{{}}}", members.join(",")).into()
 }
 
 impl<'a> View<'a> {
     pub fn follow(&self, path: &[Segment]) -> Self {
-        let (nodes, rest) =
-            match path.split_first().and_then(|(first, rest)| Some((self.member(first.as_key()?)?, rest))) {
-                Some(found) => found,
-                None => (&*self.nodes, path),
-            };
-        let nodes = nodes.iter().map(|(node, layer)| (self.values.pass_over(*node).follow(rest), *layer));
-        Self {
-            values: self.values,
-            path: path.iter().cloned().fold(self.path.clone(), FieldPath::then),
-            nodes: nodes.filter(|(node, _)| node.exists()).collect(),
-            parent: None,
-            members: None,
-        }
-    }
-
-    /// `None` unless its children have been listed.
-    fn member(&self, key: &str) -> Option<&[(Node<'a>, &'a Layer)]> {
-        Some(self.members.as_ref()?.get(key).map_or(&[], Vec::as_slice))
+        let node = match (path.split_first(), &self.members) {
+            (Some((Segment::Key(key), rest)), Some(members)) => {
+                self.values.pass_over(members.get(key.as_str()).copied().unwrap_or_default()).follow(rest)
+            }
+            _ => self.values.pass_over(self.node).follow(path),
+        };
+        let path = self.path.iter().chain(path).cloned().collect();
+        Self { values: self.values, path, node, parent: None, members: None }
     }
 
     /// Under keys that are joined by dots.
@@ -145,11 +168,10 @@ impl<'a> View<'a> {
 
     /// As `at(keys).node()`, without the cost of a view.
     pub fn node_at(&self, keys: &str) -> Node<'a> {
-        if let Some(nodes) = self.member(keys).filter(|_| !keys.contains('.')) {
-            return nodes.last().map(|(node, _)| *node).unwrap_or_default();
+        match self.members.as_ref().filter(|_| !keys.contains('.')) {
+            Some(members) => members.get(keys).copied().unwrap_or_default(),
+            None => self.values.pass_over(self.node).at(keys),
         }
-        let nodes = self.nodes.iter().rev().map(|(node, _)| self.values.pass_over(*node).at(keys));
-        nodes.into_iter().find(|node| node.exists()).unwrap_or_default()
     }
 
     pub fn parent(&self) -> Option<&Self> {
@@ -165,17 +187,22 @@ impl<'a> View<'a> {
         }
     }
 
-    /// What the last layer that has anything here says.
     pub fn node(&self) -> Node<'a> {
-        self.nodes.last().map(|(node, _)| *node).unwrap_or_default()
+        self.node
     }
 
+    /// The same, for one who will read all of it.
+    pub fn whole(&self) -> Node<'a> {
+        self.values.pass_over(self.node)
+    }
+
+    /// Whether a layer that cannot be seen may set something here.
     pub fn is_partial(&self) -> bool {
-        self.values.is_partial
+        self.values.hidden.iter().any(|hidden| hidden.starts_with(&self.path) || self.path.starts_with(hidden))
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.nodes.iter().any(|(node, _)| self.values.pass_over(*node).json().contains(word))
+        self.whole().json().contains(word)
     }
 
     /// Whether a word is anywhere in the values, not only here.
@@ -193,17 +220,7 @@ impl<'a> View<'a> {
         self.values.spent.get() > FREE_BYTES + self.values.budget
     }
 
-    /// What each layer has here, lowest first.
-    pub fn nodes(&self) -> impl Iterator<Item = Node<'a>> {
-        self.nodes.iter().map(|(node, _)| self.values.pass_over(*node))
-    }
-
-    /// The same as JSON, each with where it stands.
-    pub fn texts(&self) -> impl Iterator<Item = (&'a str, Spot)> {
-        self.nodes.iter().map(|(node, layer)| (node.json(), self.spot_in(layer)))
-    }
-
-    pub fn unread_layers(&self) -> impl Iterator<Item = &'a (String, Spot)> {
+    pub fn unread_layers(&self) -> impl Iterator<Item = &'a (String, FieldRef)> {
         self.values.unread.iter()
     }
 
@@ -211,25 +228,32 @@ impl<'a> View<'a> {
         self.mentions("enabled") && self.node_at("enabled").json() == "false"
     }
 
-    fn spot_in(&self, Layer { spot, is_embedded, .. }: &Layer) -> Spot {
-        if *is_embedded { spot.clone() } else { Spot { field: spot.field.clone().join(&self.path), ..spot.clone() } }
+    /// In the last layer that sets it.
+    pub fn reference(&self) -> FieldRef {
+        let sets_it = |it: &&Layer<'_>| self.values.pass_over(Node::from_valid(&it.json)).follow(&self.path).exists();
+        let Some((first, later)) = self.values.layers.split_first() else { return FieldRef::default() };
+        let Layer { field, form, .. } =
+            later.iter().rev().take_while(|_| !self.is_out_of_budget()).find(sets_it).unwrap_or(first);
+        match form {
+            LayerForm::Mapping => FieldRef { field: field.clone().join(&self.path), ..FieldRef::default() },
+            LayerForm::Yaml => FieldRef { field: field.clone(), inner: self.path.clone() },
+            LayerForm::Parameter => FieldRef { field: field.clone(), ..FieldRef::default() },
+        }
     }
 
     /// The tag at a path, alone or in an image, and the repository if that is given too.
     pub fn tag(&self, path: &[Segment]) -> Option<(Option<String>, Written)> {
         let (last, parent) = path.split_last()?;
         let beside = if parent.is_empty() { Cow::Borrowed(self) } else { Cow::Owned(self.follow(parent)) };
-        let own = beside.follow(std::slice::from_ref(last));
-        let (node, spot) = (own.node(), own.spot_in(own.nodes.last()?.1));
-        let text = node.str().unwrap_or_default();
+        let own = Some(beside.follow(std::slice::from_ref(last))).filter(|own| own.node.exists())?;
+        let text = own.node.str().unwrap_or_default();
         let image = Image::split(text.trim());
         if image.tag.is_some() || image.repository.contains('/') {
-            return image
-                .tag
-                .or(image.digest)
-                .map(|_| (Some(image.repository.to_owned()), Written::tag_of(image, spot)));
+            image.tag.or(image.digest)?;
+            return Some((Some(image.repository.to_owned()), Written::tag_of(image, own.reference())));
         }
-        let written = Some(Written::of(node, spot)).filter(|it| it.is_version() || it.form == Form::Digest)?;
+        let written =
+            Some(Written::of(own.node, own.reference())).filter(|it| it.is_version() || it.form == Form::Digest)?;
         let text_at = |key: &str| beside.node_at(key).text();
         let repository = REPOSITORY_KEYS.into_iter().find_map(text_at).map(|path| match text_at("registry") {
             Some(registry) => format!("{registry}/{path}"),
@@ -243,40 +267,25 @@ impl<'a> View<'a> {
         self.children_where(|_, _| true)
     }
 
-    /// Those for which `is_wanted` holds in some layer. It is given a key, which for an item is empty, and a value.
+    /// `is_wanted` is given a key, which for an item is empty, and a value.
     pub fn children_where(&self, is_wanted: impl Fn(&str, Node<'_>) -> bool) -> Vec<(Cow<'a, str>, Self)> {
-        let child = |parent: &Rc<Self>, segment, nodes| Self {
+        let list = || Rc::new(self.whole().members().filter_map(|(key, value)| Some((key.str()?, value))).collect());
+        let members = self.members.clone().unwrap_or_else(list);
+        self.values.spent.set(self.values.spent.get().saturating_add(members.len() * BYTES_PER_KEY));
+        let parent = Rc::new(Self { members: Some(members.clone()), ..self.clone() });
+        let child = |segment, node| Self {
             values: self.values,
             path: self.path.clone().then(segment),
-            nodes,
+            node,
             parent: Some(parent.clone()),
             members: None,
         };
-        // A later layer replaces a list whole.
-        if let Some((list, layer)) = self.nodes.last().filter(|(node, _)| node.kind() == Type::List) {
-            let parent = Rc::new(self.clone());
-            let items = self.values.pass_over(*list).parts(Type::List).enumerate();
-            let name = |index, item: Node<'a>| item.get("name").str().unwrap_or_else(|| format!("[{index}]").into());
-            return (items.filter(|(_, item)| is_wanted("", *item)))
-                .map(|(index, item)| (name(index, item), child(&parent, Segment::Index(index), vec![(item, *layer)])))
-                .collect();
-        }
-        let members = self.members.clone().unwrap_or_else(|| Rc::new(self.list_members()));
-        self.values.spent.set(self.values.spent.get().saturating_add(members.len() * BYTES_PER_KEY));
-        let parent = Rc::new(Self { members: Some(members.clone()), ..self.clone() });
-        let wanted = members.iter().filter(|(key, nodes)| nodes.iter().any(|(node, _)| is_wanted(key, *node)));
-        wanted.map(|(key, nodes)| (key.clone(), child(&parent, Segment::Key(key.to_string()), nodes.clone()))).collect()
-    }
-
-    fn list_members(&self) -> IndexMap<Cow<'a, str>, Nodes<'a>> {
-        let mut members: IndexMap<_, Vec<_>> = IndexMap::new();
-        for (node, layer) in &self.nodes {
-            let own = self.values.pass_over(*node).members().filter_map(|(key, value)| Some((key.str()?, value)));
-            for (key, value) in own.filter(|(_, value)| value.exists()) {
-                members.entry(key).or_default().push((value, *layer));
-            }
-        }
-        members
+        let name = |index, item: Node<'a>| item.get("name").str().unwrap_or_else(|| format!("[{index}]").into());
+        let items = self.node.parts(Type::List).enumerate().filter(|(_, item)| is_wanted("", *item));
+        let members = members.iter().filter(|(key, node)| node.exists() && is_wanted(key, **node));
+        (members.map(|(key, node)| (key.clone(), child(Segment::Key(key.to_string()), *node))))
+            .chain(items.map(|(index, item)| (name(index, item), child(Segment::Index(index), item))))
+            .collect()
     }
 }
 
@@ -289,7 +298,7 @@ mod tests {
     fn the_budget_ends_after_a_bounded_number_of_passes() {
         let object = Object::of_mapping(&serde_json::json!({"a": "x".repeat(1 << 20)})).unwrap();
         let mut values = Values::default();
-        values.add(&Field::root(&object, None));
+        values.add(&Field::root(&object));
         let root = values.root();
         let passes = (0..2 * MAX_PASSES).take_while(|_| root.mentions("x") && !root.is_out_of_budget()).count();
         assert_eq!(passes, MAX_PASSES + (FREE_BYTES >> 20) - 1);

@@ -15,22 +15,22 @@ pub static CARRIERS: [Carrier; 4] = [
     Carrier { resource: Resource::new("argoproj.io", "Rollout", "rollouts"), holds: HOLDS, read },
 ];
 
-fn read(document: Input<'_>, see: OnSighting<'_>) {
+fn read(input: Input<'_>, see: OnSighting<'_>) {
     // It is its operator's business.
-    if document.object.has_controller() {
+    if input.object.has_controller() {
         return;
     }
-    let pod = document.root().at("spec.template.spec");
+    let pod = input.root().at("spec.template.spec");
     for (index, container) in pod.get("containers").items().enumerate() {
         let Some(reference) = container.text("image") else { continue };
         let (image, name) = (Image::split(reference.trim()), container.text("name").unwrap_or_default());
-        let spot = container.get("image").spot();
+        let at = container.get("image").reference();
         see(match index {
             ..MAX_CONTAINERS => Sighting {
                 setting: Setting::Container { container: container.node, pod: pod.node },
-                ..Sighting::new(Subject::Image { repository: image.repository }, Written::tag_of(image, spot), &name)
+                ..Sighting::new(Subject::Image { repository: image.repository }, Written::tag_of(image, at), &name)
             },
-            _ => Sighting::unread(container.node.json(), spot),
+            _ => Sighting::unread(container.node.json(), at),
         });
     }
 }

@@ -11,12 +11,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use serde_json::json;
 
 pub use self::ceilings::{Ceiling, Stretch};
 pub use self::reading::{Precision, Reading, Scale, Unread};
-pub use self::system::System;
+pub use self::system::{System, SystemId};
 pub use self::table::{Fit, Misfit, Pair, Role, Table};
 use crate::object::Object;
+use crate::policy::format::fit::KUBERNETES;
 use crate::policy::format::system::{ChartSpec, FieldSpec, FileSpec};
 use crate::policy::format::{ImageSpec, SystemSpec};
 
@@ -36,7 +38,7 @@ pub type Match<'a, T> = (&'a Arc<System>, &'a T);
 impl Catalog {
     /// The tables of a system count only if it `is_on`.
     pub fn new(specs: impl Iterator<Item = Arc<SystemSpec>>, is_on: impl Fn(&str) -> bool) -> Self {
-        let systems = Vec::from_iter(specs.map(|spec| Arc::new(System::new(spec))));
+        let systems = Vec::from_iter(specs.enumerate().map(|(id, spec)| Arc::new(System::new(id, spec))));
         let with_tables = systems.iter().filter(|system| !system.spec.fits.is_empty() && is_on(system.name()));
         let mut by_word: HashMap<_, Vec<_>> = HashMap::new();
         for system in &systems {
@@ -47,16 +49,24 @@ impl Catalog {
         Self { with_tables: with_tables.cloned().collect(), by_word, systems }
     }
 
+    /// Less those that were compiled from rules.
     pub fn systems(&self) -> impl Iterator<Item = &Arc<System>> {
-        self.systems.iter()
+        self.systems.iter().filter(|system| !system.is_rule())
+    }
+
+    /// Kubernetes, whoever installs it. Only an API server has this version.
+    pub fn kubernetes() -> Option<Arc<System>> {
+        let upgrades = json!([{"maxMinors": 1, "strength": "Documented"}]);
+        let spec = json!({"name": KUBERNETES, "title": "Kubernetes", "isKubernetes": true, "upgrades": upgrades});
+        Some(System::new(SystemId::MAX, serde_json::from_value(spec).ok()?).into())
     }
 
     pub fn get(&self, name: &str) -> Option<&Arc<System>> {
-        self.systems().find(|system| system.name() == name)
+        self.systems.iter().find(|system| system.name() == name)
     }
 
     fn all<'a, T: 'a>(&'a self, parts: fn(&SystemSpec) -> &[T]) -> impl Iterator<Item = Match<'a, T>> {
-        self.systems().flat_map(move |system| parts(&system.spec).iter().map(move |part| (system, part)))
+        self.systems.iter().flat_map(move |system| parts(&system.spec).iter().map(move |part| (system, part)))
     }
 
     pub fn tables(&self) -> impl Iterator<Item = Table<'_>> {
@@ -72,18 +82,6 @@ impl Catalog {
 
     fn with_word(&self, word: &str) -> &[Arc<System>] {
         self.by_word.get(word).map(Vec::as_slice).unwrap_or_default()
-    }
-
-    /// The names of the systems that a carrier could find in this JSON. Much cheaper than finding them.
-    pub fn mentioned_in(&self, text: &str) -> Vec<&str> {
-        // An escape could spell any letter, and a `\n` in a string of YAML runs into the word after it.
-        if text.contains('\\') {
-            return self.systems().map(|system| system.name()).collect();
-        }
-        let words = text
-            .split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '.'))
-            .filter(|word| !word.is_empty());
-        words.flat_map(|word| self.with_word(word)).map(|system| system.name()).collect()
     }
 
     /// The tag tells apart systems that share a repository.
@@ -108,9 +106,7 @@ impl Catalog {
     }
 
     pub fn fields<'a>(&'a self, object: &Object) -> impl Iterator<Item = Match<'a, FieldSpec>> {
-        self.all(|spec| &spec.resources).filter(|(_, FieldSpec { resource, .. })| {
-            resource.kind == object.kind() && resource.group.as_ref().map_or("", |it| it.as_str()) == object.group()
-        })
+        self.all(|spec| &spec.resources).filter(|(_, field)| field.resource.names(object))
     }
 
     pub fn files<'a>(&'a self, path: &Path) -> impl Iterator<Item = Match<'a, FileSpec>> {

@@ -8,31 +8,45 @@ use crate::rules::ladder::{ArangoDbLadder, Breach, Clauses, CockroachDbLadder, L
 use crate::rules::version::{Series, Version};
 use crate::text::brief;
 
+/// Its place in the catalogue. The rules of a policy may share a name.
+pub type SystemId = usize;
+
 pub struct System {
+    pub id: SystemId,
     pub spec: Arc<SystemSpec>,
     /// Empty if it climbs a built-in ladder.
     pub clauses: Clauses,
 }
 
 impl System {
-    pub fn new(spec: Arc<SystemSpec>) -> Self {
+    pub fn new(id: SystemId, spec: Arc<SystemSpec>) -> Self {
         let compile = |clauses: &[ClauseSpec]| clauses.iter().filter_map(ClauseSpec::to_clause).collect();
         let releases = Vec::from_iter(spec.releases.iter().map(|series| series.0.0));
-        let clauses = Clauses {
+        let clauses = spec.rule.clone().unwrap_or_else(|| Clauses {
             newest: spec.newest.map(|series| series.0.0).or(releases.last().copied()),
             releases,
             upgrades: compile(&spec.upgrades),
             downgrades: compile(&spec.downgrades),
-        };
-        Self { spec, clauses }
+        });
+        Self { id, spec, clauses }
     }
 
     pub fn name(&self) -> &str {
         self.spec.name.as_str()
     }
 
+    /// It was compiled from one of a policy's `rules`.
+    pub fn is_rule(&self) -> bool {
+        self.spec.rule.is_some()
+    }
+
     pub fn title(&self) -> &str {
         self.spec.title.as_deref().unwrap_or(self.name())
+    }
+
+    /// A rule is about one kind of object, which says enough.
+    pub fn message_title(&self) -> Option<String> {
+        (!self.is_rule()).then(|| brief(self.title()))
     }
 
     /// What a message calls one side of a fit. Every distribution of Kubernetes, or an unknown one, is just that.

@@ -4,16 +4,14 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::{Output, Reporting, inputs};
-use crate::cluster::Snapshot;
-use crate::facts::Answer;
-use crate::judge::Engine;
+use crate::cluster::{Snapshot, scan};
+use crate::finding::Code;
+use crate::judge::{Claims, Comparison, Engine, Instance, Judge, Namespaces, Side, Surroundings};
 use crate::object::Resource;
-use crate::offline::pins::Outcome;
-use crate::offline::stock::{Stock, outlook};
-use crate::offline::{self, Past, Surroundings, audit, headroom};
+use crate::plan::status;
 use crate::report::Report;
 use crate::rules::version::Version;
-use crate::source::{Exclusions, Listing, Locator, Unreadable};
+use crate::source::{Exclusions, Files, Leniency, Loaded, Unreadable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,8 +28,11 @@ pub struct Args {
     #[arg(long, value_name = "PATTERN", requires = "paths")]
     exclude: Vec<String>,
     /// The API server's version, in place of any that the files give
-    #[arg(long, value_parser = super::version, value_delimiter = ',', value_name = "VERSION", requires = "paths")]
+    #[arg(long, value_delimiter = ',', value_name = "VERSION", requires = "paths")]
     control_plane: Vec<Version>,
+    /// Report only on this environment
+    #[arg(long, value_name = "NAME", requires = "paths")]
+    env: Option<String>,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -40,32 +41,37 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
     cluster.map_or_else(|| of_files(args, engine), |cluster| of_cluster(args, engine, cluster))
 }
 
+fn report<'a>(
+    side: &Side<'a>,
+    surroundings: Surroundings<'_>,
+    loaded: &Loaded,
+    is_wanted: impl Fn(&Instance) -> bool,
+) -> Report<'a> {
+    let comparison = Comparison::audit(side);
+    let judge = Judge::new(side, &comparison, surroundings);
+    let (statuses, environments) = (Some(status::all(&judge, &is_wanted)), side.build.environments.iter().collect());
+    Report { statuses, environments, changes: None, ..Report::new(side.engine, loaded, judge.run(is_wanted, None)) }
+}
+
 fn of_files(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     inputs::refuse_second_stdin(&[&args.paths])?;
-    let mut loaded = Listing::of(&args.paths).without(&Exclusions::new(&args.exclude)?).load_leniently();
-    offline::namespaces::place(&mut [&mut loaded.manifests], args.namespace.as_deref(), engine, None);
-    let mut stock = Stock::of_files(engine, &loaded);
-    if stock.pins.is_empty() && loaded.unreadable.is_empty() {
+    let exclusions = Exclusions::new(&args.exclude)?;
+    let files = Files::read(&args.paths, &exclusions)?;
+    let build = Claims::new(engine).build(|builder| builder.build(&files));
+    let (loaded, environment) =
+        (inputs::loaded(&files, &build, Leniency::InFolders), inputs::environment_named(&build, args.env.as_deref())?);
+    let namespaces = Namespaces::new(engine, args.namespace.as_deref(), files.documents(), None);
+    let is_named = |it: &Instance| it.document.is_detached() || it.files().any(|file| files.is_named(&file.key));
+    let is_wanted = |it: &Instance| environment.is_none_or(|own| own == it.position.0) && is_named(it);
+    let surroundings = Surroundings { api_servers: &args.control_plane, ..Surroundings::default() };
+    let with_problems =
+        Loaded { remarks: [loaded.remarks.clone(), inputs::problems(&files, &build, None)].concat(), ..loaded.clone() };
+    let mut report = report(&Side::new(engine, &build, &namespaces), surroundings, &with_problems, is_wanted);
+    if report.statuses.iter().flatten().all(|it| it.place.is_none()) && loaded.unreadable.is_empty() {
         inputs::require_objects(&loaded, &args.paths)?;
     }
-    stock.add_api_servers(&args.control_plane, "--control-plane")?;
-    let ((mut outlooks, findings), mut locator) = (outlook::of(engine, &stock), Locator::default());
-    for manifest in loaded.manifests.iter().filter(|it| !it.is_partial()) {
-        let headrooms = headroom::of(engine, &manifest.object, &|_| Answer::Found(Vec::new()));
-        outlooks.extend(headrooms.into_iter().filter_map(|it| it.into_outlook(manifest, &mut locator)));
-    }
-    outlooks.sort_by(|a, b| a.system.cmp(&b.system));
-    let surroundings = Surroundings {
-        api_servers: &args.control_plane,
-        opaque_patches: &loaded.opaque_patches,
-        ..Surroundings::default()
-    };
-    let pasts = Vec::from_iter(loaded.manifests.iter().map(|_| Past::New));
-    let (mut verdicts, pins) =
-        (offline::judge(engine, &loaded.manifests, &pasts, surroundings), Outcome { findings, ..Outcome::default() });
-    audit::note_unused(engine, &Vec::from_iter(loaded.manifests.iter().map(|it| &*it.object)), verdicts.iter_mut());
-    let report = Report::new(engine, &loaded, verdicts, Vec::new()).with_pins(&pins, &loaded);
-    args.reporting.print(Report { outlooks: Some(&outlooks), compared: None, ..report }, &loaded.unreadable)
+    report.environments.retain(|it| args.env.is_none() || it.shown_name() == args.env.as_deref());
+    args.reporting.print(report, &loaded.unreadable)
 }
 
 fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Result<Output> {
@@ -79,10 +85,14 @@ fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Resul
             show(&format!("reading {}: {read}", resource.qualified_name()));
         }
     };
-    let audit = audit::run(engine, cluster, args.namespace.as_deref(), &progress);
+    let scan = scan::run(engine, cluster, args.namespace.as_deref(), &progress);
     show("");
-    let audit = audit?;
-    super::warn_of_gaps(&audit.gaps);
+    super::warn_of_gaps(&scan.gaps);
+    let (namespaces, surroundings) =
+        (Namespaces::default(), Surroundings { api_servers: &scan.api_servers, cluster: Some(cluster), context: None });
+    let mut report = report(&Side::new(engine, &scan.build, &namespaces), surroundings, &Loaded::default(), |_| true);
+    // Whatever uses a Topology may be among what could not be listed.
+    report.entries.retain(|entry| scan.failures.is_empty() || entry.finding.code != Code::TopologyUnused);
     let incomplete = |failure| Unreadable::nowhere(format!("the audit is incomplete: {failure}"));
-    args.reporting.print(Report::of_audit(&audit), &Vec::from_iter(audit.failures.iter().map(incomplete)))
+    args.reporting.print(Report { checked: scan.read, ..report }, &Vec::from_iter(scan.failures.iter().map(incomplete)))
 }

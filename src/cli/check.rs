@@ -7,18 +7,16 @@ use anyhow::{Context, ensure};
 use super::inputs::{self, Inputs};
 use super::policy_change::{Policies, PolicyChange};
 use super::{Output, Reporting};
+use crate::build::{Build, FoundBy, Resource};
 use crate::cluster::Snapshot;
+use crate::facts::Cluster;
 use crate::finding::Code;
 use crate::guards::kubernetes;
-use crate::judge::Engine;
-use crate::object::Object;
-use crate::offline::lineage::{self, Lineages};
-use crate::offline::pins::Sides;
-use crate::offline::{self, Past, Surroundings};
+use crate::judge::{Claims, Comparison, Engine, History, Instance, Judge, Namespaces, Old, Side, Surroundings};
 use crate::report::Report;
 use crate::rules::version::Version;
 use crate::source::archive::Archive;
-use crate::source::{Base, Document, Exclusions, History, Loaded, rendered};
+use crate::source::{Base, Earlier, Exclusions, Files, Leniency, rendered};
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("render")))]
@@ -38,82 +36,80 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     context: Vec<PathBuf>,
     /// The API server's version, for Nodes and machine-controller's workers; repeat it if they differ
-    #[arg(long, value_parser = super::version, value_delimiter = ',', value_name = "VERSION")]
+    #[arg(long, value_delimiter = ',', value_name = "VERSION")]
     control_plane: Vec<Version>,
+    /// Report only on this environment
+    #[arg(long, value_name = "NAME")]
+    env: Option<String>,
     #[command(flatten)]
     reporting: Reporting,
 }
 
-pub fn run(args: &Args, today: &Engine, policies: &Policies<'_>, cluster: Option<&Snapshot>) -> anyhow::Result<Output> {
-    let Inputs { paths, old, namespace, .. } = &args.inputs;
+pub fn run(
+    args: &Args,
+    today: &Engine,
+    policies: &Policies<'_>,
+    snapshot: Option<&Snapshot>,
+) -> anyhow::Result<Output> {
+    let Inputs { paths, old, namespace, exclude } = &args.inputs;
     inputs::refuse_second_stdin(&[paths, old, &args.context])?;
-    let namespace = namespace.as_deref().or(cluster.map(Snapshot::default_namespace));
-    // Its files are read until the end, as documents lead to them.
-    let base = args.find_base()?;
+    let (base, exclusions) = (args.find_base()?, Exclusions::new(exclude)?);
     let policy_change = PolicyChange::find(base.as_ref(), policies, today)?;
-    let engine = policy_change.judge(today);
-    let (mut new, mut history) =
-        if args.render.is_empty() { read(args, base.as_ref()) } else { render(args, base.as_ref()) }?;
-    let mut given = args.inputs.list(old)?.load_without_templates();
-    let mut related = args.inputs.list(&args.context)?.load_without_templates();
-    for side in [&mut given, &mut related] {
-        new.unreadable.append(&mut side.unreadable);
-        new.remarks.extend(side.remarks.drain(..).filter(|(remark, _)| remark.code == Code::NotChecked));
-    }
-    let Loaded { manifests: mut context, others: other_context, .. } = related;
-    let (old_others, mut old) = (std::mem::take(&mut given.others), given.into_all());
-    offline::patches::take_up_encrypted(engine, &mut new, old.iter().chain(&history.old));
-    let all = &mut [&mut *new.manifests, &mut old, &mut context, &mut history.old, &mut history.elsewhere];
-    offline::namespaces::place(all, namespace, engine, cluster);
-    let stored = new
-        .manifests
-        .iter()
-        .map(|manifest| stored(&manifest.object, engine, cluster))
-        .collect::<anyhow::Result<Vec<_>>>()?;
+    let (engine, cluster) = (policy_change.judge(today), snapshot.map(|it| it as &dyn Cluster));
 
-    // They have no identity, so no object pairs with one.
-    old.extend(old_others);
-    let (given, in_base) =
-        (offline::pair(engine, &new.manifests, &old), offline::pair_in_history(engine, &new.manifests, &history));
-    let in_cluster = stored.iter().map(|stored| stored.as_ref().map_or(Past::New, Past::Was));
-    let pasts: Vec<_> = given
-        .into_iter()
-        .zip(in_base)
-        .zip(in_cluster)
-        .map(|((given, in_base), in_cluster)| given.or(in_base).or(in_cluster))
-        .collect();
+    let files = args.read(base.as_ref(), &exclusions)?;
+    let in_base = base.as_ref().map(|base| args.read_base(base, &files, &exclusions)).transpose()?.unwrap_or_default();
+    let given = Earlier::copy(Files::read(old, &exclusions)?, &files);
+    let context = Files::read(&args.context, &exclusions)?;
 
-    let surroundings = Surroundings {
-        context: &context,
-        other_context: &other_context,
-        opaque_patches: &new.opaque_patches,
-        api_servers: &args.control_plane,
-        cluster,
-    };
-    let mut verdicts = offline::judge(engine, &new.manifests, &pasts, surroundings);
-    let lineages = base.as_ref().map(|base| Lineages::new(Archive::new(base)));
-    // With a cluster, these guards have looked up what runs.
-    if let Some(lineages) = lineages.as_ref().filter(|_| cluster.is_none()) {
-        lineage::objects::revise(lineages, engine, &new.manifests, &pasts, &mut verdicts);
+    let claims = Claims::new(engine);
+    let [new_build, base_build] = [&files, &in_base.files].map(|files| args.build(&claims, files));
+    let [given_build, context_build] =
+        [&given.files, &context].map(|files| claims.build(|builder| builder.build(files)));
+    let documents = [&files, &in_base.files, &given.files, &context].into_iter().flat_map(Files::documents);
+    let namespaces =
+        Namespaces::new(engine, namespace.as_deref().or(snapshot.map(Snapshot::default_namespace)), documents, cluster);
+    let [new, base_side, given_side, context_side] =
+        [&new_build, &base_build, &given_build, &context_build].map(|build| Side::new(engine, build, &namespaces));
+
+    let environment = inputs::environment_named(&new_build, args.env.as_deref())?;
+    let is_chosen = |index| environment.is_none_or(|own| own == index);
+    let is_counted =
+        |(index, _), resource: &Resource| is_chosen(index) && resource.files().any(|it| files.is_named(&it.key));
+    let is_wanted =
+        |instance: &Instance| is_chosen(instance.position.0) && instance.files().any(|it| files.is_named(&it.key));
+    let with_base =
+        || Comparison::of_changes(&new, Old { side: &base_side, earlier: &in_base, is_base: true }, &is_counted);
+    let with_given =
+        || Comparison::of_changes(&new, Old { side: &given_side, earlier: &given, is_base: false }, &is_counted);
+    let mut comparison = if old.is_empty() { with_base() } else { with_given().or(with_base()) };
+    for gap in cluster.map(|cluster| comparison.look_up(&new, cluster, is_wanted)).transpose()?.unwrap_or_default() {
+        anstream::eprintln!("warning: {gap}");
     }
-    let sides = Sides {
-        new: &new.manifests,
-        pasts: &pasts,
-        new_others: &new.others,
-        old: &old,
-        history: &history,
-        stored: &stored,
-        lineages: lineages.as_ref(),
-    };
-    let pins = offline::pins::judge(engine, sides, surroundings, &mut verdicts);
-    if !pins.has_carriers && pins.compared == 0 && new.unreadable.is_empty() {
-        inputs::require_objects(&new, paths)?;
+
+    let history =
+        base.as_ref().filter(|_| args.render.is_empty()).map(|base| History::new(Archive::new(base), &claims));
+    let surroundings = Surroundings { context: Some(&context_side), api_servers: &args.control_plane, cluster };
+    let outcome = Judge::new(&new, &comparison, surroundings).run(is_wanted, history.as_ref());
+
+    let mut loaded = inputs::loaded(&files, &new_build, Leniency::Since(&in_base));
+    for (files, build) in [(&given.files, &given_build), (&context, &context_build)] {
+        let mut other = inputs::loaded(files, build, Leniency::Templates);
+        loaded.unreadable.append(&mut other.unreadable);
+        loaded.remarks.extend(other.remarks.into_iter().filter(|(remark, _)| remark.code == Code::NotChecked));
     }
-    new.remarks.extend(offline::patches::unread(engine, &new));
-    let remarks = history.gaps.into_iter().chain(kubernetes::check_api_servers(&args.control_plane)).collect();
-    let mut report = Report::new(engine, &new, verdicts, remarks).with_pins(&pins, &new);
-    report.entries.extend(policy_change.entries(policies.files, today, &new));
-    args.reporting.print(report, &new.unreadable)
+    if !outcome.has_carriers && outcome.compared.is_empty() && outcome.judged.is_empty() && loaded.unreadable.is_empty()
+    {
+        inputs::require_objects(&loaded, paths)?;
+    }
+    loaded.remarks.extend(inputs::problems(&files, &new_build, Some(&base_build)));
+    let about_all = in_base.gaps.iter().cloned().chain(kubernetes::check_api_servers(&args.control_plane));
+    loaded.remarks.extend(about_all.map(|finding| (finding, None)));
+    let mut report =
+        Report { environments: new_build.environments.iter().collect(), ..Report::new(engine, &loaded, outcome) };
+    report.first_file = report.first_file.or_else(|| Some(files.documents().next()?.file().clone()));
+    report.entries.extend(policy_change.entries(policies.files, today, &loaded));
+    args.reporting.print(report, &loaded.unreadable)
 }
 
 impl Args {
@@ -124,42 +120,50 @@ impl Args {
             .map(|revision| Base::find(revision, first.map_or(Path::new("."), PathBuf::as_path)))
             .transpose()
     }
-}
 
-fn read(Args { inputs, .. }: &Args, base: Option<&Base>) -> anyhow::Result<(Loaded, History)> {
-    match base {
-        Some(base) => base.compare(&inputs.paths, &Exclusions::new(&inputs.exclude)?),
-        None => Ok((inputs.list(&inputs.paths)?.load_without_templates(), History::default())),
-    }
-}
-
-fn render(args: &Args, base: Option<&Base>) -> anyhow::Result<(Loaded, History)> {
-    if !args.inputs.paths.is_empty() {
-        anstream::eprintln!("note: with --render only the command's output is judged, and PATH is not read");
-    }
-    let new = rendered::load(&args.render, Path::new("."))?;
-    for command in &args.render {
-        let has_printed = new.manifests.iter().any(|manifest| manifest.source.file.key.as_os_str() == command.as_str());
-        ensure!(has_printed || !new.unreadable.is_empty(), "found no Kubernetes object in the output of {command}");
-    }
-    let Some(base) = base else { return Ok((new, History::default())) };
-    let old = rendered::load(&args.render, &base.export_all()?).and_then(|old| Ok(old.complete()?));
-    let old = old.with_context(|| {
-        format!("in the base {} (check what is new in this change without --base)", base.short_commit())
-    })?;
-    Ok((new, History { old: old.manifests, ..History::default() }))
-}
-
-/// What the cluster holds for a guarded object.
-fn stored(object: &Object, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Option<Document>> {
-    let Some(cluster) = cluster else { return Ok(None) };
-    let Some(binding) = engine.bindings_for(object).min_by_key(|it| it.watch.is_implied()) else { return Ok(None) };
-    let stored = match cluster.stored(object, &binding.watch.resource) {
-        Err(failure) if binding.watch.is_implied() => {
-            anstream::eprintln!("warning: the versions of {object} were not compared: {failure}");
-            None
+    fn read<'a>(&self, base: Option<&Base>, exclusions: &'a Exclusions) -> anyhow::Result<Files<'a>> {
+        let paths = &self.inputs.paths;
+        if self.render.is_empty() {
+            return base.map_or_else(|| Ok(Files::read(paths, exclusions)?), |base| base.today(paths, exclusions));
         }
-        stored => stored?,
-    };
-    Ok(stored.map(|stored| Document::detached(stored.into(), "the cluster")))
+        if !paths.is_empty() {
+            anstream::eprintln!("note: with --render only the command's output is judged, and PATH is not read");
+        }
+        let outputs = rendered::files(&self.render, Path::new("."))?;
+        for (command, output) in self.render.iter().zip(outputs.listed.values()) {
+            ensure!(
+                !output.documents.is_empty() || output.fault.is_some(),
+                "found no Kubernetes object in the output of {command}"
+            );
+        }
+        Ok(outputs)
+    }
+
+    fn read_base<'a>(
+        &self,
+        base: &'a Base,
+        today: &'a Files<'a>,
+        exclusions: &Exclusions,
+    ) -> anyhow::Result<Earlier<'a>> {
+        if self.render.is_empty() {
+            return base.earlier(today, exclusions);
+        }
+        let read = || {
+            let files = rendered::files(&self.render, &base.export_all()?)?;
+            files.loaded(Leniency::Strict, |_| false).complete()?;
+            anyhow::Ok(Earlier { files, ..Earlier::default() })
+        };
+        read().with_context(|| {
+            format!("in the base {} (check what is new in this change without --base)", base.short_commit())
+        })
+    }
+
+    /// Each command's output is an environment.
+    fn build(&self, claims: &Claims<'_>, files: &Files<'_>) -> Build {
+        if self.render.is_empty() {
+            return claims.build(|builder| builder.build(files));
+        }
+        let outputs = self.render.iter().cloned().zip(files.listed.values().map(|output| output.documents.clone()));
+        Build::of_clusters(FoundBy::Render, outputs)
+    }
 }

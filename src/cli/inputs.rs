@@ -1,13 +1,16 @@
 //! The arguments that name manifests, shared by the commands that read them.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
-use crate::finding::Finding;
-use crate::judge::Engine;
-use crate::offline::namespaces;
-use crate::source::{Document, Exclusions, Listing, LoadError, Loaded, Place, Unreadable};
+use crate::build::{self, Build, Problem};
+use crate::finding::{Code, Finding, Severity};
+use crate::judge::{Engine, Namespaces};
+use crate::render::Objects;
+use crate::source::{DocumentKind, Earlier, Exclusions, Files, Leniency, LoadError, Loaded, Place, Unreadable};
+use crate::text::{brief, quoted};
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -28,24 +31,66 @@ pub struct Inputs {
     pub namespace: Option<String>,
 }
 
-pub struct Manifests {
-    pub new: Loaded,
-    pub old: Vec<Document>,
+impl Inputs {
+    /// The new and the old objects as they are written, and the remarks on the new ones.
+    pub fn load(&self, engine: &Engine) -> anyhow::Result<(Objects, Loaded)> {
+        refuse_second_stdin(&[&self.paths, &self.old])?;
+        let exclusions = Exclusions::new(&self.exclude)?;
+        let (new, old) = (Files::read(&self.paths, &exclusions)?, Files::read(&self.old, &exclusions)?);
+        let namespaces =
+            Namespaces::new(engine, self.namespace.as_deref(), new.documents().chain(old.documents()), None);
+        let load = |files: &Files<'_>| {
+            let patches = build::patch_files(files);
+            let mut loaded = files.loaded(Leniency::Strict, |key| patches.contains(key)).complete()?;
+            for document in &mut loaded.objects {
+                let is_patch = patches.contains(&document.file().key);
+                let patch = is_patch.then(|| document.rebuilt(DocumentKind::Patch, document.value().clone())).flatten();
+                *document = namespaces.place(patch.as_ref().unwrap_or(document));
+            }
+            anyhow::Ok(loaded)
+        };
+        let (loaded, old_objects) = (load(&new)?, load(&old)?.objects);
+        require_objects(&loaded, &self.paths)?;
+        Ok((
+            Objects { new: loaded.objects.clone(), old: old_objects, renames: Earlier::copy(old, &new).renames },
+            loaded,
+        ))
+    }
 }
 
-impl Inputs {
-    /// Less what is excluded.
-    pub fn list(&self, paths: &[PathBuf]) -> anyhow::Result<Listing> {
-        Ok(Listing::of(paths).without(&Exclusions::new(&self.exclude)?))
-    }
+pub fn loaded(files: &Files<'_>, build: &Build, leniency: Leniency<'_>) -> Loaded {
+    files.loaded(leniency, |key| build.patch_files.contains(key))
+}
 
-    pub fn load(&self, engine: &Engine) -> anyhow::Result<Manifests> {
-        refuse_second_stdin(&[&self.paths, &self.old])?;
-        let (mut new, mut old) = (self.list(&self.paths)?.load()?, self.list(&self.old)?.load()?.manifests);
-        require_objects(&new, &self.paths)?;
-        namespaces::place(&mut [&mut new.manifests, &mut old], self.namespace.as_deref(), engine, None);
-        Ok(Manifests { new, old })
-    }
+/// Those in the files that were named. One that the base had too is no news, and one of a file that is not modelled is
+/// told only when that file changes.
+pub fn problems(files: &Files<'_>, build: &Build, base: Option<&Build>) -> Vec<(Finding, Option<Place>)> {
+    let old = base.into_iter().flat_map(|base| &base.problems);
+    let known: HashSet<_> = old.clone().map(|it| (it.place.source.file.name(), &it.message)).collect();
+    let untouched: HashSet<_> = old.map(|it| (&it.place.source.file.key, &it.place.source.text)).collect();
+    let finding = |Problem { message, place, is_failure }: &Problem| {
+        let (file, is_known) = (&place.source.file, known.contains(&(place.source.file.name(), message)));
+        let (severity, code) = match (is_failure, is_known) {
+            // A file that was deleted may break one that was not named.
+            (true, false) if files.is_named(&file.key) || base.is_some_and(|it| !it.environments.is_empty()) => {
+                (Severity::Warning, Code::BuildFailed)
+            }
+            _ if !files.is_named(&file.key) => return None,
+            (true, _) => (Severity::Note, Code::BuildFailed),
+            (false, true) if untouched.contains(&(&file.key, &place.source.text)) => return None,
+            (false, _) => (Severity::Note, Code::NotChecked),
+        };
+        Some((Finding::new(severity, code, None, message.clone()), Some(place.clone())))
+    };
+    build.problems.iter().filter_map(finding).collect()
+}
+
+/// The index of the one that `--env` names.
+pub fn environment_named(build: &Build, name: Option<&str>) -> anyhow::Result<Option<usize>> {
+    let Some(name) = name else { return Ok(None) };
+    let index = build.environments.iter().position(|it| it.shown_name() == Some(name));
+    let known = || Vec::from_iter(build.environments.iter().filter_map(|it| it.shown_name().map(brief))).join(", ");
+    index.map(Some).with_context(|| format!("no environment is named {}; there are: {}", quoted(name), known()))
 }
 
 pub fn refuse_second_stdin(lists: &[&[PathBuf]]) -> anyhow::Result<()> {
@@ -55,12 +100,14 @@ pub fn refuse_second_stdin(lists: &[&[PathBuf]]) -> anyhow::Result<()> {
 }
 
 pub fn require_objects(loaded: &Loaded, paths: &[PathBuf]) -> anyhow::Result<()> {
-    if loaded.manifests.is_empty() && !loaded.remarks.is_empty() {
-        let cause =
-            |(note, place): &(Finding, Place)| Unreadable { message: note.message.clone(), place: Some(place.clone()) };
+    if loaded.objects.is_empty() && !loaded.remarks.is_empty() {
+        let cause = |(note, place): &(Finding, Option<Place>)| Unreadable {
+            message: note.message.clone(),
+            place: place.clone(),
+        };
         return Err(LoadError(loaded.remarks.iter().map(cause).collect()).into());
     }
     let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-    ensure!(!loaded.manifests.is_empty(), "found no Kubernetes object in {}", names.join(", "));
+    ensure!(!loaded.objects.is_empty(), "found no Kubernetes object in {}", names.join(", "));
     Ok(())
 }

@@ -30,7 +30,6 @@ use crate::policy::files::{self, PolicyFiles};
 use crate::policy::{Policy, Settings, presets, schema};
 use crate::report::text::write_unreadable;
 use crate::report::{self, Report, objects, renovate};
-use crate::rules::version::Version;
 use crate::source::{LoadError, Unreadable};
 use crate::text::{one_line, some_of};
 
@@ -185,7 +184,7 @@ fn execute(Cli { command, policy, preset }: Cli) -> anyhow::Result<Output> {
     // The server logs them as JSON instead.
     for conflict in engine.settings().conflicts.iter().filter(|_| !matches!(command, Command::Serve(_))) {
         let warning = Finding::new(Severity::Warning, Code::PolicyConflict, None, conflict.to_string());
-        if let Some(finding) = engine.settle(warning, None, None) {
+        if let Some(finding) = engine.apply_policy(warning, None, None) {
             anyhow::ensure!(!finding.is_error(), "{finding}");
             writeln!(io::stderr(), "{}: {finding}", finding.severity.as_str())?;
         }
@@ -239,10 +238,6 @@ fn warn_of_gaps(failures: &[Failure]) {
             some_of(failures.iter().map(ToString::to_string), "; ")
         );
     }
-}
-
-fn version(text: &str) -> Result<Version, &'static str> {
-    Version::parse(text).ok_or("write a version such as 1.33 or v24.3.5")
 }
 
 fn print(output: Output) -> anyhow::Result<ExitCode> {

@@ -6,14 +6,14 @@ use anyhow::Context;
 use clap::ArgAction;
 
 use super::Output;
-use super::inputs::{Inputs, Manifests};
+use super::inputs::Inputs;
 use crate::facts::{Answer, Facts, Query};
-use crate::judge::{Coverage, Engine, Verdict};
+use crate::judge::{Coverage, Engine, Outcome, Verdict};
 use crate::mutators::Stamping;
 use crate::object::{Change, Object, Origin};
-use crate::offline;
+use crate::render::{self, Objects};
 use crate::report::{self, Report, objects};
-use crate::source::{Document, Loaded};
+use crate::source::Loaded;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,35 +35,40 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old } = args.inputs.load(engine)?;
-    print_patched(args, engine, &new, &old)
+    let (objects, loaded) = args.inputs.load(engine)?;
+    print_patched(args, engine, &objects, &loaded)
 }
 
 /// Prints nothing if a Topology has an error, so that no half of a release is applied.
 pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old } = args.inputs.load(engine)?;
-    let (manifests, verdicts) = offline::render::split(engine, &new.manifests)?;
-    let report = Report::new(engine, &new, verdicts, Vec::new());
+    let (objects, loaded) = args.inputs.load(engine)?;
+    let (new, outcome) = render::split(engine, &objects.new)?;
+    let report = Report::new(engine, &loaded, outcome);
     report::text::write_entries(&report, &mut anstream::stderr())?;
     if !report.is_allowed() {
         return Ok(Output { is_denied: true, ..Output::default() });
     }
-    print_patched(args, engine, &Loaded { manifests, ..Loaded::default() }, &offline::render::split(engine, &old)?.0)
+    print_patched(
+        args,
+        engine,
+        &Objects { new, old: render::split(engine, &objects.old)?.0, ..objects },
+        &Loaded::default(),
+    )
 }
 
-fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Document]) -> anyhow::Result<Output> {
+fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loaded) -> anyhow::Result<Output> {
     let stamping = if args.no_stamps { Stamping::Off } else { Stamping::On };
 
-    let (mut patched, mut verdicts, mut unasked) = (Vec::new(), Vec::new(), Vec::new());
-    let namespaces =
-        new.manifests.iter().map(|manifest| &*manifest.object).filter(|object| object.kind() == "Namespace");
+    let (mut patched, mut outcome, mut unasked) = (Vec::new(), Outcome::default(), Vec::new());
+    let namespaces = objects.new.iter().map(|it| &*it.object).filter(|object| object.kind() == "Namespace");
     let namespaces: HashMap<_, _> = namespaces.filter_map(|object| Some((object.name()?, object))).collect();
-    for (manifest, past) in new.manifests.iter().zip(offline::pair(engine, &new.manifests, old)) {
-        let object = &*manifest.object;
-        let change = Change::new(object, past.object(), Origin::File);
+    for pair in objects.pairs(engine) {
+        // As it is written, with nothing filled in.
+        let (document, object) = (&pair.new.resource.document, &*pair.new.resource.document.object);
+        let change = Change::new(object, pair.old_object(), Origin::File);
         let nowhere = |_: &Query| Answer::nowhere("related objects are not read here");
         let is_asked = is_opted_in(engine, &change, object.namespace().and_then(|name| namespaces.get(name).copied()));
-        let mut verdict = match manifest.is_patch() || (args.opted_in_only && !is_asked) {
+        let mut verdict = match document.is_partial() || (args.opted_in_only && !is_asked) {
             true => Verdict::default(),
             false => Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere),
         };
@@ -72,10 +77,11 @@ fn print_patched(args: &Args, engine: &Engine, new: &Loaded, old: &[Document]) -
         json_patch::patch(&mut value, &verdict.patch).with_context(|| format!("cannot patch {object}"))?;
         patched.push(value);
 
-        verdict.findings.extend(past.warning(engine, object).filter(|_| verdict.coverage == Coverage::Judged));
-        verdicts.push(verdict);
+        let ambiguity = pair.ambiguity().filter(|_| verdict.coverage == Coverage::Judged);
+        verdict.findings.extend(ambiguity.and_then(|it| engine.apply_policy(it, Some(object), None)));
+        outcome.add_judged(document, verdict.findings);
     }
-    let report = Report::new(engine, new, verdicts, Vec::new());
+    let report = Report::new(engine, loaded, outcome);
     report::text::write_entries(&report, &mut anstream::stderr())?;
     if !report.is_allowed() {
         return Ok(Output { is_denied: true, ..Output::default() });

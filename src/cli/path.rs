@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
+use super::inputs;
 use super::{Format, Output};
-use crate::cluster::Snapshot;
+use crate::build::Build;
+use crate::cluster::{Snapshot, scan};
 use crate::finding::Code;
 use crate::guards::Upgrades;
-use crate::judge::Engine;
-use crate::offline::pins::survey::Located;
-use crate::offline::stock::Stock;
-use crate::offline::stock::itinerary::{self, Stop, UpgradeRequest};
+use crate::judge::{Claims, Comparison, Engine, Judge, Namespaces, Side, Surroundings};
+use crate::plan::itinerary::{self, RouteStep, UpgradeRequest};
 use crate::report::route::{self, Route};
 use crate::route::NO_ROUTE;
 use crate::rules::ladder::{self, Descent, Step, Workers};
 use crate::rules::skew::Skew;
 use crate::rules::version::Version;
-use crate::source::Listing;
+use crate::source::{Exclusions, Files, Leniency};
 use crate::text::{one_line, quoted};
 
 const NO_WAY_BACK: &str = "this downgrade is not supported";
@@ -34,7 +34,7 @@ pub struct Args {
     to: String,
 
     /// The oldest workers' version, to add the worker upgrades that skew forces
-    #[arg(long, value_parser = super::version, value_name = "VERSION")]
+    #[arg(long, value_name = "VERSION")]
     workers: Option<Version>,
 
     /// Manifests of the cluster, to add the steps of all else that has to move
@@ -46,8 +46,12 @@ pub struct Args {
     pub kubeconfig: Option<PathBuf>,
 
     /// The API server's version, in place of any that the context gives
-    #[arg(long, value_parser = super::version, value_name = "VERSION", requires = "context")]
+    #[arg(long, value_name = "VERSION", requires = "context")]
     control_plane: Option<Version>,
+
+    /// The environment of the context to plan for
+    #[arg(long, value_name = "NAME", requires = "context")]
+    env: Option<String>,
 
     /// How to print the route
     #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT")]
@@ -55,21 +59,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Output> {
-    let systems = || engine.guards().filter_map(|guard| Some((guard.name(), guard.upgrades()?)));
-    let (_, upgrades) = systems().find(|(name, _)| *name == args.system).with_context(|| {
-        let known: Vec<_> =
-            systems().map(|(name, _)| name).filter(|name| engine.catalog().get(name).is_none()).collect();
+    let system = engine.catalog().get(&args.system).filter(|system| engine.settings().has_system(system.name()));
+    let of_system = system.map(|system| Upgrades { ladder: system.ladder(), component: "application", skew: None });
+    let of_guard = || engine.guards().find(|guard| guard.name() == args.system)?.upgrades();
+    let upgrades = of_system.or_else(of_guard).with_context(|| {
+        let guards = engine.guards().filter(|guard| guard.upgrades().is_some()).map(|guard| guard.name());
+        let known = Vec::from_iter(guards.chain(engine.settings().rules.keys().map(String::as_str)));
         format!(
             "{} has no upgrade rules; use one that `skewgate explain systems` lists, or one of {}",
             quoted(&args.system),
             known.join(", ")
         )
     })?;
-    let stock = args.stock(engine, cluster)?;
-    let has_workers = upgrades.skew.is_some() || stock.is_some();
+    let context = args.read_context(engine, cluster)?;
+    let has_workers = upgrades.skew.is_some() || context.is_some();
     ensure!(args.workers.is_none() || has_workers, "{} has no workers; leave out --workers", args.system);
 
-    let system = engine.catalog().get(&args.system);
     let read = |text: &str| {
         let version = system.map_or_else(|| Version::parse(text), |system| system.read_any(text));
         version.with_context(|| {
@@ -90,12 +95,14 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
     };
     let component = upgrades.component;
     let has_tables = system.is_some() || upgrades.skew.is_some();
-    let stops = match (steps, &stock) {
-        (Ok(_), Some(stock)) if has_tables && to.compare_numbers(from).is_ge() => {
-            let (workers, skew) =
-                (args.workers.as_ref().or(stock.workers.as_ref()), upgrades.skew.unwrap_or(Skew::Kubernetes));
-            let wish = UpgradeRequest { system: system.map(|it| &**it), component, from, to, workers, skew };
-            itinerary::plan(engine.catalog(), stock, &wish)?
+    let stops = match (steps, &context) {
+        (Ok(_), Some(context)) if has_tables && to.compare_numbers(from).is_ge() => {
+            let (workers, skew) = (args.workers.as_ref(), upgrades.skew.unwrap_or(Skew::Kubernetes));
+            args.plan(
+                engine,
+                context,
+                &UpgradeRequest { system: system.map(|it| &**it), component, from, to, workers, skew },
+            )?
         }
         (steps, _) => steps.map(|steps| steps.iter().map(|step| stop(step, component, to)).collect()),
     };
@@ -109,40 +116,79 @@ pub fn run(args: &Args, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::
 }
 
 impl Args {
-    fn stock(&self, engine: &Engine, cluster: Option<&Snapshot>) -> anyhow::Result<Option<Stock>> {
+    /// What runs, and the versions of its API servers.
+    fn read_context(
+        &self,
+        engine: &Engine,
+        cluster: Option<&Snapshot>,
+    ) -> anyhow::Result<Option<(Build, Vec<Version>)>> {
         if let Some(cluster) = cluster {
-            let (stock, gaps) = Stock::of_cluster(engine, cluster)?;
-            super::warn_of_gaps(&gaps);
-            return Ok(Some(stock));
+            let scan = scan::run(engine, cluster, None, &|_, _| {});
+            super::warn_of_gaps(&[scan.failures, scan.gaps].concat());
+            return Ok(Some((scan.build, scan.api_servers)));
         } else if self.context.is_empty() {
             return Ok(None);
         }
-        let loaded = Listing::of(&self.context).load_leniently().complete()?;
-        for (note, place) in loaded.remarks.iter().filter(|(note, _)| note.code == Code::NotChecked) {
-            anstream::eprintln!("note: {}", one_line(&format!("{place}: {}", note.message)));
+        let exclusions = Exclusions::new(&[])?;
+        let files = Files::read(&self.context, &exclusions)?;
+        let build = Claims::new(engine).build(|builder| builder.build(&files));
+        let remarks = [
+            inputs::loaded(&files, &build, Leniency::InFolders).complete()?.remarks,
+            inputs::problems(&files, &build, None),
+        ];
+        for (note, place) in
+            remarks.concat().iter().filter(|(it, _)| matches!(it.code, Code::NotChecked | Code::BuildFailed))
+        {
+            let place = place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+            anstream::eprintln!("note: {}", one_line(&format!("{place}{}", note.message)));
         }
-        let mut stock = Stock::of_files(engine, &loaded);
-        let has_table = |it: &&Located| engine.catalog().tables_of(&it.pin.system).next().is_some();
-        for located in stock.pins.iter().filter(has_table).filter(|it| it.pin.version().is_none()) {
-            let (system, file) = (located.pin.system.name(), located.file());
-            anstream::eprintln!(
-                "note: the route leaves out {system} in {}, whose version cannot be read",
-                one_line(&file)
-            );
+        inputs::environment_named(&build, self.env.as_deref())?;
+        Ok(Some((build, Vec::from_iter(self.control_plane.clone()))))
+    }
+
+    fn plan(
+        &self,
+        engine: &Engine,
+        (build, api_servers): &(Build, Vec<Version>),
+        request: &UpgradeRequest<'_>,
+    ) -> anyhow::Result<Result<Vec<RouteStep>, String>> {
+        let (namespaces, environment) = (Namespaces::default(), inputs::environment_named(build, self.env.as_deref())?);
+        let side = Side::new(engine, build, &namespaces);
+        let comparison = Comparison::audit(&side);
+        for instance in comparison
+            .pairs
+            .iter()
+            .map(|pair| &pair.new)
+            .filter(|it| environment.is_none_or(|own| own == it.position.0))
+        {
+            for pin in instance
+                .pins
+                .iter()
+                .filter(|it| it.version().is_none() && engine.catalog().tables_of(&it.system).next().is_some())
+            {
+                let (system, file) = (pin.system.name(), instance.document.file().bare_shown());
+                anstream::eprintln!(
+                    "note: the route leaves out {system} in {}, whose version cannot be read",
+                    one_line(&file)
+                );
+            }
         }
-        stock.add_api_servers(self.control_plane.as_slice(), "--control-plane")?;
-        Ok(Some(stock))
+        itinerary::plan(
+            &Judge::new(&side, &comparison, Surroundings { api_servers, ..Surroundings::default() }),
+            environment,
+            request,
+        )
     }
 }
 
 /// The last step ends in the version that was asked for.
-fn stop(step: &Step, component: &str, goal: &Version) -> Stop {
+fn stop(step: &Step, component: &str, goal: &Version) -> RouteStep {
     let (component, to) = match step {
         Step::Main(series) if *series == goal.series => (component, goal.to_string()),
         Step::Main(series) => (component, series.to_string()),
         Step::Workers(series) => ("workers", series.to_string()),
     };
-    Stop { component: component.into(), to, ..Stop::default() }
+    RouteStep { component: component.into(), to, ..RouteStep::default() }
 }
 
 /// The steps, or why there are none.

@@ -1,15 +1,14 @@
 //! `skewgate plan`
 
-use super::inputs::{Inputs, Manifests};
+use super::inputs::Inputs;
 use super::{Format, Output};
 use crate::finding::{Finding, Findings};
 use crate::guards::layout::Plan;
 use crate::guards::{polardbx, topology};
-use crate::judge::{Engine, Verdict};
+use crate::judge::{Engine, Outcome};
 use crate::object::DEPLOYMENT;
-use crate::offline;
-use crate::offline::render::{Namesakes, settle_warnings};
 use crate::policy::format::TOPOLOGY;
+use crate::render::{Namesakes, apply_policy_to_warnings};
 use crate::report::plan::Planned;
 use crate::report::{self, Report};
 use crate::source::Document;
@@ -25,35 +24,41 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
-    let Manifests { new, old } = args.inputs.load(engine)?;
-    let (deployments, old_deployments) =
-        (Namesakes::among(engine, &new.manifests, &DEPLOYMENT.kind), Namesakes::among(engine, &old, &DEPLOYMENT.kind));
+    let (objects, loaded) = args.inputs.load(engine)?;
+    let (deployments, old_deployments) = (
+        Namesakes::among(engine, &objects.new, &DEPLOYMENT.kind),
+        Namesakes::among(engine, &objects.old, &DEPLOYMENT.kind),
+    );
 
-    let (mut plans, mut verdicts) = (Vec::new(), Vec::new());
-    for (manifest, past) in new.manifests.iter().zip(offline::pair(engine, &new.manifests, &old)) {
+    let (mut plans, mut outcome, pairs) = (Vec::new(), Outcome::default(), objects.pairs(engine));
+    for (pair, document) in pairs.iter().map(|pair| (pair, &pair.new.document)) {
         // Straight from the guard: a fault leaves its component without a plan, however it is excused.
         let mut findings = Findings::default();
-        let own = plans_of(manifest, &[&deployments], &mut findings)?;
+        let own = plans_of(document, &[&deployments], &mut findings)?;
         let is_guarded = own.is_some();
-        let before =
-            past.manifest().map(|old| plans_of(old, &[&old_deployments, &deployments], &mut Findings::default()));
+        let before = pair
+            .past
+            .known()
+            .map(|old| plans_of(&old.document, &[&old_deployments, &deployments], &mut Findings::default()));
         let mut before = before.transpose()?.flatten().unwrap_or_default();
         for plan in own.into_iter().flatten() {
             let old = before.iter().position(|old| old.component == plan.component).map(|at| before.swap_remove(at));
-            plans.push(Planned { object: &manifest.object, plan, old });
+            plans.push(Planned { object: &document.object, plan, old });
         }
         // A component that is gone takes all its pods with it.
         for old in before.into_iter().filter(|_| !findings.list.iter().any(Finding::is_error)) {
             let plan = Plan { component: old.component.clone(), ..Plan::default() };
-            plans.push(Planned { object: &manifest.object, plan, old: Some(old) });
+            plans.push(Planned { object: &document.object, plan, old: Some(old) });
         }
-        let guard = if manifest.object.is_a(&TOPOLOGY.kind) { topology::NAME } else { polardbx::NAME };
-        let mut findings = settle_warnings(engine, guard, &manifest.object, findings);
-        findings.extend(past.warning(engine, &manifest.object));
-        verdicts.push(if is_guarded { Verdict::judged(findings) } else { Verdict::default() });
+        let guard = if document.object.is_a(&TOPOLOGY.kind) { topology::NAME } else { polardbx::NAME };
+        let mut findings = apply_policy_to_warnings(engine, guard, &document.object, findings);
+        findings.extend(pair.ambiguity().and_then(|it| engine.apply_policy(it, Some(&document.object), None)));
+        if is_guarded {
+            outcome.add_judged(document, findings);
+        }
     }
 
-    let report = Report::new(engine, &new, verdicts, Vec::new());
+    let report = Report::new(engine, &loaded, outcome);
     anyhow::ensure!(!report.judged.is_empty(), "found no PolarDBXCluster or Topology to plan");
     report::text::write_entries(&report, &mut anstream::stderr())?;
     let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
@@ -65,19 +70,19 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
 }
 
 /// `None` for a kind that has no layout. A Topology's Deployment comes from the first source that has it.
-fn plans_of<'a>(
-    manifest: &'a Document,
-    sources: &[&Namesakes<'a>],
+fn plans_of(
+    document: &Document,
+    sources: &[&Namesakes<'_>],
     findings: &mut Findings,
 ) -> anyhow::Result<Option<Vec<Plan>>> {
-    let object = &*manifest.object;
-    if manifest.is_patch() {
+    let object = &*document.object;
+    if document.is_partial() {
         return Ok(None);
     }
     if !object.is_a(&TOPOLOGY.kind) {
         return Ok(object.is_a(&polardbx::CLUSTER.kind).then(|| polardbx::plans(object, findings)));
     }
-    let deployment = sources.iter().find_map(|source| source.of(manifest).transpose()).transpose()?;
+    let deployment = sources.iter().find_map(|source| source.of(document).transpose()).transpose()?;
     let division = topology::divide(object, deployment.map(|deployment| &*deployment.object), findings);
     Ok(Some(Vec::from_iter(division.map(|division| division.plan))))
 }

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use k8s_openapi::jiff::Timestamp;
 
 use crate::finding::{Code, Finding, Severity, Waiver};
-use crate::judge::Engine;
+use crate::judge::{Engine, Entry};
 use crate::object::FieldPath;
 use crate::policy::files::PolicyFiles;
 use crate::policy::loosening::{self, Loosening};
 use crate::policy::{self, Policy, Settings};
-use crate::report::Entry;
 use crate::source::{Base, Loaded};
 
 /// Where today's settings come from.
@@ -61,25 +60,25 @@ impl PolicyChange {
         }
     }
 
-    pub fn entries(&self, files: &PolicyFiles, today: &Engine, checked: &Loaded) -> Vec<Entry<'static>> {
+    pub fn entries(&self, files: &PolicyFiles, today: &Engine, checked: &Loaded) -> Vec<Entry> {
         match self {
             Self::Harmless => Vec::new(),
             // Not an error, or no change could ever mend the policy.
             Self::Unknown(error) => {
                 let message = format!("the policies were not compared with those of the base: {error:#}");
                 let warning = Finding::new(Severity::Warning, Code::BaseUnreadable, None, message);
-                Vec::from_iter(today.settle(warning, None, None).map(|finding| Entry::new(finding, None, None)))
+                Vec::from_iter(today.apply_policy(warning, None, None).map(|finding| Entry::new(finding, None)))
             }
             Self::Loosened { loosenings, base_engine, is_alone } => {
                 let overrides = checked.overrides();
                 let entry = |loosening: &Loosening| {
                     // The base's settings count here, or a change could silence the warning about itself.
-                    let mut finding = base_engine.settle(warning(loosening, files), None, Some(&overrides))?;
+                    let mut finding = base_engine.apply_policy(warning(loosening, files), None, Some(&overrides))?;
                     // That leaves a way to loosen a policy under --warnings-as-errors.
                     if *is_alone && !finding.is_error() {
                         finding.waiver.get_or_insert(Waiver::Rule);
                     }
-                    Some(Entry::new(finding, None, files.place_of(loosening.policy.as_deref(), &loosening.key)))
+                    Some(Entry::new(finding, files.place_of(loosening.policy.as_deref(), &loosening.key)))
                 };
                 loosenings.iter().filter_map(entry).collect()
             }

@@ -2,14 +2,15 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::ensure;
 
 use super::Output;
-use crate::offline::suite::{self, Outcome};
 use crate::policy::files::PolicyFiles;
 use crate::policy::format::TEST_SUITE;
-use crate::source::{self, Document, LoadError, Unreadable};
+use crate::source::{self, Document, LoadError, Place, Unreadable};
+use crate::suite::{self, Outcome};
 use crate::text::{brief, count, one_line};
 
 #[derive(clap::Args)]
@@ -22,19 +23,19 @@ pub struct Args {
 pub fn run(args: &Args, policies: &PolicyFiles) -> anyhow::Result<Output> {
     let loaded = source::load(&args.paths)?;
     // A suite with a typo in its type must not be taken for a fixture.
-    let is_suite = |Document { object, .. }: &&Document| {
+    let is_suite = |document: &&Arc<Document>| {
+        let object = &document.object;
         object.kind().eq_ignore_ascii_case(&TEST_SUITE.kind.kind) || object.at("spec.cases").exists()
     };
-    let suites: Vec<_> = loaded.manifests.iter().filter(is_suite).collect();
+    let suites: Vec<_> = loaded.objects.iter().filter(is_suite).collect();
     for path in &args.paths {
         let has_suite = suites.iter().any(|suite| suite.source.file.path.starts_with(path));
         ensure!(has_suite, "found no TestSuite in {}", path.display());
     }
     // A second `expect` would replace the first.
-    let is_in_suite =
-        |place: &source::Place| suites.iter().any(|suite| std::sync::Arc::ptr_eq(&suite.source, &place.source));
-    if let Some((remark, place)) = loaded.remarks.iter().find(|(_, place)| is_in_suite(place)) {
-        return Err(LoadError::from(Unreadable { message: remark.to_string(), place: Some(place.clone()) }).into());
+    let is_in_suite = |place: &Place| suites.iter().any(|suite| suite.file().path == place.source.file.path);
+    if let Some((remark, place)) = loaded.remarks.iter().find(|(_, place)| place.as_ref().is_some_and(is_in_suite)) {
+        return Err(LoadError::from(Unreadable { message: remark.to_string(), place: place.clone() }).into());
     }
     let (mut output, mut cases, mut failed) = (Output::default(), 0u64, 0);
     for suite in &suites {

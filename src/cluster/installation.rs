@@ -112,7 +112,7 @@ impl Installation {
         let annotations = self.template()?.metadata.as_ref()?.annotations.as_ref()?;
         let loaded =
             Loaded::read(Source::new(File::named("chart"), annotations.get("skewgate.dev/policy.yaml")?)).ok()?;
-        Some(Object::clone(&loaded.manifests.first()?.object))
+        Some(Object::clone(&loaded.objects.first()?.object))
     }
 }
 

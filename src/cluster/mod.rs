@@ -15,6 +15,7 @@ pub mod permissions;
 mod policy_status;
 mod registrar;
 pub mod registration;
+pub mod scan;
 mod snapshot;
 pub mod standing_faults;
 mod stored_policies;

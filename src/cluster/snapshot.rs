@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::installation::Installation;
 use super::{Discovery, Lookup, StoredPolicies, api};
-use crate::facts::{Answer, Failure, Query, Related, Select};
+use crate::facts::{Answer, Cluster, Failure, Query, Related, Select};
 use crate::object::{Object, Resource};
 use crate::policy::Policy;
 use crate::policy::format::{API_VERSION, GATE_POLICY};
@@ -62,9 +62,10 @@ impl Snapshot {
         // An invalid one reaches no replica that serves.
         Ok(object.and_then(|object| Policy::read(&object).ok()))
     }
+}
 
-    /// `None` if the cluster does not say.
-    pub fn is_namespaced(&self, resource: &Resource) -> Option<bool> {
+impl Cluster for Snapshot {
+    fn is_namespaced(&self, resource: &Resource) -> Option<bool> {
         Some(
             self.runtime
                 .block_on(async { api::briefly(self.cluster.find(&resource.kind, "")).await })
@@ -73,14 +74,13 @@ impl Snapshot {
         )
     }
 
-    /// What the cluster holds under the object's name.
-    pub fn stored(&self, object: &Object, resource: &Resource) -> Result<Option<Object>, Failure> {
+    fn stored(&self, object: &Object, resource: &Resource) -> Result<Option<Object>, Failure> {
         let Some(name) = object.name() else { return Ok(None) };
         let query = Query::beside(object, resource.clone(), Select::Name(name.to_owned()));
         Ok(self.runtime.block_on(self.lookup(object.version(), QUERY_TIMEOUT).scan(&query, |_| true))?.pop())
     }
 
-    pub fn answer(&self, query: &Query, version: &str) -> Answer {
+    fn answer(&self, query: &Query, version: &str) -> Answer {
         let Select::Field { path, value, .. } = &query.select else {
             let ask = || self.runtime.block_on(self.lookup(version, QUERY_TIMEOUT).answer(query));
             return self.answers.borrow_mut().entry(query.clone()).or_insert_with(ask).clone();

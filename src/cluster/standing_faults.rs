@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::{Discovery, Lookup};
 use crate::facts::{Facts, Failure, Query, Select};
-use crate::finding::{Finding, Waiver};
+use crate::finding::Finding;
 use crate::guards::{FailurePolicy, Trigger, Watch};
 use crate::judge::Engine;
 use crate::object::{Change, Object, Origin};
@@ -40,9 +40,8 @@ pub async fn find(engine: &Engine, cluster: &Discovery, watch: &Watch) -> Result
     let lookup = |timeout| Lookup { cluster, preferred_version, deadline: Instant::now() + timeout };
     let guarded = Mutex::new(Vec::new());
     let note = |object: &Object| {
-        if let Some((name, mut guarded)) =
-            engine.bindings_for(object).next().and(object.name()).zip(guarded.lock().ok())
-        {
+        let is_judged = engine.bindings_for(object).next().is_some() || engine.pins_in(object).next().is_some();
+        if let Some((name, mut guarded)) = object.name().filter(|_| is_judged).zip(guarded.lock().ok()) {
             guarded.push(Query::beside(object, watch.resource.clone(), Select::Name(name.to_owned())));
         }
         false
@@ -65,8 +64,7 @@ async fn faults_of(engine: &Engine, object: &Object, lookup: &Lookup<'_>) -> Vec
     loop {
         match engine.validate(&standing, &facts) {
             Ok(verdict) => {
-                let is_fault = |finding: &Finding| finding.is_error() || finding.waiver == Some(Waiver::Mode);
-                return verdict.findings.into_iter().filter(is_fault).collect();
+                return verdict.findings.into_iter().filter(Finding::would_deny).collect();
             }
             Err(query) => {
                 let answer = lookup.answer(&query).await;

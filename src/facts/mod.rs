@@ -170,6 +170,18 @@ pub fn or_nothing<T: Default>(
     }
 }
 
+/// A cluster that a command reads.
+pub trait Cluster {
+    /// `version` is the API version in which the objects are wanted, if the cluster serves that.
+    fn answer(&self, query: &Query, version: &str) -> Answer;
+
+    /// What it holds under the object's name.
+    fn stored(&self, object: &Object, resource: &Resource) -> Result<Option<Object>, Failure>;
+
+    /// `None` if it does not say.
+    fn is_namespaced(&self, resource: &Resource) -> Option<bool>;
+}
+
 /// The answers gathered for one change.
 #[derive(Debug, Default)]
 pub struct Facts(Vec<(Query, Answer)>);

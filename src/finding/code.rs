@@ -48,7 +48,7 @@ codes! {
     /// The cluster accepts this change only if its objects are applied in the order that the message gives.
     ApplyOrder = "apply-order",
     /// Several files hold the same object, and none is a better match than the others.
-    /// Check each environment on its own, or name the namespaces.
+    /// Declare `spec.environments` in a policy, or name the namespaces.
     AmbiguousObject = "ambiguous-object",
     /// A mapping has the same key twice. kubectl keeps the last one without saying so. Remove one.
     DuplicateKey = "duplicate-key",
@@ -57,6 +57,9 @@ codes! {
     /// A manifest, or a resource that `audit` lists, cannot be read. The other findings may not be all, and the exit
     /// status is 2 under any policy. Mend the file or leave it out with `--exclude`, or grant the permission.
     InputUnreadable = "input-unreadable",
+    /// kustomize or Flux would refuse this, or it is past a limit, so what it deploys was not all judged. It is a note if
+    /// the base had it too. Mend what the message names.
+    BuildFailed = "build-failed",
     /// A file cannot be read as it was in the base, or lies in a submodule, so its objects were judged as new,
     /// or its policies were not compared with today's.
     BaseUnreadable = "base-unreadable",

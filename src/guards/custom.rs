@@ -1,39 +1,18 @@
-//! Guards that policies describe: a version on a ladder, and replica rules, at given paths.
+//! Guards that policies describe. This checks their replica rules. Their versions are systems of the catalogue.
 
 use super::layout::{Pool, ReplicaRule, checked_total};
-use super::version_change::VersionChange;
-use super::{AskedBy, FailurePolicy, Guard, Position, Upgrades, Watch};
+use super::{AskedBy, FailurePolicy, Guard, Watch};
 use crate::facts::{Facts, Stop};
 use crate::finding::{Finding, Findings};
 use crate::guards::typed;
 use crate::object::view::{List, Mapping};
-use crate::object::{Change, FieldPath, Object, Resource, Segment};
+use crate::object::{Change, FieldPath, Object, Segment};
 use crate::policy::format::{Condition, GuardRule, Parsed, ReplicaRules, ResourceScope};
-use crate::rules::image::Image;
-use crate::rules::ladder::Clauses;
-use crate::rules::version::Version;
 
 /// The rules of one name.
 pub struct Custom {
-    name: String,
-    rules: Vec<Compiled>,
-}
-
-struct Compiled {
-    rule: GuardRule,
-    resource: Resource,
-    ladder: Clauses,
-}
-
-impl Custom {
-    pub fn new(name: &str, rules: &[GuardRule]) -> Self {
-        let compile = |rule: &GuardRule| Compiled {
-            rule: rule.clone(),
-            resource: rule.resource.to_resource(),
-            ladder: rule.to_ladder(),
-        };
-        Self { name: name.to_owned(), rules: rules.iter().map(compile).collect() }
-    }
+    pub name: String,
+    pub rules: Vec<GuardRule>,
 }
 
 impl Guard for Custom {
@@ -42,14 +21,13 @@ impl Guard for Custom {
     }
 
     fn watches(&self) -> Vec<Watch> {
-        self.rules.iter().map(Compiled::watch).collect()
+        self.rules.iter().map(watch).collect()
     }
 
     fn validate(&self, change: &Change<'_>, _: &Facts, findings: &mut Findings) -> Result<(), Stop> {
-        for compiled in self.rules.iter().filter(|compiled| compiled.applies_to(change.object)) {
-            compiled.check_version(change, findings);
-            let is_new_to_it = change.is_baseline() || change.old.is_some_and(|old| !compiled.applies_to(old));
-            for replicas in &compiled.rule.replicas {
+        for rule in self.rules.iter().filter(|rule| applies_to(rule, change.object)) {
+            let is_new_to_it = change.is_baseline() || change.old.is_some_and(|old| !applies_to(rule, old));
+            for replicas in &rule.replicas {
                 if is_new_to_it || change.alters_path(&replicas.rules) || change.alters_path(&replicas.total) {
                     let checked = check_replicas(replicas, change.object, findings);
                     findings.extend(checked.err().map(|mistyped| *mistyped));
@@ -57,23 +35,6 @@ impl Guard for Custom {
             }
         }
         Ok(())
-    }
-
-    fn position(&self, object: &Object, _: &Facts) -> Result<Option<Position>, Stop> {
-        let Some(Compiled { rule, .. }) = self.rules.iter().find(|compiled| compiled.applies_to(object)) else {
-            return Ok(None);
-        };
-        let read = |path: Option<(&FieldPath, bool)>| {
-            let (path, is_image) = path?;
-            Version::parse(version_text(&object.follow(path).str()?, is_image)?)
-        };
-
-        Ok(Position::of([rule.running_path(), rule.version_path()].map(read), None))
-    }
-
-    fn upgrades(&self) -> Option<Upgrades<'_>> {
-        let first = self.rules.iter().find(|compiled| compiled.rule.version_path().is_some())?;
-        Some(Upgrades { ladder: &first.ladder, component: "application", skew: None })
     }
 }
 
@@ -85,75 +46,31 @@ fn has_item(path: &FieldPath) -> Option<Condition> {
     Some(Condition { equals: vec![value.clone()], ..Condition::at(list.then(Segment::Each).key(key)) })
 }
 
-impl Compiled {
-    fn watch(&self) -> Watch {
-        let Self { rule, resource, .. } = self;
-        let version = rule.version_path().map(|(path, _)| path);
-        let others = rule.replicas.iter().flat_map(|replicas| [&replicas.rules, &replicas.total]);
-        let others = others.map(|Parsed(path)| &path.0).chain(rule.when.iter().map(|condition| &condition.path.0.0));
-        let by_kubernetes = matches!(&*resource.kind.group, "" | "apps" | "batch")
-            .then(|| !matches!(&*resource.kind.kind, "Namespace" | "Node" | "PersistentVolume"));
-        Watch {
-            other_fields: version.into_iter().chain(others).cloned().collect(),
-            consulted_fields: Vec::from_iter(rule.running_path().map(|(path, _)| path.clone())),
-            when: rule
-                .when
-                .iter()
-                .cloned()
-                .chain(version.filter(|_| rule.replicas.is_empty()).and_then(has_item))
-                .collect(),
-            is_namespaced: by_kubernetes.or(rule.resource.scope.map(|scope| scope == ResourceScope::Namespaced)),
-            asked_by: AskedBy::Policy,
-            failure_policy: FailurePolicy::for_added(&resource.kind),
-            ..Watch::new(resource.clone(), Watch::ANY_VERSION)
-        }
-    }
-
-    fn applies_to(&self, object: &Object) -> bool {
-        object.is_a(&self.resource.kind) && self.rule.when.iter().all(|condition| condition.holds(object))
-    }
-
-    fn check_version(&self, change: &Change<'_>, findings: &mut Findings) {
-        let Some((path, is_image)) = self.rule.version_path() else { return };
-        // An object that held other software before has no version to step from.
-        let old_object = change.old.filter(|old| self.applies_to(old));
-        let (new, old) = (change.object.follow(path), old_object.map(|old| old.follow(path)).unwrap_or_default());
-        if new == old && !change.is_baseline() {
-            return;
-        }
-        let running = self
-            .rule
-            .running_path()
-            .zip(old_object)
-            .and_then(|((path, is_image), old)| Some((old.follow(path).str()?, is_image)));
-
-        let exact = |text: &str, is_image| Version::parse(version_text(text, is_image)?);
-        let known = [running.clone(), old.str().zip(Some(is_image)), new.str().zip(Some(is_image))];
-        let known: Vec<_> = known.iter().flatten().filter_map(|(text, is_image)| exact(text, *is_image)).collect();
-        let parse = |text: &str, is_image| {
-            Version::parse_or_complete(version_text(text, is_image)?, |major| Some(self.minor_of(major, &known)))
-        };
-
-        let field = change.object.locate(path);
-        let Some(mut version) = VersionChange::read(field, new, old, &|text| parse(text, is_image), findings) else {
-            return;
-        };
-        version.running.extend(running.and_then(|(text, is_image)| parse(&text, is_image)));
-        if (old.exists() || !version.running.is_empty()) && !version.is_respelling(change) {
-            findings.extend(version.step(&self.ladder));
-        }
-    }
-
-    /// A tag such as `v19` floats within its major, so it is no step from any other `19.x`.
-    fn minor_of(&self, major: u32, known: &[Version]) -> u32 {
-        let mut candidates =
-            known.iter().map(|version| version.series).chain(self.ladder.releases.iter().rev().copied());
-        candidates.find(|series| series.major == major).map_or(0, |series| series.minor)
+fn watch(rule: &GuardRule) -> Watch {
+    let resource = rule.resource.to_resource();
+    let version = rule.version_path().map(|(path, _)| path);
+    let others = rule.replicas.iter().flat_map(|replicas| [&replicas.rules, &replicas.total]);
+    let others = others.map(|Parsed(path)| &path.0).chain(rule.when.iter().map(|condition| &condition.path.0.0));
+    let by_kubernetes = matches!(&*resource.kind.group, "" | "apps" | "batch")
+        .then(|| !matches!(&*resource.kind.kind, "Namespace" | "Node" | "PersistentVolume"));
+    Watch {
+        other_fields: version.into_iter().chain(others).cloned().collect(),
+        consulted_fields: Vec::from_iter(rule.running_path().map(|(path, _)| path.clone())),
+        when: rule
+            .when
+            .iter()
+            .cloned()
+            .chain(version.filter(|_| rule.replicas.is_empty()).and_then(has_item))
+            .collect(),
+        is_namespaced: by_kubernetes.or(rule.resource.scope.map(|scope| scope == ResourceScope::Namespaced)),
+        asked_by: AskedBy::Policy,
+        failure_policy: FailurePolicy::for_added(&resource.kind),
+        ..Watch::new(resource.clone(), Watch::ANY_VERSION)
     }
 }
 
-fn version_text(text: &str, is_image: bool) -> Option<&str> {
-    if is_image { Image::split(text).tag } else { Some(text) }
+fn applies_to(rule: &GuardRule, object: &Object) -> bool {
+    rule.resource.names(object) && rule.when.iter().all(|condition| condition.holds(object))
 }
 
 fn check_replicas(replicas: &ReplicaRules, object: &Object, findings: &mut Findings) -> Result<(), Box<Finding>> {

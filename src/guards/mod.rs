@@ -42,11 +42,6 @@ pub trait Guard: Send + Sync {
         Vec::new()
     }
 
-    /// Whether some rule of the guard is about this object, which is of the watch's kind.
-    fn is_about(&self, object: &Object, watch: &Watch) -> bool {
-        watch.matches(object)
-    }
-
     /// Whether the write touches anything guarded. If not, it passes in silence and with no lookup.
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
         watch.is_altered_by(change)
@@ -54,7 +49,11 @@ pub trait Guard: Send + Sync {
 
     /// Reports every fault of the new object, old ones too. The engine calls this again with the
     /// old object to learn which faults are no worse than before.
-    fn validate(&self, change: &Change<'_>, facts: &Facts, findings: &mut Findings) -> Result<(), Stop>;
+    ///
+    /// The versions of the catalogue and of a policy's rules are found for all their guards at once, and not here.
+    fn validate(&self, _change: &Change<'_>, _facts: &Facts, _findings: &mut Findings) -> Result<(), Stop> {
+        Ok(())
+    }
 
     /// The rules by which it judges upgrades, for `skewgate path`.
     fn upgrades(&self) -> Option<Upgrades<'_>> {

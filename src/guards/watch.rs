@@ -48,7 +48,7 @@ pub enum AskedBy {
     Nobody,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LooksFor {
     /// Whatever its guard finds in the object.
     Faults,

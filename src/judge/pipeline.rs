@@ -18,7 +18,7 @@ pub struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     /// `before` gives the findings on the old object, and is called only if there is an error.
-    pub fn settle<E>(
+    pub fn run<E>(
         &self,
         mut found: Findings,
         object: Option<&Object>,

@@ -98,6 +98,12 @@ fn list_segment(inside: &str) -> Option<Segment> {
     }
 }
 
+impl FromIterator<Segment> for FieldPath {
+    fn from_iter<I: IntoIterator<Item = Segment>>(segments: I) -> Self {
+        Self(segments.into_iter().collect())
+    }
+}
+
 /// From keys joined by dots.
 impl From<&str> for FieldPath {
     fn from(dotted: &str) -> Self {

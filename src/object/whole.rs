@@ -51,6 +51,10 @@ impl Object {
         Self::new(serde_json::to_string(value).ok()?.into(), Outline::default())
     }
 
+    pub fn parse(json: &str) -> Option<Self> {
+        Self::read(&mut Reader::new(json)).ok()?
+    }
+
     /// Any mapping, as an object of no kind and no name.
     pub fn of_mapping(value: &impl Serialize) -> Option<Self> {
         let object = Self { text: serde_json::to_string(value).ok()?.into(), ..Self::default() };
@@ -108,21 +112,14 @@ impl Object {
         Some(Identity { group: self.group(), kind: self.kind(), namespace: self.namespace(), name: self.name()? })
     }
 
-    /// Places an object that names no namespace, without changing how it is printed. It is a guess
-    /// if its kind may have no namespaces at all.
-    pub fn assume_namespace(&mut self, namespace: &str, is_guess: bool) {
-        if self.namespace.is_none() {
-            (self.namespace, self.is_namespace_guessed) = (Some(namespace.to_owned()), is_guess);
-        }
+    /// In another namespace or in none, without changing how it is printed. It is a guess if its kind may have no
+    /// namespaces at all.
+    pub fn placed(self, namespace: Option<&str>, is_guess: bool) -> Self {
+        Self { namespace: namespace.map(str::to_owned), is_namespace_guessed: is_guess, ..self }
     }
 
     pub fn is_namespace_guessed(&self) -> bool {
         self.is_namespace_guessed
-    }
-
-    /// For a kind that has no namespaces. The API server ignores one that is written.
-    pub fn ignore_namespace(&mut self) {
-        self.namespace = None;
     }
 
     /// Types an item of a list, which may leave that to the list.

@@ -35,7 +35,7 @@ fn sets_any(settings: &[String], object: &Object, setting: Setting<'_>) -> bool 
         Setting::Values(view) if !first_words.clone().any(|word| view.is_among(word)) => return false,
         Setting::Values(view) => {
             let release = view.ancestor(storage::release_depth(view));
-            release.nodes().chain(view.nodes().filter(|_| release.path != view.path)).collect()
+            [release.whole()].into_iter().chain((release.path != view.path).then(|| view.whole())).collect()
         }
         Setting::Bare => vec![object.at("spec")],
     };

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::exemptions::{self, are_met};
 use super::storage::Storage;
-use super::unread::Unread;
+use super::unread::UnreadParts;
 use super::upgraders::{Search, Upgrader};
 use super::usage::{self, Usage};
 use super::{Basis, Exempt, Pin, Status, TableExemption, mounts};
-use crate::carriers::{Field, Form, Hint, Input, Setting, Sighting, Spot, Subject, View, Written};
+use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Setting, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
 use crate::object::FieldPath;
 use crate::policy::format::system::{ChartSpec, FieldSpec};
@@ -21,9 +21,9 @@ const MAX_PINS: usize = 1000;
 
 pub struct Finder<'a> {
     pub catalog: &'a Catalog,
-    pub document: Input<'a>,
+    pub input: Input<'a>,
     pub pins: Vec<Pin>,
-    pub unread: Unread,
+    pub unread: UnreadParts,
     /// How often all of the values have been searched for upgraders.
     pub searches: Cell<usize>,
 }
@@ -34,7 +34,7 @@ fn by_pattern(pattern: &Option<Parsed<regex_lite::Regex>>) -> Scale {
 
 fn written_in(field: &Field<'_>, is_image: bool) -> Written {
     match field.node.str().filter(|_| is_image) {
-        Some(reference) => Written::tag_of(Image::split(reference.trim()), field.spot()),
+        Some(reference) => Written::tag_of(Image::split(reference.trim()), field.reference()),
         None => field.written(),
     }
 }
@@ -42,20 +42,22 @@ fn written_in(field: &Field<'_>, is_image: bool) -> Written {
 impl Finder<'_> {
     /// Those that the catalogue finds by itself: at a path of a kind, or of a file.
     pub fn add_fields(&mut self) {
-        let Self { catalog, document, .. } = *self;
-        let (object, root) = (document.object, document.root());
-        let applying =
-            catalog.fields(object).filter(|(_, it)| are_met(&it.when, &it.unless, |path| object.follow(path)));
+        let Self { catalog, input, .. } = *self;
+        let (object, root) = (input.object, input.root());
+        let applying = catalog.fields(object).filter(|(system, it)| {
+            are_met(&it.when, &it.unless, |path| object.follow(path))
+                && (!system.is_rule() || it.when.iter().all(|condition| condition.holds(object)))
+        });
         let mut pins = Vec::from_iter(applying.filter_map(|(system, spec)| self.in_field(system, spec)));
         // A system's first field that is set counts, or else its first.
-        pins.sort_by_key(|pin| (pin.system.name().to_owned(), pin.written.form == Form::Absent));
-        pins.dedup_by(|later, first| Arc::ptr_eq(&later.system, &first.system));
-        let files = document.as_other().into_iter().flat_map(|(manifest, _)| catalog.files(&manifest.source.file.path));
+        pins.sort_by_key(|pin| (pin.system.id, pin.written.form == Form::Absent));
+        pins.dedup_by_key(|pin| pin.system.id);
+        let files = input.as_other().into_iter().flat_map(|document| catalog.files(&document.file().path));
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = written_in(&root.follow(&object.locate(path)), spec.image.is_some());
             let pin = Pin::new(system, written, Scale::Own(None), Basis::Field);
-            pins.push(Pin { slot: path.to_string(), variable_files: spec.variables.clone(), ..pin });
+            pins.push(Pin { slot: path.to_string(), ..pin });
         }
         for pin in pins {
             let sighting = Sighting::new(Subject::Field, pin.written.clone(), "");
@@ -64,12 +66,12 @@ impl Finder<'_> {
     }
 
     fn in_field(&self, system: &Arc<System>, spec: &FieldSpec) -> Option<Pin> {
-        let (object, root) = (self.document.object, self.document.root());
+        let (object, root) = (self.input.object, self.input.root());
         let read = |(path, is_image): (&FieldPath, bool)| {
             let field = root.follow(path);
             let written = written_in(&field, is_image);
             let located = if field.node.exists() { object.locate(path) } else { field.path };
-            Written { spot: Spot { field: located, ..written.spot }, ..written }
+            Written { at: FieldRef { field: located, ..written.at }, ..written }
         };
         let scale = by_pattern(&spec.pattern);
         let running = spec.running_path().map(read).filter(Written::is_version).and_then(|Written { text, .. }| {
@@ -110,15 +112,34 @@ impl Finder<'_> {
             },
             Subject::Build { label } => catalog.build(label).map(|system| of_field(system, written)),
             Subject::Field => None,
-            Subject::Unread { text } => return self.unread.add_text(catalog, text, &written.spot),
+            Subject::Unread { text } => return self.unread.add_text(catalog, text, &written.at),
         };
         let Some(mut pin) = pin else { return };
+        if let Some(PinnedImage { repository, written, .. }) = self.image_for(&pin, sighting) {
+            pin = self.of_image(repository, written.clone()).unwrap_or_else(|| of_tag(&pin.system, written.clone()));
+        }
         if let Some(status) = status {
             pin.read_chart_status(status);
         }
         let (slot, release) = (slot.to_owned(), release.map(str::to_owned));
         let is_marked = matches!(subject, Subject::Dependency { .. } | Subject::Build { .. });
         self.keep(Pin { slot, release, places: destination.to_vec(), is_marked, ..pin }, sighting);
+    }
+
+    /// The one that takes the place of what a chart would run.
+    fn image_for<'s>(&self, pin: &Pin, sighting: &Sighting<'s>) -> Option<&'s PinnedImage> {
+        let is_publishers = |name: &str| match &pin.scale {
+            Scale::Chart(chart) => {
+                chart.repositories.is_empty() || chart.repositories.iter().any(|it| name.contains(it))
+            }
+            Scale::Own(_) => true,
+        };
+        sighting.pinned_images.iter().rfind(|PinnedImage { name, .. }| match sighting.subject {
+            Subject::Image { repository } => {
+                name.trim_start_matches("docker.io/") == repository.trim_start_matches("docker.io/")
+            }
+            _ => is_publishers(name) && pin.system.spec.images.iter().any(|image| image.lists(name)),
+        })
     }
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {
@@ -135,8 +156,8 @@ impl Finder<'_> {
         values: Option<&View<'_>>,
     ) -> Option<Pin> {
         // In its own chart a tag stands without the image's name.
-        for (text, spot) in values.filter(|_| !chart.tags.is_empty()).into_iter().flat_map(View::unread_layers) {
-            self.unread.add_versions([system], text, spot);
+        for (text, at) in values.filter(|_| !chart.tags.is_empty()).into_iter().flat_map(View::unread_layers) {
+            self.unread.add_versions([system], text, at);
         }
         match values.and_then(|values| chart.tags.iter().find_map(|path| values.tag(path))) {
             Some((None, tag)) => return Some(of_tag(system, tag)),
@@ -147,23 +168,23 @@ impl Finder<'_> {
             },
             None => {}
         }
-        let mut pin = Pin::new(system, own, Scale::Chart(chart.clone()), Basis::Chart);
-        if values.is_none_or(View::is_partial) {
-            pin.doubt_values();
-        }
-        Some(pin)
+        // That matters if the tag would name another series than the chart.
+        let may_hide_tag =
+            chart.is_mapped() && chart.tags.iter().any(|path| values.is_none_or(|it| it.follow(path).is_partial()));
+        let basis = if may_hide_tag { Basis::ChartOrHiddenTag } else { Basis::Chart };
+        Some(Pin::new(system, own, Scale::Chart(chart.clone()), basis))
     }
 
     /// Unless it has been found already, or the system's rule does not hold for this use of it.
     fn keep(&mut self, mut pin: Pin, sighting: &Sighting<'_>) {
-        let is_known = |other: &Pin| other.is_written_like(&pin) && other.written.spot.is(&pin.written.spot);
+        let is_known = |other: &Pin| other.is_written_like(&pin) && other.written.at == pin.written.at;
         if self.pins.len() == MAX_PINS {
-            return self.unread.add(&pin.system, &pin.written.text, &pin.written.spot);
+            return self.unread.add(&pin.system, &pin.written.text, &pin.written.at);
         }
-        let (system, setting, object) = (pin.system.clone(), sighting.setting, self.document.object);
+        let (system, setting, object) = (pin.system.clone(), sighting.setting, self.input.object);
         let usage = (!self.pins.iter().any(is_known)).then(|| usage::of(&system, sighting)).flatten();
         let Some(Usage { storage, doubt }) = usage else { return };
-        let is_whole = self.document.in_file.is_none_or(|(manifest, _)| !manifest.is_partial());
+        let is_whole = self.input.document.is_none_or(|document| !document.is_partial());
         if let (Some(data), Subject::Image { repository }) = (&system.spec.data, sighting.subject) {
             pin.bad_mount = mounts::find(data, repository, setting, is_whole);
         }
@@ -191,7 +212,7 @@ impl Finder<'_> {
         let lift = |(table, _): (Table<'_>, _)| {
             let mut all = table.spec.exemptions.iter();
             let Exemption { reason, .. } = all.find(|it| exemptions::holds(it, object, setting))?;
-            Some(TableExemption { owner: table.owner.clone(), table: table.index, reason: reason.clone() })
+            Some(TableExemption { owner: table.owner.id, table: table.index, reason: reason.clone() })
         };
         pin.table_exemptions = self.catalog.tables_of(&system).filter_map(lift).collect();
         self.pins.push(pin);

@@ -4,7 +4,6 @@ mod command;
 mod exemptions;
 mod identify;
 mod mounts;
-pub mod pairing;
 mod shell;
 mod status;
 mod storage;
@@ -19,8 +18,9 @@ use self::identify::Finder;
 use self::mounts::BadMount;
 pub use self::status::{ROLLBACK_DAYS, Status};
 use crate::carriers::{self, Form, Input, Written};
-use crate::catalog::{Catalog, Reading, Scale, System, Table, Unread};
+use crate::catalog::{Catalog, Reading, Scale, System, SystemId, Table, Unread};
 use crate::finding::Doubt;
+use crate::object::Object;
 use crate::policy::format::Exemption;
 use crate::rules::version::{Series, Version};
 
@@ -43,8 +43,6 @@ pub struct Pin {
     pub bad_mount: Option<BadMount>,
     /// The series in whose format its data is held, if a field says so.
     pub data_version: Option<Written>,
-    /// Files beside its own whose keys fill in `${VAR}`.
-    pub variable_files: Vec<String>,
     /// Only a comment or a build label says what it is.
     pub is_marked: bool,
     /// It is the version of another cluster than the one that stores its object.
@@ -64,7 +62,7 @@ pub struct Exempt {
 
 #[derive(Clone)]
 pub struct TableExemption {
-    owner: Arc<System>,
+    owner: SystemId,
     table: usize,
     reason: String,
 }
@@ -87,19 +85,19 @@ pub struct Found {
     pub is_carrier: bool,
 }
 
-pub fn find(catalog: &Catalog, document: Input<'_>) -> Found {
+pub fn find(catalog: &Catalog, input: Input<'_>) -> Found {
     let mut finder =
-        Finder { catalog, document, pins: Vec::new(), unread: unread::Unread::default(), searches: Cell::new(0) };
+        Finder { catalog, input, pins: Vec::new(), unread: unread::UnreadParts::default(), searches: Cell::new(0) };
     finder.add_fields();
     let mut has_sighting = false;
-    let is_carrier = carriers::read(document, &mut |sighting| {
+    let is_carrier = carriers::read(input, &mut |sighting| {
         has_sighting = true;
         finder.add(&sighting);
     });
     finder.pins.extend(finder.unread.into_pins());
-    let health = LazyCell::new(|| carriers::health(document.object));
+    let health = LazyCell::new(|| carriers::health(input.object));
     for pin in &mut finder.pins {
-        pin.places.extend(carriers::destination(document.object));
+        pin.places.extend(carriers::destination(input.object));
         pin.status.health = *health;
     }
     Found { is_carrier: is_carrier || has_sighting || !finder.pins.is_empty(), pins: finder.pins }
@@ -120,11 +118,15 @@ impl Pin {
             exemptions: Vec::new(),
             bad_mount: None,
             data_version: None,
-            variable_files: Vec::new(),
             is_marked: false,
             is_remote: false,
             table_exemptions: Vec::new(),
         }
+    }
+
+    pub fn of_api_server(version: &Version) -> Option<Self> {
+        let written = Written { text: version.to_string(), form: Form::Text, at: Default::default() };
+        Some(Self::new(&Catalog::kubernetes()?, written, Scale::Own(None), Basis::Field))
     }
 
     /// Helm and kustomize print a number as YAML has read it, so in a tag it means that. Elsewhere it is a mistake.
@@ -163,8 +165,7 @@ impl Pin {
 
     /// Why a table does not hold for it.
     pub fn exemption_from(&self, table: Table<'_>) -> Option<&str> {
-        let lift =
-            self.table_exemptions.iter().find(|it| Arc::ptr_eq(&it.owner, table.owner) && it.table == table.index);
+        let lift = self.table_exemptions.iter().find(|it| it.owner == table.owner.id && it.table == table.index);
         lift.map(|lift| lift.reason.as_str())
     }
 
@@ -178,15 +179,15 @@ impl Pin {
         self.places.iter().any(|(sort, own)| other.places.iter().any(|place| place.0 == *sort && place.1 != *own))
     }
 
-    /// Some of its values cannot be seen. That matters if a tag in them would name another series than the chart.
-    pub fn doubt_values(&mut self) {
-        if matches!(&self.scale, Scale::Chart(chart) if chart.is_mapped() && !chart.tags.is_empty()) {
-            self.basis = Basis::ChartOrHiddenTag;
-        }
+    /// A cluster has one of most systems, but any number of databases and custom resources.
+    pub fn is_one_of_many(&self, holder: &Object) -> bool {
+        let spec = &self.system.spec;
+        let is_own_kind = spec.resources.iter().any(|field| field.resource.kind == holder.kind());
+        spec.builds.is_empty() && spec.projects.is_empty() && (spec.data.is_some() || is_own_kind)
     }
 
     pub fn is_written_like(&self, other: &Self) -> bool {
-        (self.system.name(), self.written.form, &self.written.text)
-            == (other.system.name(), other.written.form, &other.written.text)
+        (self.system.id, self.written.form, &self.written.text)
+            == (other.system.id, other.written.form, &other.written.text)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Basis, Pin};
-use crate::carriers::{Form, Spot, Written};
+use crate::carriers::{FieldRef, Form, Written};
 use crate::catalog::{Catalog, Scale, System};
 use crate::digest::sha256_hex;
 
@@ -16,30 +16,30 @@ const KEY_PARTS: [&str; 4] = ["mage", "tag", "Tag", "version"];
 
 /// By the name of the system.
 #[derive(Default)]
-pub struct Unread(IndexMap<String, Pin>);
+pub struct UnreadParts(IndexMap<String, Pin>);
 
-impl Unread {
+impl UnreadParts {
     /// For each system whose image the text names.
-    pub fn add_text(&mut self, catalog: &Catalog, text: &str, spot: &Spot) {
+    pub fn add_text(&mut self, catalog: &Catalog, text: &str, at: &FieldRef) {
         let is_named = |system: &&Arc<System>| {
             let mut repositories = system.spec.images.iter().flat_map(|image| &image.repositories);
             repositories.any(|it| it.as_str().split('/').all(|segment| segment == "*" || text.contains(segment)))
         };
-        self.add_versions(catalog.systems().filter(is_named), text, spot);
+        self.add_versions(catalog.systems().filter(is_named), text, at);
     }
 
     /// Only the entries of the text that may hold a version count.
-    pub fn add_versions<'a>(&mut self, systems: impl IntoIterator<Item = &'a Arc<System>>, text: &str, spot: &Spot) {
+    pub fn add_versions<'a>(&mut self, systems: impl IntoIterator<Item = &'a Arc<System>>, text: &str, at: &FieldRef) {
         let entries = text.split("\\n").flat_map(|line| line.split(','));
         let versions: String = entries.filter(|entry| KEY_PARTS.iter().any(|part| entry.contains(part))).collect();
         if !versions.is_empty() {
-            systems.into_iter().for_each(|system| self.add(system, &versions, spot));
+            systems.into_iter().for_each(|system| self.add(system, &versions, at));
         }
     }
 
-    pub fn add(&mut self, system: &Arc<System>, text: &str, spot: &Spot) {
+    pub fn add(&mut self, system: &Arc<System>, text: &str, at: &FieldRef) {
         let pin = self.0.entry(system.name().to_owned()).or_insert_with(|| {
-            let written = Written { text: String::new(), form: Form::Unread, spot: spot.clone() };
+            let written = Written { text: String::new(), form: Form::Unread, at: at.clone() };
             Pin { slot: format!("unread {}", system.name()), ..Pin::new(system, written, Scale::Own(None), Basis::Tag) }
         });
         pin.written.text = sha256_hex(format!("{}{text}", pin.written.text).as_bytes(), DIGITS);

@@ -10,7 +10,7 @@ use crate::object::{FieldPath, Segment};
 use crate::text::quoted;
 
 /// The keys under which settings are merged key by key. The others are lists, which add up.
-const MERGED_KEYS: [&str; 5] = ["mode", "guards", "parameters", "severities", "forbidOverrides"];
+const MERGED_KEYS: [&str; 6] = ["mode", "guards", "parameters", "severities", "forbidOverrides", "environments"];
 
 /// For each key its claims, of which the last wins. A preset claims with no name, since replacing what it says is no conflict.
 #[derive(Debug, Default)]

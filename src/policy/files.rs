@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Policy, invalid};
 use crate::finding::Finding;
 use crate::object::{FieldPath, Segment};
 use crate::policy::format::{GATE_POLICY, TEST_SUITE};
-use crate::source::{self, Document, Listing, LoadError, Locator, Place, Unreadable};
+use crate::source::{self, Document, Listing, LoadError, Place, Unreadable};
 
 const DEFAULT_FILE: &str = ".skewgate.yaml";
 
@@ -24,26 +25,26 @@ pub struct PolicyFiles {
     pub presets: Vec<String>,
     pub policies: Vec<Policy>,
     /// Where each of those is written.
-    manifests: Vec<Document>,
+    documents: Vec<Arc<Document>>,
     /// Of the bytes that the policies were last reloaded from.
     fingerprint: Option<u64>,
 }
 
 impl PolicyFiles {
     pub fn load(paths: Vec<PathBuf>, presets: Vec<String>) -> Result<Self, LoadError> {
-        let (policies, manifests) = load(&paths)?;
-        Ok(Self { policies, manifests, paths, presets, fingerprint: None })
+        let (policies, documents) = load(&paths)?;
+        Ok(Self { policies, documents, paths, presets, fingerprint: None })
     }
 
     /// Those that were read from this file or folder.
     pub(super) fn under(&self, path: &Path) -> impl Iterator<Item = &Policy> {
-        let read = self.policies.iter().zip(&self.manifests);
-        read.filter(move |(_, manifest)| manifest.source.file.path.starts_with(path)).map(|(policy, _)| policy)
+        let read = self.policies.iter().zip(&self.documents);
+        read.filter(move |(_, document)| document.source.file.path.starts_with(path)).map(|(policy, _)| policy)
     }
 
     /// The place of a key under `spec`, or of its nearest parent. Without that policy, the first stands in.
     pub fn place_of(&self, policy: Option<&str>, key: &FieldPath) -> Option<Place> {
-        let manifest = self.manifests.iter().find(|it| it.object.name() == policy).or(self.manifests.first())?;
+        let document = self.documents.iter().find(|it| it.object.name() == policy).or(self.documents.first())?;
         // Rules and systems are known by name, and written in a list.
         let key = match &key[..] {
             [Segment::Key(list), Segment::Key(name)] if list == "rules" || list == "systems" => {
@@ -51,7 +52,7 @@ impl PolicyFiles {
             }
             _ => key.clone(),
         };
-        Locator::default().locate(manifest, Some(&manifest.object.locate(&FieldPath::from("spec").join(&key))))
+        document.place_of(&document.object.locate(&FieldPath::from("spec").join(&key)))
     }
 
     /// Whether the policies changed. Standard input cannot be read again, so then nothing is.
@@ -63,49 +64,46 @@ impl PolicyFiles {
         if fingerprint == self.fingerprint {
             return Ok(false);
         }
-        let (policies, manifests) = load(&self.paths)?;
+        let (policies, documents) = load(&self.paths)?;
         let before = std::mem::replace(&mut self.policies, policies);
-        self.manifests = manifests;
+        self.documents = documents;
         self.fingerprint = fingerprint;
         Ok(before != self.policies)
     }
 }
 
 /// Anything in these paths that is not a sound GatePolicy is an error, with its position.
-fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Document>), LoadError> {
+fn load(paths: &[PathBuf]) -> Result<(Vec<Policy>, Vec<Arc<Document>>), LoadError> {
     let loaded = source::load(paths)?;
-    let dropped = loaded
-        .remarks
-        .iter()
-        .map(|(remark, place)| Unreadable { message: remark.to_string(), place: Some(place.clone()) });
+    let dropped =
+        loaded.remarks.iter().map(|(remark, place)| Unreadable { message: remark.to_string(), place: place.clone() });
     let mut unreadable: Vec<_> = dropped.collect();
-    let (mut policies, mut names, mut locator) = (Vec::new(), HashSet::new(), Locator::default());
+    let (mut policies, mut names) = (Vec::new(), HashSet::new());
     // Suites lie beside the policies that they test.
-    let manifests: Vec<_> =
-        loaded.manifests.iter().filter(|manifest| !manifest.object.is_a(&TEST_SUITE.kind)).collect();
-    for manifest in &manifests {
-        match read(manifest, &mut names) {
+    let documents: Vec<_> = loaded.objects.iter().filter(|document| !document.object.is_a(&TEST_SUITE.kind)).collect();
+    for document in &documents {
+        match read(document, &mut names) {
             Ok(policy) => policies.push(policy),
             Err(faults) => unreadable.extend(faults.iter().map(|fault| Unreadable {
                 message: fault.to_string(),
-                place: locator.locate(manifest, fault.field.as_ref()),
+                place: document.place_of(&fault.field.clone().unwrap_or_default()),
             })),
         }
     }
     for path in
-        paths.iter().filter(|path| !manifests.iter().any(|manifest| manifest.source.file.path.starts_with(path)))
+        paths.iter().filter(|path| !documents.iter().any(|document| document.source.file.path.starts_with(path)))
     {
         unreadable.push(Unreadable::nowhere(format!("found no GatePolicy in {}", path.display())));
     }
     if unreadable.is_empty() {
-        Ok((policies, manifests.into_iter().cloned().collect()))
+        Ok((policies, documents.into_iter().cloned().collect()))
     } else {
         Err(LoadError(unreadable))
     }
 }
 
-fn read<'a>(manifest: &'a Document, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {
-    let object = &manifest.object;
+fn read<'a>(document: &'a Document, names: &mut HashSet<Option<&'a str>>) -> Result<Policy, Vec<Finding>> {
+    let object = &document.object;
     if !object.is_a(&GATE_POLICY.kind) {
         Err(vec![invalid("kind", "a policy file may hold only objects of kind GatePolicy in skewgate.dev")])
     } else if !names.insert(object.name()) {

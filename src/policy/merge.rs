@@ -7,7 +7,7 @@ use super::claims::{Claims, Conflict};
 use super::{Policy, presets};
 use crate::object::FieldPath;
 use crate::policy::format::{
-    Exception, GuardRule, GuardSettings, Mode, POLICY_GUARD, Parameters, PolicySpec, SystemSpec,
+    EnvironmentSpec, Exception, GuardRule, GuardSettings, Mode, POLICY_GUARD, Parameters, PolicySpec, SystemSpec,
 };
 use crate::text::quoted;
 
@@ -89,6 +89,10 @@ impl Settings {
     /// Whether this system has a guard.
     pub fn has_system(&self, name: &str) -> bool {
         !(self.is_named_only && self.unnamed.contains(name))
+    }
+
+    pub fn environments(&self) -> &[EnvironmentSpec] {
+        &self.merged.environments
     }
 
     pub fn parameters(&self) -> &Parameters {

@@ -48,9 +48,9 @@ pub fn all() -> anyhow::Result<&'static [Policy]> {
 
 fn read(name: &str, text: &str) -> anyhow::Result<Policy> {
     let loaded = Loaded::read(Source::new(File::named(name), text)).map_err(LoadError::from)?;
-    let manifest = loaded.manifests.first().with_context(|| format!("the preset {name} is empty"))?;
+    let document = loaded.objects.first().with_context(|| format!("the preset {name} is empty"))?;
     let mut policy =
-        Policy::read(&manifest.object).map_err(|faults| anyhow!("the preset {name} is faulty: {faults:?}"))?;
+        Policy::read(&document.object).map_err(|faults| anyhow!("the preset {name} is faulty: {faults:?}"))?;
     // No policy conflicts with a preset, so a second copy of its system would only take memory.
     policy.written.as_object_mut().map(|spec| spec.shift_remove("systems"));
     Ok(policy)

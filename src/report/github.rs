@@ -26,7 +26,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             "::{command} {}title={}::{}{count}",
             place.unwrap_or_default(),
             entry.finding.code,
-            data(&entry.line())
+            data(&super::line(entry))
         )?;
     }
     writeln!(out, "{}", report.summary())

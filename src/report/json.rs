@@ -4,37 +4,49 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Entry, Report, headroom, outlook, reference};
+use super::{Report, reference, upgrades};
+use crate::finding::Severity;
+use crate::judge::{ChangedVersion, Entry};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut document = json!({
         "allowed": report.is_allowed(),
         "checked": report.checked,
         "judged": report.judged.len(),
-        "compared": report.compared.unwrap_or_default(),
+        "compared": report.changes.as_ref().map_or(0, |(compared, _)| *compared),
         "passedOver": report.passed_over,
         "findings": report.entries.iter().map(finding).collect::<Vec<_>>(),
     });
-    if let Some((members, headrooms)) = document.as_object_mut().zip(report.headrooms) {
-        members.insert("upgrades".into(), headrooms.iter().map(headroom::json).collect());
-    }
-    if let Some((members, outlooks)) = document.as_object_mut().zip(report.outlooks) {
-        members.insert("pins".into(), outlooks.iter().map(outlook::json).collect());
+    if let Some(members) = document.as_object_mut() {
+        members
+            .extend(report.changes.iter().map(|(_, changes)| ("changes".into(), changes.iter().map(change).collect())));
+        members.extend(upgrades::json(report));
     }
     writeln!(out, "{document:#}")
 }
 
-fn finding(Entry { finding, object, place, is_in_plain_file }: &Entry<'_>) -> Value {
+fn change(ChangedVersion { system, from, to, place, environments, findings }: &ChangedVersion) -> Value {
+    let verdict = match findings.iter().map(|finding| finding.severity).max() {
+        Some(Severity::Error) => "denied",
+        Some(Severity::Warning) => "warned",
+        _ => "allowed",
+    };
+    let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
+    json!({"system": system, "from": from, "to": to, "file": file, "line": line, "environments": environments, "verdict": verdict})
+}
+
+fn finding(Entry { finding, object, place, document, environments }: &Entry) -> Value {
     json!({
         "code": finding.code.as_str(),
         "severity": finding.severity.as_str(),
         "guard": finding.guard,
-        "object": (!is_in_plain_file).then(|| reference(*object)),
+        "object": (object.is_some() || document.is_none()).then(|| reference(object.as_deref())),
         "field": finding.field.as_ref().map(ToString::to_string),
         "message": finding.text(),
         "override": finding.override_entry,
         "file": place.as_ref().map(|place| place.file()),
         "line": place.as_ref().map(|place| place.line),
         "column": place.as_ref().map(|place| place.column),
+        "environments": environments,
     })
 }

@@ -5,17 +5,15 @@ use std::io::Write;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Entry, Report, label};
-use crate::object::Object;
+use super::{Report, label};
+use crate::judge::Entry;
 use crate::text::one_line;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
-    let address = std::ptr::from_ref::<Object>;
-    let mut by_object: HashMap<_, Vec<_>> =
-        report.judged.iter().map(|(object, _)| (address(object), Vec::new())).collect();
+    let mut by_object: HashMap<_, Vec<_>> = report.judged.iter().map(|it| (it.written_id, Vec::new())).collect();
     let mut others = Vec::new();
     for entry in &report.entries {
-        entry.object.and_then(|object| by_object.get_mut(&address(object))).unwrap_or(&mut others).push(entry);
+        entry.document.and_then(|id| by_object.get_mut(&id)).unwrap_or(&mut others).push(entry);
     }
     let mut suite = TestSuite::new("skewgate");
     for (name, value) in
@@ -23,18 +21,23 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
     {
         suite.add_property((name, value.to_string().as_str()));
     }
-    for (object, file) in &report.judged {
-        let class = file.map_or("cluster".into(), |file| file.shown.to_string_lossy());
-        suite.add_test_case(case(&label(object), &class, &by_object.remove(&address(object)).unwrap_or_default()));
+    for document in &report.judged {
+        let class =
+            if report.first_file.is_some() { document.file().shown.to_string_lossy() } else { "cluster".into() };
+        suite.add_test_case(case(
+            &label(&document.object),
+            &class,
+            &by_object.remove(&document.written_id).unwrap_or_default(),
+        ));
     }
     suite.add_test_cases((!others.is_empty()).then(|| case("input", "skewgate", &others)));
     Ok(quick_junit::Report::new("skewgate").add_test_suite(suite).serialize(out)?)
 }
 
-fn case(name: &str, class: &str, entries: &[&Entry<'_>]) -> TestCase {
-    let line = |entry: &&Entry<'_>| {
+fn case(name: &str, class: &str, entries: &[&Entry]) -> TestCase {
+    let line = |entry: &&Entry| {
         let place = entry.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-        xml_text(&format!("{place}{}: {}", entry.finding.severity.as_str(), entry.line()))
+        xml_text(&format!("{place}{}: {}", entry.finding.severity.as_str(), super::line(entry)))
     };
     let text = entries.iter().map(line).collect::<Vec<_>>().join("\n");
     let mut case = TestCase::new(xml_text(name), TestCaseStatus::success());

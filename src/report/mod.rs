@@ -1,17 +1,16 @@
 //! Renderings of what a check found.
 
 mod github;
-mod headroom;
 mod json;
 mod junit;
 pub mod objects;
-mod outlook;
 pub mod plan;
 pub mod renovate;
 pub mod route;
 mod sarif;
 pub mod systems;
 pub mod text;
+mod upgrades;
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -20,15 +19,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+use crate::build::Environment;
 use crate::finding::{Code, Finding, Severity};
-use crate::judge::{Coverage, Engine, Verdict};
+use crate::judge::{ChangedVersion, Engine, Entry, Outcome};
 use crate::object::Object;
-use crate::offline::audit::Audit;
-use crate::offline::headroom::Headroom;
-use crate::offline::pins::{Outcome, PlacedFinding};
-use crate::offline::stock::outlook::UpgradeStatus;
-use crate::source::{File, Loaded, Locator, Place, Unreadable};
-use crate::text::{brief, count};
+use crate::plan::status::UpgradeStatus;
+use crate::source::{Document, File, Loaded, Unreadable};
+use crate::text::{brief, count, some_of};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -45,90 +42,46 @@ pub enum Format {
 }
 
 pub struct Report<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<Entry>,
     /// Objects read.
     pub checked: usize,
-    /// Those that some rule is about, and their files.
-    pub judged: Vec<(&'a Object, Option<&'a File>)>,
+    /// Those that some rule is about.
+    pub judged: Vec<Arc<Document>>,
     /// Files and documents that are not Kubernetes objects.
     pub passed_over: usize,
-    /// How many versions were compared with an old one. Only for a check.
-    pub compared: Option<usize>,
     /// Stands in where a format needs a file and a finding has none.
-    pub first_file: Option<&'a File>,
-    /// Only for an audit.
-    pub headrooms: Option<&'a [Headroom]>,
-    pub outlooks: Option<&'a [UpgradeStatus]>,
+    pub first_file: Option<File>,
+    pub environments: Vec<&'a Environment>,
+    /// For a check: how many versions were compared with an old one, and those that changed.
+    pub changes: Option<(usize, Vec<ChangedVersion>)>,
+    /// For an audit.
+    pub statuses: Option<Vec<UpgradeStatus>>,
 }
 
-/// A finding and where it points.
-pub struct Entry<'a> {
-    pub finding: Finding,
-    pub object: Option<&'a Object>,
-    pub place: Option<Place>,
-    /// It is about a version in a file that holds no object.
-    pub is_in_plain_file: bool,
-}
-
-impl<'a> Report<'a> {
-    /// Takes one verdict for each manifest. `remarks` are about no one object.
-    pub fn new(engine: &Engine, loaded: &'a Loaded, verdicts: Vec<Verdict>, remarks: Vec<Finding>) -> Self {
-        let guarded =
-            loaded.manifests.iter().zip(&verdicts).filter(|(_, verdict)| verdict.coverage == Coverage::Judged);
-        let judged = guarded.map(|(manifest, _)| (&*manifest.object, Some(&manifest.source.file))).collect();
+impl Report<'_> {
+    /// The findings come in the order of the objects that were loaded, after the remarks that have a place.
+    pub fn new(engine: &Engine, loaded: &Loaded, outcome: Outcome) -> Self {
         let overrides = loaded.overrides();
-        let remark = |finding, place| Some(Entry::new(engine.settle(finding, None, Some(&overrides))?, None, place));
-        let mut entries: Vec<_> =
-            loaded.remarks.iter().cloned().filter_map(|(it, place)| remark(it, Some(place))).collect();
-        let mut locator = Locator::default();
-        for (manifest, verdict) in loaded.manifests.iter().zip(verdicts) {
-            for finding in verdict.findings {
-                let place = locator.locate(manifest, finding.field.as_ref());
-                entries.push(Entry::new(finding, Some(&manifest.object), place));
-            }
-        }
-        entries.extend(remarks.into_iter().filter_map(|finding| remark(finding, None)));
+        let remarks = loaded.remarks.iter().cloned();
+        let remarks =
+            remarks.filter_map(|(it, place)| Some(Entry::new(engine.apply_policy(it, None, Some(&overrides))?, place)));
+        let mut entries = Vec::from_iter(remarks.chain(outcome.entries.into_values()));
+        let order: HashMap<_, _> = loaded.objects.iter().map(|it| it.id).zip(1..).collect();
+        entries.sort_by_key(|entry| match (&entry.object, &entry.place) {
+            (None, Some(_)) => 0,
+            _ => entry.document.and_then(|id| order.get(&id)).copied().unwrap_or(usize::MAX),
+        });
+        let mut judged = Vec::from_iter(outcome.judged.into_values());
+        judged.sort_by_key(|it| order.get(&it.written_id).copied().unwrap_or(usize::MAX));
         Self {
             entries,
-            checked: loaded.manifests.len(),
+            checked: loaded.objects.len() + judged.iter().filter(|it| !order.contains_key(&it.written_id)).count(),
             judged,
             passed_over: loaded.passed_over,
-            compared: None,
-            first_file: loaded.manifests.first().or(loaded.others.first()).map(|first| &first.source.file),
-            headrooms: None,
-            outlooks: None,
-        }
-    }
-
-    /// Adds what was found about versions, each among the findings on its object.
-    pub fn with_pins(mut self, pins: &'a Outcome, loaded: &Loaded) -> Self {
-        self.entries.extend(pins.findings.iter().map(|PlacedFinding { finding, manifest, place }| Entry {
-            is_in_plain_file: !manifest.is_object,
-            ..Entry::new(finding.clone(), manifest.is_object.then_some(&manifest.object), place.clone())
-        }));
-        let objects = loaded.manifests.iter().map(|manifest| Arc::as_ptr(&manifest.object));
-        let order: HashMap<_, _> = objects.zip(1..).collect();
-        self.entries.sort_by_key(|entry| match entry.object {
-            None if entry.place.is_some() => 0,
-            object => object.and_then(|it| order.get(&std::ptr::from_ref(it))).copied().unwrap_or(usize::MAX),
-        });
-        Self { compared: Some(pins.compared), ..self }
-    }
-
-    pub fn of_audit(audit: &'a Audit) -> Self {
-        let entries = audit.verdicts.iter().flat_map(|(object, verdict)| {
-            verdict.findings.iter().map(|finding| Entry::new(finding.clone(), Some(object), None))
-        });
-        let misfits = audit.misfits.iter().map(|it| Entry::new(it.finding.clone(), Some(&it.manifest.object), None));
-        Self {
-            entries: entries.chain(misfits).collect(),
-            checked: audit.read,
-            judged: audit.verdicts.iter().map(|(object, _)| (&**object, None)).collect(),
-            passed_over: 0,
-            compared: None,
-            first_file: None,
-            headrooms: Some(&audit.headrooms),
-            outlooks: Some(&audit.outlooks),
+            first_file: loaded.objects.first().map(|first| first.file().clone()),
+            environments: Vec::new(),
+            changes: Some((outcome.compared.len(), outcome.changes.into_values().collect())),
+            statuses: None,
         }
     }
 
@@ -136,7 +89,7 @@ impl<'a> Report<'a> {
     pub fn add_unreadable(&mut self, faults: &[Unreadable]) {
         for Unreadable { message, place } in faults {
             let finding = Finding::new(Severity::Error, Code::InputUnreadable, None, message.clone());
-            self.entries.push(Entry::new(finding, None, place.clone()));
+            self.entries.push(Entry::new(finding, place.clone()));
         }
     }
 
@@ -146,7 +99,8 @@ impl<'a> Report<'a> {
 
     /// An error that was let through stays a warning, or there would be no way through.
     pub fn promote_warnings(&mut self) {
-        for Entry { finding, .. } in &mut self.entries {
+        let of_changes = self.changes.iter_mut().flat_map(|(_, changes)| changes).flat_map(|it| &mut it.findings);
+        for finding in self.entries.iter_mut().map(|entry| &mut entry.finding).chain(of_changes) {
             if finding.severity == Severity::Warning && finding.waiver.is_none() {
                 finding.severity = Severity::Error;
             }
@@ -165,13 +119,20 @@ impl<'a> Report<'a> {
     }
 
     /// For people to read: a note that is repeated stands once, with how often it came.
-    fn folded(&self) -> impl Iterator<Item = (&Entry<'a>, usize)> {
+    fn folded(&self) -> impl Iterator<Item = (&Entry, usize)> {
         let mut distinct = IndexMap::new();
         for (index, entry) in self.entries.iter().enumerate() {
             let key = if entry.finding.severity == Severity::Note { Ok(entry.finding.to_string()) } else { Err(index) };
             distinct.entry(key).or_insert((entry, 0)).1 += 1;
         }
         distinct.into_values()
+    }
+
+    /// The environments of an entry, where there are several to tell apart.
+    fn whereabouts(&self, entry: &Entry) -> Option<String> {
+        let is_news = self.environments.iter().filter_map(|it| it.shown_name()).nth(1).is_some()
+            && !entry.environments.is_empty();
+        is_news.then(|| format!("in {}", some_of(entry.environments.iter().map(|name| brief(name)), ", ")))
     }
 
     fn summary(&self) -> String {
@@ -182,7 +143,9 @@ impl<'a> Report<'a> {
             documents => format!(", {} passed over", count(documents as u64, "other document")),
         };
         let compared = self
-            .compared
+            .changes
+            .as_ref()
+            .map(|(compared, _)| *compared)
             .filter(|pins| *pins > 0 || self.judged.is_empty())
             .map(|pins| format!(", {} compared", count(pins as u64, "version")))
             .unwrap_or_default();
@@ -208,15 +171,12 @@ impl<'a> Report<'a> {
     }
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(finding: Finding, object: Option<&'a Object>, place: Option<Place>) -> Self {
-        Self { finding, object, place, is_in_plain_file: false }
-    }
-
-    /// The finding on one line, after the object that it is about.
-    fn line(&self) -> String {
-        self.object.map_or_else(|| self.finding.to_string(), |object| format!("{}: {}", label(object), self.finding))
-    }
+/// The finding on one line, after the object that it is about.
+fn line(entry: &Entry) -> String {
+    entry
+        .object
+        .as_ref()
+        .map_or_else(|| entry.finding.to_string(), |object| format!("{}: {}", label(object), entry.finding))
 }
 
 /// `Kind name in namespace`

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::offline::stock::itinerary::Stop;
+use crate::plan::itinerary::RouteStep;
 use crate::rules::version::Version;
 use crate::text::{count, one_line};
 
@@ -13,11 +13,11 @@ pub struct Route<'a> {
     pub to: &'a Version,
     pub component: &'static str,
     /// Or why there is no route.
-    pub stops: Result<Vec<Stop>, String>,
+    pub stops: Result<Vec<RouteStep>, String>,
 }
 
 pub fn write_json(route: &Route<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let step = |Stop { component, to, reason, places, caveats }: &Stop| match reason {
+    let step = |RouteStep { component, to, reason, places, caveats }: &RouteStep| match reason {
         Some(reason) => {
             json!({"component": component, "to": to, "reason": reason, "files": places, "warnings": caveats})
         }
@@ -36,7 +36,7 @@ pub fn write_text(route: &Route<'_>, out: &mut dyn Write) -> io::Result<()> {
         Err(reason) => return writeln!(out, "{from} -> {to}: no route: {reason}"),
     };
     writeln!(out, "{from} -> {to}: {}", count(steps.len() as u64, "step"))?;
-    for (number, Stop { component, to, reason, places, caveats }) in (1..).zip(steps) {
+    for (number, RouteStep { component, to, reason, places, caveats }) in (1..).zip(steps) {
         writeln!(
             out,
             "{number:>3}. {component} to {to}{}",

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Entry, Report, label};
+use super::{Report, label};
+use crate::judge::Entry;
 use crate::source::{File, Place};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -16,23 +17,24 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let run = json!({
         "tool": {"driver": {"name": "skewgate", "version": env!("CARGO_PKG_VERSION"), "rules": Value::from_iter(rules)}},
         "columnKind": "unicodeCodePoints",
-        "results": Value::from_iter(report.entries.iter().map(|entry| result(entry, report.first_file))),
+        "results": Value::from_iter(report.entries.iter().map(|entry| result(entry, report.first_file.as_ref()))),
         "properties": {"checked": report.checked, "judged": report.judged.len(), "passedOver": report.passed_over},
     });
     let schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
     writeln!(out, "{:#}", json!({"$schema": schema, "version": "2.1.0", "runs": [run]}))
 }
 
-fn result(entry: &Entry<'_>, first_file: Option<&File>) -> Value {
+fn result(entry: &Entry, first_file: Option<&File>) -> Value {
     // GitHub refuses the whole file if one result has no physical location.
     let anywhere = || json!({"artifactLocation": {"uri": uri(&first_file.map_or("cluster".into(), |file| file.bare_shown()))}, "region": {"startLine": 1}});
     let physical = Some(("physicalLocation", entry.place.as_ref().map_or_else(anywhere, physical_location)));
-    let logical = entry.object.map(|object| ("logicalLocations", json!([{"name": label(object), "kind": "resource"}])));
+    let logical =
+        entry.object.as_ref().map(|object| ("logicalLocations", json!([{"name": label(object), "kind": "resource"}])));
     json!({
         "ruleId": entry.finding.code.as_str(),
         "level": entry.finding.severity.as_str(),
         // In a message, `[text](target)` would be a link.
-        "message": {"text": entry.line().replace("](", "] (")},
+        "message": {"text": super::line(entry).replace("](", "] (")},
         "locations": [Value::from_iter(physical.into_iter().chain(logical))],
     })
 }

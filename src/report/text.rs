@@ -4,21 +4,21 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Entry, Report};
+use super::Report;
 use crate::finding::Severity;
+use crate::judge::Entry;
 use crate::source::{Place, Unreadable};
 use crate::text::{brief, is_unsafe_to_print, one_line};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_entries(report, out)?;
-    super::headroom::write_text(report.headrooms.unwrap_or_default(), out)?;
-    super::outlook::write_text(report.outlooks.unwrap_or_default(), out)?;
+    super::upgrades::write_text(report, out)?;
     writeln!(out, "{}", report.summary())
 }
 
 pub fn write_entries(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     report.folded().try_for_each(|(entry, times)| match times {
-        1 => writeln!(out, "{}\n", render_entry(entry)),
+        1 => writeln!(out, "{}\n", render_entry(entry, report.whereabouts(entry))),
         _ => {
             let first = entry.place.as_ref().map(|place| format!(", first at {}", one_line(&place.to_string())));
             let title = format!("{} ({times} times{})", entry.finding, first.unwrap_or_default());
@@ -32,14 +32,18 @@ pub fn write_unreadable(unreadable: &Unreadable, out: &mut dyn Write) -> io::Res
     writeln!(out, "{}\n", render(group, unreadable.place.as_ref(), None))
 }
 
-fn render_entry(Entry { finding, object, place, .. }: &Entry<'_>) -> String {
+fn render_entry(Entry { finding, object, place, .. }: &Entry, whereabouts: Option<String>) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let label = object.map(super::label);
-    render(Group::with_title(level.primary_title(finding.to_string())), place.as_ref(), label)
+    let text = render(
+        Group::with_title(level.primary_title(finding.to_string())),
+        place.as_ref(),
+        object.as_deref().map(super::label),
+    );
+    whereabouts.map_or(text.clone(), |whereabouts| format!("{text}\n  = {whereabouts}"))
 }
 
 fn render<'a>(group: Group<'a>, place: Option<&'a Place>, label: Option<String>) -> String {

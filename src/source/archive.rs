@@ -1,15 +1,16 @@
 //! The commits before the base, read only as far as somebody asks.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use k8s_openapi::jiff::Timestamp;
 
-use super::files::has_manifest_ending;
+use super::files::Store;
+use super::listing::is_listed;
 use super::log::{Blob, Commit};
-use super::{Base, Document, File, History, Listing, Loaded, kustomization};
+use super::{Base, Contents, File, Files, KUSTOMIZATION_NAMES, Source};
 
 /// How many commits before the base are searched.
 pub const DEPTH: usize = 5000;
@@ -19,11 +20,9 @@ const MAX_NEIGHBOURS: usize = 40;
 pub struct Archive<'a> {
     base: &'a Base,
     bounds: OnceCell<Bounds>,
-    changes: RefCell<HashMap<Request, Rc<(Loaded, History)>>>,
+    /// Commits share most of their files.
+    read: Mutex<HashMap<Blob, Arc<Contents>>>,
 }
-
-/// A commit, and what is read of it.
-type Request = (String, BTreeSet<PathBuf>, Reach);
 
 #[derive(Clone, Copy)]
 struct Bounds {
@@ -32,28 +31,40 @@ struct Bounds {
     newest: i64,
 }
 
-/// What is read of a commit.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Reach {
-    /// Some files, and those beside them.
-    Near,
-    /// All that it changes too.
-    Whole,
+/// Gives the files of a commit that a kustomization names, such as patches. Other kustomizations stay out of view.
+struct CommitStore<'a> {
+    base: &'a Base,
+    commit: String,
+    read: &'a Mutex<HashMap<Blob, Arc<Contents>>>,
+}
+
+impl CommitStore<'_> {
+    fn read_all(&self, blobs: Vec<Blob>) -> anyhow::Result<Vec<Arc<Contents>>> {
+        let Ok(mut read) = self.read.lock() else { return Ok(Vec::new()) };
+        let unread = Vec::from_iter(blobs.iter().filter(|blob| !read.contains_key(blob)).cloned());
+        for (bytes, blob) in self.base.repository.read_blobs(&unread)?.into_iter().zip(unread) {
+            let contents = Contents::of(Source::new(File::below(Path::new(""), &blob.path), bytes));
+            read.insert(blob, contents.into());
+        }
+        Ok(blobs.iter().filter_map(|blob| read.get(blob).cloned()).collect())
+    }
+}
+
+impl Store for CommitStore<'_> {
+    fn open(&self, key: &Path) -> Option<Arc<Contents>> {
+        let is_named = key.extension().is_some() && !KUSTOMIZATION_NAMES.iter().any(|name| key.ends_with(name));
+        let blobs = self.base.repository.blobs_at(&self.commit, [is_named.then(|| key.to_owned())?]);
+        self.read_all(blobs.ok()?).ok()?.pop()
+    }
 }
 
 impl<'a> Archive<'a> {
     pub fn new(base: &'a Base) -> Self {
-        Self { base, bounds: OnceCell::new(), changes: RefCell::default() }
+        Self { base, bounds: OnceCell::new(), read: Mutex::default() }
     }
 
     pub fn base_commit(&self) -> &str {
         &self.base.commit
-    }
-
-    /// Whether a document was read from the base.
-    pub fn holds(&self, manifest: &Document) -> bool {
-        std::path::absolute(self.base.scratch.path())
-            .is_ok_and(|scratch| manifest.source.file.path.starts_with(scratch))
     }
 
     pub fn is_shallow(&self) -> anyhow::Result<bool> {
@@ -89,44 +100,30 @@ impl<'a> Archive<'a> {
         self.base.repository.last_edit(from, self.bounds()?.oldest, file, &pattern)
     }
 
-    /// A commit as a change from `parent`, as far as `files` need it.
-    pub fn change(
-        &self,
-        commit: &str,
-        parent: &str,
-        files: &BTreeSet<PathBuf>,
-        reach: Reach,
-    ) -> anyhow::Result<Rc<(Loaded, History)>> {
-        let key = (commit.to_owned(), files.clone(), reach);
-        if let Some(known) = self.changes.borrow().get(&key) {
-            return Ok(known.clone());
-        }
-        let differences = match reach {
-            Reach::Near => Vec::new(),
-            Reach::Whole => self.base.repository.differences_between(parent, commit)?,
-        };
-        let changed = differences.iter().flat_map(|it| [&it.old, &it.new]).filter(|path| has_manifest_ending(path));
-        let wanted = HashSet::from_iter(files.iter().chain(changed).map(PathBuf::as_path));
-        let folder = std::path::absolute(self.base.scratch.path())?.join(self.changes.borrow().len().to_string());
-        let (new, mut old) =
-            (self.read(commit, &wanted, &folder.join("new"))?, self.read(parent, &wanted, &folder.join("old"))?);
-        let renames =
-            differences.iter().filter(|it| it.old != it.new).map(|it| (it.new.clone(), it.old.clone())).collect();
-        let old_others = std::mem::take(&mut old.others);
-        let change = Rc::new((new, History { old: old.into_all(), old_others, renames, ..History::default() }));
-        self.changes.borrow_mut().insert(key, change.clone());
-        Ok(change)
+    /// The commits up to `from` that touch these files or those beside them, newest first.
+    pub fn edits_near(&self, from: &str, files: &BTreeSet<PathBuf>) -> anyhow::Result<Vec<Commit>> {
+        self.base.repository.edits(from, self.bounds()?.oldest, folders_of(files))
     }
 
-    fn read(&self, commit: &str, wanted: &HashSet<&Path>, folder: &Path) -> anyhow::Result<Loaded> {
-        let mut blobs =
-            self.base.repository.blobs_in(commit, &wanted.iter().filter_map(|file| file.parent()).collect())?;
-        let is_needed = |blob: &Blob| wanted.contains(&*blob.path) || kustomization::is_named_so(&blob.path);
-        blobs.retain(|blob| is_needed(blob) || has_manifest_ending(&blob.path));
+    /// The files that a commit changes, each by its new path and with its old one.
+    pub fn changed_by(&self, commit: &str, parent: &str) -> anyhow::Result<HashMap<PathBuf, PathBuf>> {
+        let differences = self.base.repository.differences_between(parent, commit)?;
+        Ok(differences.into_iter().filter(|it| is_listed(&it.new)).map(|it| (it.new, it.old)).collect())
+    }
+
+    /// Some files of a commit, and those beside them.
+    pub fn files(&self, commit: &str, wanted: &BTreeSet<PathBuf>) -> anyhow::Result<Files<'_>> {
+        let mut blobs = self.base.repository.blobs_at(commit, folders_of(wanted))?;
+        blobs.retain(|blob| is_listed(&blob.path));
         let mut sizes: HashMap<_, usize> = HashMap::new();
         blobs.iter().for_each(|blob| *sizes.entry(blob.path.with_file_name("")).or_default() += 1);
-        blobs.retain(|blob| is_needed(blob) || sizes.get(&blob.path.with_file_name("")) <= Some(&MAX_NEIGHBOURS));
-        self.base.repository.write_blobs(&blobs, folder)?;
-        Ok(Listing::from(Vec::from_iter(blobs.iter().map(|blob| File::below(folder, &blob.path)))).load_what_can_be().0)
+        let is_needed = |path: &Path| wanted.contains(path) || KUSTOMIZATION_NAMES.iter().any(|it| path.ends_with(it));
+        blobs.retain(|blob| is_needed(&blob.path) || sizes.get(&blob.path.with_file_name("")) <= Some(&MAX_NEIGHBOURS));
+        let store = CommitStore { base: self.base, commit: commit.to_owned(), read: &self.read };
+        Ok(Files::new(store.read_all(blobs)?, Some(Box::new(store))))
     }
+}
+
+fn folders_of(files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    files.iter().map(|file| Path::new(".").join(file).with_file_name("")).collect()
 }

@@ -1,15 +1,17 @@
-//! The objects that a change started from, read from an export of its merge base.
+//! The files that a change started from. Only those that differ from today's are exported and read again.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use tempfile::TempDir;
 
-use super::files::{RealPaths, has_manifest_ending};
+use super::allowance::Allowance;
+use super::files::{Store, is_in_chart};
 use super::git::{Difference, Repository, TreeEntry};
-use super::loading::{Broken, TEMPLATE};
-use super::{Document, Exclusions, File, Listing, Loaded, Place, kustomization, relinked};
+use super::listing::is_listed;
+use super::{Contents, Exclusions, File, Files};
 use crate::finding::{Code, Finding, Severity};
 use crate::text::brief;
 
@@ -25,21 +27,70 @@ pub struct Base {
     pub(super) scratch: TempDir,
 }
 
-/// Old objects, and what is known of where they went.
+/// Older files, and what is known of where they went.
 #[derive(Default)]
-pub struct History {
-    pub old: Vec<Document>,
-    /// Today's objects in the files that were read in the base but are not being checked. They have pasts too.
-    pub elsewhere: Vec<Document>,
-    /// As `old` and `elsewhere`, for the documents that are no objects.
-    pub old_others: Vec<Document>,
-    pub others_elsewhere: Vec<Document>,
+pub struct Earlier<'a> {
+    pub files: Files<'a>,
     /// Old paths by new.
     pub renames: HashMap<PathBuf, PathBuf>,
-    /// The same for files behind a link that was pointed elsewhere. It counts before the file's own past.
+    /// The same for files behind a link that was pointed elsewhere, as when `current` moves from `v1` to `v2`.
     pub relinked: HashMap<PathBuf, PathBuf>,
-    /// Findings about parts of the repository that could not be read.
+    /// Findings about parts that could not be read.
     pub gaps: Vec<Finding>,
+}
+
+impl<'a> Earlier<'a> {
+    /// A copy in other folders. A file was the one that has the same path below its folder.
+    pub fn copy(files: Files<'a>, today: &Files<'_>) -> Self {
+        let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
+        files.relative_paths.iter().for_each(|(key, path)| by_path.entry(path).or_default().push(key.clone()));
+        let old_key = |path| by_path.get(path).filter(|keys| keys.len() == 1)?.first().cloned();
+        let renames =
+            today.relative_paths.iter().filter_map(|(key, path)| Some((key.clone(), old_key(path)?))).collect();
+        Self { files, renames, ..Self::default() }
+    }
+
+    pub fn old_path<'p>(&'p self, key: &'p Path) -> &'p Path {
+        self.renames.get(key).map_or(key, PathBuf::as_path)
+    }
+
+    /// What today's file held.
+    pub fn of(&self, key: &Path) -> Option<Arc<Contents>> {
+        self.files.get(self.old_path(key))
+    }
+}
+
+struct BaseStore<'a> {
+    base: &'a Base,
+    tree: HashMap<&'a Path, &'a TreeEntry>,
+    changed: HashSet<&'a Path>,
+    export: PathBuf,
+    today: &'a Files<'a>,
+    allowance: Allowance,
+}
+
+impl BaseStore<'_> {
+    /// The entry of a file in a submodule is that of the submodule.
+    fn is_unchanged(&self, key: &Path) -> bool {
+        let entry = key.ancestors().find_map(|path| self.tree.get(path).filter(|it| it.is_submodule || path == key));
+        entry.is_some_and(|entry| !self.changed.contains(&*entry.path))
+    }
+}
+
+impl Store for BaseStore<'_> {
+    fn open(&self, key: &Path) -> Option<Arc<Contents>> {
+        if self.is_unchanged(key) || key.is_absolute() || key.starts_with("..") {
+            return self.today.get(key);
+        }
+        let shown = format!("{}:{}", self.base.short_commit(), key.display()).into();
+        let file = File { shown, ..File::below(&self.export, key) };
+        file.path.is_file().then(|| Contents::read(file, &self.allowance).into())
+    }
+
+    fn link_target(&self, key: &Path) -> Option<PathBuf> {
+        self.tree.get(key).filter(|entry| entry.is_link)?;
+        self.export.join(key).read_link().ok()
+    }
 }
 
 impl Base {
@@ -75,141 +126,82 @@ impl Base {
         Ok(folder)
     }
 
-    /// Reads `paths` as they are now, and whatever their objects may have been in the base.
-    pub fn compare(&self, paths: &[PathBuf], exclusions: &Exclusions) -> anyhow::Result<(Loaded, History)> {
-        let (listing, root) = (self.list(paths, exclusions)?, &self.repository.root);
-        let checked: HashSet<_> = listing.files.iter().map(|file| file.key.clone()).collect();
-        let (mut new, broken) = listing.load_what_can_be();
-
-        let Self { differences, untracked, .. } = self;
-        let changed = BTreeSet::from_iter(differences.iter().flat_map(|it| [&it.old, &it.new]).chain(untracked));
-        let tree: HashMap<_, _> = self.tree.iter().map(|entry| (entry.path.as_path(), entry)).collect();
-        let is_link =
-            |path: &&PathBuf| tree.get(path.as_path()).is_some_and(|old| old.is_link) || root.join(path).is_symlink();
-        let changed_links = Vec::from_iter(changed.iter().copied().filter(is_link));
-
-        let is_read =
-            |path: &PathBuf| has_manifest_ending(path) || kustomization::is_named_so(path) || checked.contains(path);
-        // A link may lead to a file of any name.
-        let has_links =
-            !changed_links.is_empty() || self.tree.iter().any(|entry| entry.is_link && is_read(&entry.path));
-        let export = self.export("base", |entry| has_links || is_read(&entry.path))?;
-        let relinked = relinked::old_files(root, &export, &changed_links, &checked);
-
-        // An object can have come only from its own file, from one that has changed, or from beside a new one.
-        let with_new_files: HashSet<_> =
-            checked.iter().filter(|key| !tree.contains_key(key.as_path())).filter_map(|key| key.parent()).collect();
-        let neighbours = self
-            .tree
-            .iter()
-            .map(|entry| &entry.path)
-            .filter(|path| path.parent().is_some_and(|it| with_new_files.contains(it)));
-        let is_other = |path: &&PathBuf| {
-            has_manifest_ending(path) && !checked.contains(*path) && !exclusions.names(&root.join(path))
-        };
-        let others =
-            Vec::from_iter(changed.iter().copied().chain(neighbours).chain(relinked.values()).filter(is_other));
-        let in_base =
-            |file: File| File { shown: format!("{}:{}", self.short_commit(), file.key.display()).into(), ..file };
-        let sources = existing(&export, others.iter().copied().chain(&checked)).map(in_base);
-        let (mut old, broken_before) = Listing::from(Vec::from_iter(sources)).load_what_can_be();
-        let here = Path::new(".").canonicalize()?;
-        let from_here = |file: File| File { shown: file.path.strip_prefix(&here).unwrap_or(&file.path).into(), ..file };
-        let (mut elsewhere, _) =
-            Listing::from(Vec::from_iter(existing(root, others.into_iter()).map(from_here))).load_what_can_be();
-
-        let moves = differences.iter().filter(|it| it.old != it.new);
-        let renames: HashMap<_, _> = moves.map(|it| (it.new.clone(), it.old.clone())).collect();
-        let is_same = |old: &Path, new: &Path| {
-            std::fs::read(export.join(old)).is_ok_and(|old| std::fs::read(root.join(new)).is_ok_and(|new| new == old))
-        };
-        let is_untouched = |Broken { key, .. }: &Broken| {
-            // The entry of a file in a submodule is that of the submodule.
-            let entry = key.ancestors().find_map(|path| tree.get(path).filter(|it| it.is_submodule || path == key));
-            entry.is_some_and(|entry| !changed.contains(&entry.path)) || is_same(renames.get(key).unwrap_or(key), key)
-        };
-        let old_key = |key: &PathBuf| renames.get(key).unwrap_or(key).clone();
-
-        let still_broken: HashSet<_> = broken.iter().map(|file| old_key(&file.key)).collect();
-        let mended = broken_before.iter().filter(|file| !still_broken.contains(&file.key) && !is_untouched(file));
-        let with_objects_now: HashSet<_> = new.manifests.iter().map(|it| old_key(&it.source.file.key)).collect();
-        let unread_pasts = mended.map(|file| unreadable_past(file, with_objects_now.contains(&file.key)));
-        let mut gaps = Vec::from_iter(unread_pasts.chain(self.submodules_among(&new)));
-        let unread = |(finding, _): &&(Finding, Place)| finding.code == Code::NotChecked;
-        let still_unread: HashSet<_> = new.remarks.iter().filter(unread).map(|(_, it)| &it.source.file.key).collect();
-        for (note, place) in
-            old.remarks.iter().filter(unread).filter(|(_, it)| !still_unread.contains(&it.source.file.key))
-        {
-            gaps.push(Finding { message: format!("{place}: {}", note.message), ..note.clone() });
+    /// The whole working tree, of which `paths` are checked.
+    pub fn today<'a>(&self, paths: &[PathBuf], exclusions: &'a Exclusions) -> anyhow::Result<Files<'a>> {
+        let root = &self.repository.root;
+        let changed = self.differences.iter().map(|it| &it.new).chain(&self.untracked);
+        // `.gitignore` does not keep a tracked file from being deployed.
+        let all = self.tree.iter().map(|entry| &entry.path).chain(changed).filter(|path| is_listed(path));
+        let files = Files::below(root, paths, (all.cloned().collect(), true), exclusions);
+        for file in files.listed.values().map(|it| &it.source.file) {
+            let is_outside = file.is_stdin() || (file.key.is_absolute() && file.path.exists());
+            ensure!(!is_outside, "{} is not in the repository at {}", file.shown.display(), root.display());
         }
-        let with_objects_before: HashSet<_> = old.manifests.iter().map(|it| &it.source.file.key).collect();
-        for file in broken {
-            if is_untouched(&file) {
-                let cause = &file.cause.message;
-                let message =
-                    format!("a file that this change leaves alone cannot be read, and was passed over: {cause}");
-                if file.cause.place.is_none() {
-                    gaps.push(Finding::new(Severity::Note, Code::NotChecked, None, message.clone()));
-                }
-                new.pass_over(file, message);
-            } else if !file.is_template {
-                new.add_broken(file);
-            } else if with_objects_before.contains(&old_key(&file.key)) {
-                new.add_former_manifest(file);
-            } else {
-                new.pass_over(file, TEMPLATE.to_owned());
+        Ok(files)
+    }
+
+    pub fn earlier<'a>(&'a self, today: &'a Files<'a>, exclusions: &Exclusions) -> anyhow::Result<Earlier<'a>> {
+        let root = &self.repository.root;
+        let changed: HashSet<_> = self.differences.iter().map(|it| it.old.as_path()).collect();
+        let is_exported = |path: &Path| changed.contains(path) && !exclusions.names(&root.join(path));
+        let export = self.export("changed", |entry| entry.is_link || is_exported(&entry.path))?;
+        let tree: HashMap<_, _> = self.tree.iter().map(|entry| (entry.path.as_path(), entry)).collect();
+        let gone =
+            changed.iter().copied().filter(|key| is_listed(key) && !is_in_chart(key, |it| tree.contains_key(it)));
+        let keys = BTreeSet::from_iter(today.listed.keys().map(PathBuf::as_path).chain(gone));
+        let store = BaseStore { base: self, tree, changed, export, today, allowance: Allowance::default() };
+
+        let mut files = Files::new(Vec::new(), Some(Box::new(store)));
+        files.list(keys);
+        let moves = self.differences.iter().filter(|it| it.old != it.new);
+        let renames = moves.map(|it| (it.new.clone(), it.old.clone())).collect();
+        let mut earlier = Earlier { relinked: self.relinked(&files, today), files, renames, gaps: Vec::new() };
+        earlier.gaps = self.gaps(&earlier, today);
+        Ok(earlier)
+    }
+
+    fn relinked(&self, old: &Files<'_>, today: &Files<'_>) -> HashMap<PathBuf, PathBuf> {
+        let mut old_paths = HashMap::new();
+        for link in self.tree.iter().filter(|entry| entry.is_link) {
+            let (from, to) = (old.real_path(&link.path), today.real_path(&link.path));
+            for key in if from == to { BTreeSet::new() } else { today.under(&to) } {
+                old_paths.extend(key.strip_prefix(&to).map(|rest| (key.clone(), from.join(rest))));
             }
         }
-        let (old_others, others_elsewhere) = (std::mem::take(&mut old.others), std::mem::take(&mut elsewhere.others));
-        let (old, elsewhere) = (old.into_all(), elsewhere.into_all());
-        Ok((new, History { old, elsewhere, old_others, others_elsewhere, renames, relinked, gaps }))
+        old_paths
     }
 
-    /// Each file's key is its path in the repository.
-    fn list(&self, paths: &[PathBuf], exclusions: &Exclusions) -> anyhow::Result<Listing> {
-        let (mut listing, mut real_paths, root) = (Listing::of(paths), RealPaths::default(), &self.repository.root);
-        // `.gitignore` does not keep a tracked file from being deployed.
-        let ignored = self.repository.tracked_though_ignored()?;
-        let ignored = Vec::from_iter(existing(root, ignored.iter().filter(|path| has_manifest_ending(path))));
-        for (folder, real) in
-            paths.iter().filter(|path| path.is_dir()).filter_map(|path| Some((path, path.canonicalize().ok()?)))
-        {
-            let below = ignored.iter().filter_map(|file| file.path.strip_prefix(&real).ok());
-            listing.files.extend(below.map(|key| File::below(folder, key)));
+    /// None is an error, or no change could ever mend the file.
+    fn gaps(&self, earlier: &Earlier<'_>, today: &Files<'_>) -> Vec<Finding> {
+        let gap = |message| Finding::new(Severity::Warning, Code::BaseUnreadable, None, message);
+        let mut gaps = Vec::new();
+        for Difference { old, new } in self.differences.iter().filter(|it| today.is_named(&it.new)) {
+            let now = today.listed.get(new);
+            let Some(past) = earlier.files.listed.get(old).filter(|_| now.is_none_or(|it| it.fault.is_none())) else {
+                continue;
+            };
+            if let Some(cause) = &past.fault {
+                let warning =
+                    gap(format!("the objects of a file that cannot be read in the base were judged as new: {cause}"));
+                // A template that is only removed is no news.
+                let is_news = !past.is_template() || now.is_some_and(|it| !it.documents.is_empty());
+                gaps.push(if is_news { warning } else { Finding { severity: Severity::Note, ..warning } });
+            } else if now.is_none_or(|it| it.remarks.is_empty()) {
+                let unread = past.remarks.iter().filter(|(note, _)| note.code == Code::NotChecked);
+                gaps.extend(
+                    unread.map(|(note, at)| Finding { message: format!("{at}: {}", note.message), ..note.clone() }),
+                );
+            }
         }
-        let mut listing = listing.without(exclusions);
-        for file in &mut listing.files {
-            // One that does not exist is reported when it is read.
-            let Some(real) = real_paths.of(&file.path) else { continue };
-            let key = real.strip_prefix(root).ok().filter(|_| !file.is_stdin());
-            let outside = || format!("{} is not in the repository at {}", file.shown.display(), root.display());
-            file.key = key.with_context(outside)?.to_owned();
+        let is_changed = |path: &PathBuf| self.differences.iter().any(|it| it.old == *path);
+        for TreeEntry { path, .. } in self.tree.iter().filter(|entry| entry.is_submodule && is_changed(&entry.path)) {
+            if today.listed.iter().any(|(key, it)| key.starts_with(path) && !it.documents.is_empty()) {
+                let path = brief(&path.to_string_lossy());
+                gaps.push(gap(format!(
+                    "{path} is a submodule, so its objects were judged as new; check it on its own"
+                )));
+            }
         }
-        let mut seen = HashSet::new();
-        listing.files.retain(|file| seen.insert(file.key.clone()));
-        Ok(listing)
+        gaps
     }
-
-    fn submodules_among(&self, new: &Loaded) -> impl Iterator<Item = Finding> {
-        let holds_objects =
-            |path: &Path| new.manifests.iter().any(|manifest| manifest.source.file.key.starts_with(path));
-        self.tree.iter().filter(move |entry| entry.is_submodule && holds_objects(&entry.path)).map(|entry| {
-            let path = brief(&entry.path.to_string_lossy());
-            gap(format!("{path} is a submodule, so its objects were judged as new; check it on its own"))
-        })
-    }
-}
-
-fn existing<'a>(folder: &Path, keys: impl Iterator<Item = &'a PathBuf>) -> impl Iterator<Item = File> {
-    BTreeSet::from_iter(keys).into_iter().map(|key| File::below(folder, key)).filter(|file| file.path.is_file())
-}
-
-/// Not an error, or no change could ever mend the file. A template that is only removed is no news.
-fn unreadable_past(Broken { cause, is_template, .. }: &Broken, has_objects_now: bool) -> Finding {
-    let warning = gap(format!("the objects of a file that cannot be read in the base were judged as new: {cause}"));
-    if *is_template && !has_objects_now { Finding { severity: Severity::Note, ..warning } } else { warning }
-}
-
-fn gap(message: String) -> Finding {
-    Finding::new(Severity::Warning, Code::BaseUnreadable, None, message)
 }

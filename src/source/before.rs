@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
-use super::files::{RealPaths, tidy};
 use super::git::TreeEntry;
+use super::listing::{RealPaths, tidy};
 use super::{Base, LoadError};
 use crate::text::brief;
 

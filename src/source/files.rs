@@ -1,185 +1,216 @@
-//! Turns the paths on a command line into files, and files into bytes.
+//! The files of one revision, each known by its path from their top. Builders read only through this.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use ignore::WalkBuilder;
+use indexmap::IndexMap;
+use rayon::prelude::*;
 
-use super::{Exclusions, Unreadable};
+use super::allowance::Allowance;
+use super::listing::RealPaths;
+use super::{
+    Contents, Document, Exclusions, File, KUSTOMIZATION_NAMES, Leniency, Listing, Loaded, is_repository, tidy,
+};
 
-/// The endings that kubectl reads in a folder.
-const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
-/// Above the largest charts, whose CRDs come to about 20 MiB.
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
-#[derive(Clone, Debug)]
-pub struct File {
-    /// Where it is on disk, or `-`.
-    pub path: PathBuf,
-    /// What messages call it.
-    pub shown: PathBuf,
-    /// The path by which the same file is known in an older copy of its folder.
-    pub key: PathBuf,
-    /// Nobody named it, so it may be something other than a manifest.
-    pub is_in_folder: bool,
-}
+/// Where the files come from. No path that it is given has a link in it.
+pub trait Store: Sync {
+    fn open(&self, key: &Path) -> Option<Arc<Contents>>;
 
-impl File {
-    pub fn named(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        let key = path.file_name().map_or(path.clone(), PathBuf::from);
-        Self { shown: path.clone(), path, key, is_in_folder: false }
+    fn link_target(&self, _key: &Path) -> Option<PathBuf> {
+        None
     }
 
-    pub fn below(folder: &Path, key: &Path) -> Self {
-        let path = folder.join(key);
-        Self { shown: path.clone(), path, key: key.to_owned(), is_in_folder: true }
+    /// The files under a folder that was not listed.
+    fn list(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
-
-    /// The file that a relative path in this one leads to.
-    pub fn beside(&self, relative: impl AsRef<Path>) -> Self {
-        let [path, shown, key] =
-            [&self.path, &self.shown, &self.key].map(|own| tidy(&own.with_file_name("").join(&relative)));
-        Self { path, shown, key, is_in_folder: true }
-    }
-
-    /// Its path without a leading `./`, so that two spellings of it compare equal.
-    pub fn bare_path(&self) -> &Path {
-        self.path.strip_prefix(".").unwrap_or(&self.path)
-    }
-
-    /// What messages call it, without the leading `./` that keeps code hosts from finding it.
-    pub fn bare_shown(&self) -> String {
-        self.shown.strip_prefix(".").unwrap_or(&self.shown).display().to_string()
-    }
-
-    pub fn name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-    }
-
-    /// Whether its name says that it holds Helm values.
-    pub fn is_values(&self) -> bool {
-        self.name().contains("values")
-    }
-
-    /// Whether its name says that it holds versions, and no object.
-    pub(super) fn is_known_by_name(&self) -> bool {
-        self.is_values() || ["Chart.", "helmfile", "talconfig", "talenv"].iter().any(|it| self.name().starts_with(it))
-    }
-
-    pub fn is_stdin(&self) -> bool {
-        self.path.as_os_str() == "-"
-    }
-
-    pub(super) fn read(&self) -> Result<Vec<u8>, Unreadable> {
-        let bytes = match self.is_stdin() {
-            true => read_limited(io::stdin(), 0),
-            false => std::fs::File::open(&self.path).and_then(|file| read_limited(&file, file.metadata()?.len())),
-        };
-        bytes.map_err(|error| Unreadable::nowhere(format!("cannot read {}: {error}", self.shown.display())))
-    }
-}
-
-/// Without `..`, where the path itself shows what that means.
-pub(super) fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
-            _ => tidied.push(component),
-        }
-    }
-    tidied
-}
-
-pub(super) fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(MAX_FILE_BYTES) as usize + 1);
-    if reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than {} MiB; split it", MAX_FILE_BYTES >> 20)));
-    }
-    Ok(bytes)
-}
-
-pub fn has_manifest_ending(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending == *known))
 }
 
 #[derive(Default)]
-pub struct Listing {
-    pub files: Vec<File>,
-    /// Links to folders, which kubectl does not follow either.
-    pub(super) links: usize,
-    pub(super) unreadable: Vec<Unreadable>,
+pub struct Files<'a> {
+    /// Those that a build starts from, in the order in which they were named. Others are read as they are asked for.
+    pub listed: IndexMap<PathBuf, Arc<Contents>>,
+    sorted: BTreeSet<PathBuf>,
+    /// The files and folders that were named.
+    named: HashSet<PathBuf>,
+    /// For each file that was named or found in a folder that was, its path from there.
+    pub(super) relative_paths: HashMap<PathBuf, PathBuf>,
+    /// About those that could not even be listed.
+    unlisted: Loaded,
+    store: Option<Box<dyn Store + 'a>>,
+    opened: Mutex<HashMap<PathBuf, Option<Arc<Contents>>>>,
+    real_paths: Mutex<HashMap<PathBuf, PathBuf>>,
 }
 
-impl Listing {
-    pub fn of(paths: &[PathBuf]) -> Self {
-        let mut listing = Self::default();
-        for path in paths {
-            match File::named(path) {
-                file if file.is_stdin() || !path.is_dir() => listing.files.push(file),
-                _ => listing.walk(path),
+struct Disk<'a> {
+    top: PathBuf,
+    exclusions: &'a Exclusions,
+    allowance: Allowance,
+    is_all_listed: bool,
+}
+
+impl Store for Disk<'_> {
+    fn open(&self, key: &Path) -> Option<Arc<Contents>> {
+        let file = file_at(&self.top, key);
+        let is_there = file.path.is_file() && !self.exclusions.names(&file.path);
+        is_there.then(|| Contents::read(file, &self.allowance).into())
+    }
+
+    fn link_target(&self, key: &Path) -> Option<PathBuf> {
+        self.top.join(key).read_link().ok()
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let paths = Vec::from_iter(Some(self.top.join(folder)).filter(|path| !self.is_all_listed && path.is_dir()));
+        Listing::of(&paths).files.iter().map(|file| folder.join(&file.key)).collect()
+    }
+}
+
+/// Messages name it from the working directory, if it is under that.
+pub(super) fn file_at(top: &Path, key: &Path) -> File {
+    let path = tidy(&top.join(key));
+    let shown = std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
+    File { shown: shown.unwrap_or(path.clone()), path, key: key.to_owned(), is_in_folder: true }
+}
+
+impl<'a> Files<'a> {
+    /// Some paths, and the kustomizations in the folders above them. The top is that of their repository, or else
+    /// the nearest folder that holds them and the working directory.
+    pub fn read(paths: &[PathBuf], exclusions: &'a Exclusions) -> std::io::Result<Self> {
+        let real = Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
+        let (here, holds_all) =
+            (Path::new(".").canonicalize()?, |top: &&Path| real.iter().all(|it| it.starts_with(top)));
+        let repository = real.first().and_then(|it| it.ancestors().find(|it| is_repository(it))).filter(holds_all);
+        let top = repository.or_else(|| here.ancestors().find(holds_all)).unwrap_or(&here);
+        let above = real.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(|it| it.strip_prefix(top).ok());
+        let above = BTreeSet::from_iter(above.flat_map(|folder| KUSTOMIZATION_NAMES.map(|name| folder.join(name))));
+        Ok(Self::below(top, paths, (above, false), exclusions))
+    }
+
+    /// `more` are listed too, but not checked unless they are under one of `paths`.
+    pub(super) fn below(
+        top: &Path,
+        paths: &[PathBuf],
+        (more, is_all_listed): (BTreeSet<PathBuf>, bool),
+        exclusions: &'a Exclusions,
+    ) -> Self {
+        let (listing, mut real_paths) = (Listing::of(paths), RealPaths::default());
+        let key_of = |real: PathBuf| real.strip_prefix(top).map_or(real.clone(), Path::to_owned);
+        let folders = paths.iter().filter(|path| path.is_dir()).filter_map(|path| path.canonicalize().ok());
+        let (mut relative_paths, mut files) = (HashMap::new(), IndexMap::new());
+        // A link to another file of the repository is that file.
+        let target =
+            |path: &Path| path.is_symlink().then(|| path.canonicalize().ok())?.filter(|it| it.starts_with(top));
+        for file in listing.files {
+            let real = target(&file.path).or_else(|| real_paths.of(&file.path)).filter(|_| !file.is_stdin());
+            let key = real.map_or(file.path.clone(), key_of);
+            relative_paths.insert(key.clone(), file.key.clone());
+            files.entry(key.clone()).or_insert(File { key, ..file });
+        }
+        for key in more {
+            if !files.contains_key(&key) && top.join(&key).is_file() {
+                let key = target(&top.join(&key)).map_or(key, key_of);
+                files.entry(key).or_insert_with_key(|key| file_at(top, key));
             }
         }
-        listing
+        files.retain(|_, file| file.is_stdin() || !exclusions.names(&file.path));
+        let is_template = |file: &File| file.is_in_folder && is_in_chart(&file.key, |it| top.join(it).exists());
+        let (templates, files): (Vec<_>, Vec<_>) = files.into_values().partition(is_template);
+
+        let disk = Disk { top: top.to_owned(), exclusions, allowance: Allowance::default(), is_all_listed };
+        let contents = files.into_par_iter().map(|file| Arc::new(Contents::read(file, &disk.allowance)));
+        let named = folders.map(key_of).chain(relative_paths.keys().cloned()).collect();
+        let mut read = Self { named, relative_paths, ..Self::new(contents.collect(), Some(Box::new(disk))) };
+        let passed_over = listing.links + templates.iter().filter(|file| read.is_named(&file.key)).count();
+        read.unlisted = Loaded { passed_over, unreadable: listing.unreadable, ..Loaded::default() };
+        read
     }
 
-    pub fn without(mut self, exclusions: &Exclusions) -> Self {
-        self.files.retain(|file| file.is_stdin() || !exclusions.names(&file.path));
-        self
+    pub fn new(listed: Vec<Arc<Contents>>, store: Option<Box<dyn Store + 'a>>) -> Self {
+        let listed = IndexMap::from_iter(listed.into_iter().map(|it| (it.source.file.key.clone(), it)));
+        let named = [PathBuf::new()].into();
+        Self { sorted: listed.keys().cloned().collect(), listed, named, store, ..Self::default() }
     }
 
-    /// Changes whenever a file's name or content does.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.files.iter().for_each(|file| (&file.path, file.read().ok()).hash(&mut hasher));
-        hasher.finish()
+    /// Lists those of these files that the store has.
+    pub(super) fn list<'k>(&mut self, keys: impl IntoIterator<Item = &'k Path>) {
+        let found = Vec::from_iter(keys.into_iter().filter_map(|key| self.get(key)));
+        self.listed.extend(found.into_iter().map(|it| (it.source.file.key.clone(), it)));
+        self.sorted = self.listed.keys().cloned().collect();
     }
 
-    /// Every level, in name order, less what `.gitignore` names.
-    fn walk(&mut self, folder: &Path) {
-        let is_in_repository = folder.canonicalize().is_ok_and(|real| real.ancestors().any(is_repository));
-        let mut walk = WalkBuilder::new(folder);
-        walk.standard_filters(false).git_ignore(true).parents(is_in_repository).require_git(is_in_repository);
-        // A mounted ConfigMap keeps a second copy of its files under `..data`.
-        walk.filter_entry(|entry| {
-            entry.file_name() != ".git" && !entry.file_name().as_encoded_bytes().starts_with(b"..")
-        });
-        for entry in walk.sort_by_file_name(Ord::cmp).build() {
-            match entry {
-                Ok(entry) if entry.depth() == 0 || entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-                Ok(entry) if entry.path_is_symlink() && entry.path().is_dir() => self.links += 1,
-                Ok(entry) if has_manifest_ending(entry.path()) => {
-                    self.files.extend(entry.path().strip_prefix(folder).map(|key| File::below(folder, key)));
+    /// Whether it is under a path that was named.
+    pub fn is_named(&self, key: &Path) -> bool {
+        key.ancestors().any(|above| self.named.contains(above))
+    }
+
+    /// Of the files that were named. One that `is_patch` need not hold whole objects.
+    pub fn loaded(&self, leniency: Leniency<'_>, is_patch: impl Fn(&Path) -> bool) -> Loaded {
+        let Loaded { passed_over, unreadable, .. } = &self.unlisted;
+        let mut loaded = Loaded { passed_over: *passed_over, unreadable: unreadable.clone(), ..Loaded::default() };
+        for (key, contents) in self.listed.iter().filter(|(key, _)| self.is_named(key)) {
+            if is_patch(key) { loaded.add_sound_part(contents) } else { loaded.add(contents, leniency) }
+        }
+        loaded
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.listed.values().flat_map(|contents| &contents.documents)
+    }
+
+    pub fn get(&self, path: &Path) -> Option<Arc<Contents>> {
+        let listed = |key: &Path| self.listed.get(key).cloned();
+        listed(path).or_else(|| {
+            let key = self.real_path(path);
+            let open = |key: &PathBuf| self.store.as_ref()?.open(key);
+            listed(&key).or_else(|| self.opened.lock().ok()?.entry(key).or_insert_with_key(open).clone())
+        })
+    }
+
+    pub fn kustomization_in(&self, folder: &Path) -> Option<Arc<Contents>> {
+        KUSTOMIZATION_NAMES.iter().find_map(|name| self.get(&folder.join(name)))
+    }
+
+    /// The files under a folder, at every level and in the order of their names.
+    pub fn under(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let folder = self.real_path(folder);
+        let listed = self.sorted.range(folder.clone()..).take_while(|key| key.starts_with(&folder));
+        let unlisted = self.store.iter().filter(|_| !self.is_named(&folder)).flat_map(|store| store.list(&folder));
+        listed.filter(|key| **key != folder).cloned().chain(unlisted).collect()
+    }
+
+    /// With every link in it followed.
+    pub fn real_path(&self, path: &Path) -> PathBuf {
+        if let Some(known) = self.real_paths.lock().ok().and_then(|known| known.get(path).cloned()) {
+            return known;
+        }
+        let real = self.follow_links(PathBuf::new(), path, &mut 0);
+        self.real_paths.lock().ok().and_then(|mut known| known.insert(path.to_owned(), real.clone()));
+        real
+    }
+
+    fn follow_links(&self, mut real: PathBuf, path: &Path, followed: &mut usize) -> PathBuf {
+        for component in path.components() {
+            let next = tidy(&real.join(component));
+            let store =
+                self.store.as_ref().filter(|_| matches!(component, Component::Normal(_)) && *followed < MAX_LINKS);
+            real = match store.and_then(|store| store.link_target(&next)) {
+                Some(target) => {
+                    *followed += 1;
+                    self.follow_links(real, &target, followed)
                 }
-                Ok(_) => {}
-                // Git passes over a pattern that it cannot read, too.
-                Err(error) if !error.is_io() => {}
-                Err(error) => self.unreadable.push(Unreadable::nowhere(format!("cannot read {error}"))),
-            }
+                None => next,
+            };
         }
+        real
     }
 }
 
-impl From<Vec<File>> for Listing {
-    fn from(files: Vec<File>) -> Self {
-        Self { files, ..Self::default() }
-    }
-}
-
-pub fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
-
-/// Resolves folders, but not a link that a file itself is. Each folder is asked about once.
-#[derive(Default)]
-pub(super) struct RealPaths(std::collections::HashMap<PathBuf, Option<PathBuf>>);
-
-impl RealPaths {
-    pub fn of(&mut self, file: &Path) -> Option<PathBuf> {
-        let folder = Path::new(".").join(file.parent()?);
-        let real = self.0.entry(folder).or_insert_with_key(|folder| folder.canonicalize().ok());
-        Some(real.as_ref()?.join(file.file_name()?))
-    }
+/// Whether a file is one of a Helm chart's templates.
+pub(super) fn is_in_chart(key: &Path, exists: impl Fn(&Path) -> bool) -> bool {
+    key.ancestors().any(|folder| folder.ends_with("templates") && exists(&folder.with_file_name("Chart.yaml")))
 }

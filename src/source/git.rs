@@ -96,15 +96,7 @@ impl Repository {
     }
 
     pub fn untracked(&self) -> anyhow::Result<Vec<PathBuf>> {
-        self.list_files(&["--others"])
-    }
-
-    pub fn tracked_though_ignored(&self) -> anyhow::Result<Vec<PathBuf>> {
-        self.list_files(&["--cached", "--ignored"])
-    }
-
-    fn list_files(&self, flags: &[&str]) -> anyhow::Result<Vec<PathBuf>> {
-        let records = self.records(&[&["ls-files", "-z", "--exclude-standard"], flags].concat())?;
+        let records = self.records(&["ls-files", "-z", "--exclude-standard", "--others"])?;
         Ok(records.iter().map(|record| path(record)).collect())
     }
 

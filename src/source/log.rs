@@ -1,7 +1,6 @@
 //! Asks git about the commits before the base, along first parents.
 
-use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
@@ -17,26 +16,26 @@ pub struct Commit {
 }
 
 /// A plain file in a commit.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Blob {
     pub path: PathBuf,
     id: String,
 }
 
 /// Settings of the user's that would change what `git log` prints or follows.
-const PLAIN_LOG: [&str; 8] = [
+const PLAIN_LOG: [&str; 7] = [
     "--literal-pathspecs",
     "-c",
     "log.follow=false",
     "log",
     "--first-parent",
     "--no-show-signature",
-    "-1",
     "--format=%H %ct %P",
 ];
 
 impl Commit {
-    fn parse(output: &[u8]) -> Option<Self> {
-        let mut words = std::str::from_utf8(output).ok()?.lines().next()?.split_whitespace();
+    fn parse(line: &[u8]) -> Option<Self> {
+        let mut words = std::str::from_utf8(line).ok()?.lines().next()?.split_whitespace();
         Some(Self { id: words.next()?.into(), time: words.next()?.parse().ok()?, parent: words.next().map(Into::into) })
     }
 
@@ -48,7 +47,8 @@ impl Commit {
 impl Repository {
     /// The commit that lies `depth` before `revision`, if there are that many.
     pub fn ancestor(&self, revision: &str, depth: usize) -> anyhow::Result<Option<Commit>> {
-        let output = run(git(&self.root).args(PLAIN_LOG).args([&format!("--skip={depth}"), revision, "--"]), b"")?;
+        let output =
+            run(git(&self.root).args(PLAIN_LOG).args(["-1", &format!("--skip={depth}"), revision, "--"]), b"")?;
         Ok(Commit::parse(&output))
     }
 
@@ -61,43 +61,62 @@ impl Repository {
         pattern: &str,
     ) -> anyhow::Result<Option<Commit>> {
         let mut command = git(&self.root);
-        command.args(PLAIN_LOG).args(["-m", "--no-patch", "--no-textconv", "--no-renames", "--text", "-G", pattern]);
+        command.args(PLAIN_LOG).args([
+            "-1",
+            "-m",
+            "--no-patch",
+            "--no-textconv",
+            "--no-renames",
+            "--text",
+            "-G",
+            pattern,
+        ]);
         // A range of commits would be walked to its end before the first is printed.
         command.args(since.map(|time| format!("--max-age={time}"))).args([from, "--"]).arg(file);
         Ok(Commit::parse(&run(&mut command, b"")?))
+    }
+
+    /// The commits up to `from` that touch these paths, newest first.
+    pub fn edits(
+        &self,
+        from: &str,
+        since: Option<i64>,
+        paths: impl IntoIterator<Item = PathBuf>,
+    ) -> anyhow::Result<Vec<Commit>> {
+        let mut command = git(&self.root);
+        command.args(PLAIN_LOG).args(since.map(|time| format!("--max-age={time}"))).args([from, "--"]).args(paths);
+        Ok(run(&mut command, b"")?.split(|byte| *byte == b'\n').filter_map(Commit::parse).collect())
     }
 
     pub fn differences_between(&self, old: &str, new: &str) -> anyhow::Result<Vec<Difference>> {
         self.differences_by(&["diff-tree", "-r", "--find-renames", "--name-status", "-z", old, new, "--"])
     }
 
-    /// Those that lie directly in these folders.
-    pub fn blobs_in(&self, commit: &str, folders: &BTreeSet<&Path>) -> anyhow::Result<Vec<Blob>> {
+    /// A path that ends in a slash stands for the files directly in that folder.
+    pub fn blobs_at(&self, commit: &str, paths: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<Vec<Blob>> {
         let mut command = git(&self.root);
-        command.args(["--literal-pathspecs", "ls-tree", "-z", commit, "--"]);
-        command.args(folders.iter().map(|folder| Path::new(".").join(folder).join("")));
+        command.args(["--literal-pathspecs", "ls-tree", "-z", commit, "--"]).args(paths);
         let blob = |record: &[u8]| {
             let (head, name) = record.split_at(record.iter().position(|byte| *byte == b'\t')?);
             let id = std::str::from_utf8(head).ok().filter(|head| head.starts_with("100"))?.rsplit(' ').next()?;
-            let path = path(name.get(1..)?);
-            let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-            stays_inside.then(|| Blob { path, id: id.to_owned() })
+            Some(Blob { path: path(name.get(1..)?), id: id.to_owned() })
         };
         Ok(run(&mut command, b"")?.split(|byte| *byte == 0).filter_map(blob).collect())
     }
 
-    pub fn write_blobs(&self, blobs: &[Blob], folder: &Path) -> anyhow::Result<()> {
+    pub fn read_blobs(&self, blobs: &[Blob]) -> anyhow::Result<Vec<Vec<u8>>> {
+        if blobs.is_empty() {
+            return Ok(Vec::new());
+        }
         let ids: String = blobs.iter().flat_map(|blob| [&blob.id, "\n"]).collect();
         let output = run(git(&self.root).args(["cat-file", "--batch=%(objectsize)"]), ids.as_bytes())?;
-        let mut rest = output.as_slice();
+        let (mut rest, mut contents) = (output.as_slice(), Vec::new());
         for blob in blobs {
             let content;
             (content, rest) = split_content(rest).with_context(|| format!("git lacks {}", blob.path.display()))?;
-            let file = folder.join(&blob.path);
-            std::fs::create_dir_all(file.parent().unwrap_or(folder))?;
-            std::fs::write(file, content)?;
+            contents.push(content.to_vec());
         }
-        Ok(())
+        Ok(contents)
     }
 }
 

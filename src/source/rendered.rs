@@ -5,20 +5,19 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 
-use super::allowance::Allowance;
-use super::files::read_limited;
-use super::{File, Loaded, Source};
+use super::listing::read_limited;
+use super::{Contents, File, Files, Source};
 use crate::text::quoted;
 
-/// Runs each command in `folder`. Its output counts as one file, so each is an environment of its own.
-pub fn load(commands: &[String], folder: &Path) -> anyhow::Result<Loaded> {
-    let mut loaded = Loaded::default();
+/// Runs each command in `folder`. Its output counts as one file, whose path is the command.
+pub fn files(commands: &[String], folder: &Path) -> anyhow::Result<Files<'static>> {
+    let mut outputs = Vec::new();
     for command in commands {
         let output = run(command, folder).with_context(|| format!("cannot render with {}", quoted(command)))?;
-        let file = File { key: command.into(), ..File::named(format!("<{command}>")) };
-        loaded.append(Loaded::read_within(Source::new(file, output), &Allowance::default()));
+        let file = File { key: format!("<{command}>").into(), ..File::named(format!("<{command}>")) };
+        outputs.push(Contents::of(Source::new(file, output)).into());
     }
-    Ok(loaded)
+    Ok(Files::new(outputs, None))
 }
 
 fn run(command: &str, folder: &Path) -> anyhow::Result<Vec<u8>> {

@@ -1,9 +1,14 @@
-//! Cuts a file into documents. kubectl does this by lines, before any YAML is parsed.
+//! Cuts a text into sections, each of one syntax. kubectl does this by lines, before any YAML is parsed.
 
 use std::ops::Range;
 
 use super::tree::{Dropped, MAX_DOCUMENTS, Tree, too_many};
 use super::{Fault, json, yaml};
+
+/// A string comes from a review too, and its tree takes far more memory than its text.
+const MAX_EMBEDDED_BYTES: usize = 128 << 10;
+/// What the aliases in such a string may copy.
+const EMBEDDED_COPY_BUDGET: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Section {
@@ -44,6 +49,14 @@ pub fn split(text: &str) -> Result<Vec<Section>, Fault> {
     }
     documents.extend(rest);
     Ok(documents)
+}
+
+/// A string of YAML as JSON. `None` if it cannot be read, or is too large.
+pub fn embedded_json(text: &str) -> Option<String> {
+    let sections = split(Some(text).filter(|text| text.len() <= MAX_EMBEDDED_BYTES)?).ok()?;
+    let parse = |bytes| yaml::parse_within(text, bytes, &mut Vec::new(), EMBEDDED_COPY_BUDGET).ok();
+    let tree = sections.iter().map(|it| parse(it.bytes())).find(|tree| !tree.as_ref().is_some_and(Tree::is_null));
+    tree.map_or(Some("null".to_owned()), |tree| serde_json::to_string(&tree?).ok())
 }
 
 fn split_yaml(text: &str, mut start: usize) -> Result<Vec<Section>, Fault> {

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::finding::Code;
 use crate::object::FieldPath;
-use crate::testing::{manifests_in, objects};
+use crate::testing::{documents_in, objects};
 
 const HEAD: &str = "apiVersion: v1\nkind: Thing\n";
 
@@ -69,7 +69,7 @@ fn finds_every_object() {
         .chain([utf16([0xff, 0xfe], u16::to_le_bytes), utf16([0xfe, 0xff], u16::to_be_bytes)])
     {
         let loaded = load_bytes(&bytes).unwrap();
-        let found: Vec<_> = loaded.manifests.iter().map(|manifest| manifest.object.to_string()).collect();
+        let found: Vec<_> = loaded.objects.iter().map(|manifest| manifest.object.to_string()).collect();
         assert_eq!(
             (found, loaded.remarks.len()),
             (vec!["Thing a".into(), "Thing b".into()], 0),
@@ -88,8 +88,8 @@ fn warns_of_what_kubectl_drops_in_silence() {
     ] {
         let loaded = load_bytes(text.as_bytes()).unwrap();
         let [(finding, place)] = loaded.remarks.as_slice() else { panic!("{text}") };
-        assert_eq!((finding.code, place.line, loaded.manifests.len()), (code, line, 1), "{text}");
-        assert_eq!(loaded.manifests[0].object.at("data").json(), "2");
+        assert_eq!((finding.code, place.as_ref().unwrap().line, loaded.objects.len()), (code, line, 1), "{text}");
+        assert_eq!(loaded.objects[0].object.at("data").json(), "2");
     }
 }
 
@@ -132,8 +132,8 @@ fn locates_a_field_or_its_nearest_parent() {
         (&yaml, "spec.missing.too".into(), (9, 3, "spec")),
         (json, field, (3, 20, "1.30")),
     ] {
-        let manifests = manifests_in("a", text);
-        let place = Locator::default().locate(manifests.last().unwrap(), Some(&field)).unwrap();
+        let manifests = documents_in("a", text);
+        let place = manifests.last().unwrap().place_of(&field).unwrap();
         let excerpt = place.excerpt().unwrap();
         assert_eq!((place.line, place.column, excerpt.text.get(excerpt.span).unwrap()), expected);
     }

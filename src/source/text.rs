@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::File;
@@ -11,21 +12,10 @@ const BLOCK_BYTES: usize = 1024;
 const MAX_EXCERPT_BYTES: usize = 1000;
 const CONTEXT_BYTES: usize = 50;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Role {
-    #[default]
-    Manifest,
-    /// Its objects are partial.
-    Patch,
-    Template,
-    Kustomization,
-}
-
 #[derive(Debug)]
 pub struct Source {
     pub file: File,
-    pub(super) role: Role,
-    pub(super) text: String,
+    pub text: String,
     /// Made for the first place, so that each place costs the same however long its line is.
     index: OnceLock<Index>,
 }
@@ -71,16 +61,7 @@ impl Source {
             text.reserve_exact(1);
             text.push('\n');
         }
-        Self { file, role: Role::default(), text, index: OnceLock::new() }
-    }
-
-    pub(super) fn in_role(self, role: Role) -> Self {
-        Self { role, ..self }
-    }
-
-    /// Whether it is no fault for this file to hold something other than objects.
-    pub(super) fn may_be_other(&self) -> bool {
-        (self.file.is_in_folder || self.file.is_known_by_name()) && self.role != Role::Patch
+        Self { file, text, index: OnceLock::new() }
     }
 
     fn index(&self) -> &Index {
@@ -135,6 +116,11 @@ impl Place {
 
     pub fn file(&self) -> String {
         self.source.file.shown.display().to_string()
+    }
+
+    /// The same for all places on one line.
+    pub fn line_id(&self) -> (PathBuf, usize) {
+        (self.source.file.key.clone(), self.line)
     }
 
     /// What follows `mark` in a comment on its line, or on the line above.

@@ -10,6 +10,7 @@ use serde_json::Number;
 use super::Fault;
 
 use crate::finding::Code;
+use crate::object::Segment;
 use crate::text::quoted;
 
 /// Far above real manifests, whose deepest are CRDs at about 40 levels.
@@ -17,6 +18,8 @@ pub const MAX_DEPTH: usize = 250;
 /// In one document, keys included. A list of 1,000 Nodes has about half a million.
 pub const MAX_VALUES: usize = 1_000_000;
 
+/// For one file. One that has more needs no further proof.
+pub const MAX_REMARKS: usize = 100;
 pub const MAX_DOCUMENTS: usize = 200_000;
 
 pub fn too_many(span: Range<usize>) -> Fault {
@@ -99,6 +102,22 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// Gives the path and the bytes of each scalar. `path` is that of this tree.
+    pub fn each_scalar(&self, path: &mut Vec<Segment>, visit: &mut impl FnMut(&[Segment], &Range<usize>)) {
+        let children: Vec<_> = match &self.content {
+            Content::Mapping(members) => {
+                members.iter().map(|(key, it)| (Segment::Key(key.to_string()), &it.value)).collect()
+            }
+            Content::List(items) => items.iter().enumerate().map(|(index, it)| (Segment::Index(index), it)).collect(),
+            _ => return visit(path, &self.span),
+        };
+        for (segment, child) in children {
+            path.push(segment);
+            child.each_scalar(path, visit);
+            path.pop();
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.content, Content::Null)
     }
@@ -112,7 +131,7 @@ impl<'a> Tree<'a> {
 pub fn insert<'a>(members: &mut PlacedMembers<'a>, key: Cow<'a, str>, member: Member<'a>, dropped: &mut Dropped) {
     let span = member.key_span.clone();
     if let (index, Some(Member { is_merged: false, .. })) = members.insert_full(key, member) {
-        if dropped.len() >= super::MAX_REMARKS {
+        if dropped.len() >= MAX_REMARKS {
             return;
         }
         let key = members.get_index(index).map(|(key, _)| quoted(key)).unwrap_or_default();

@@ -14,7 +14,7 @@ use crate::rules::image::Image;
 use crate::rules::quantity::Quantity;
 use crate::rules::share::Share;
 use crate::rules::version::Version;
-use crate::source::{File, Loaded, Locator, Source};
+use crate::source::{File, Loaded, Source};
 
 /// `read` says whether it took the input. Both answers have to come up, or the inputs show nothing.
 fn feed<T: std::fmt::Debug>(quick: usize, mut make: impl FnMut(&mut Fuzzer) -> T, read: impl Fn(&T) -> bool) {
@@ -96,7 +96,7 @@ fn manifests() {
     feed(2000, make, |bytes| match Loaded::read(Source::new(File::named("a.yaml"), bytes.clone())) {
         Ok(loaded) => {
             let field = FieldPath::from("spec.rules").index(1).key("name");
-            loaded.manifests.iter().for_each(|manifest| drop(Locator::default().locate(manifest, Some(&field))));
+            loaded.objects.iter().for_each(|document| drop(document.place_of(&field)));
             true
         }
         Err(unreadable) => crate::report::text::write_unreadable(&unreadable, &mut std::io::sink()).is_err(),

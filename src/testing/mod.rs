@@ -47,13 +47,13 @@ pub fn any_json() -> impl Strategy<Value = Value> {
     })
 }
 
-pub fn manifests_in(path: &str, text: &str) -> Vec<Document> {
+pub fn documents_in(path: &str, text: &str) -> Vec<Arc<Document>> {
     let loaded = Loaded::read(Source::new(File::named(path), text));
-    loaded.unwrap_or_else(|error| panic!("{error}:\n{text}")).manifests
+    loaded.unwrap_or_else(|error| panic!("{error}:\n{text}")).objects
 }
 
 pub fn objects(text: &str) -> Vec<Arc<Object>> {
-    manifests_in("test.yaml", text).into_iter().map(|manifest| manifest.object).collect()
+    documents_in("test.yaml", text).into_iter().map(|document| document.object.clone()).collect()
 }
 
 pub fn object(value: &Value) -> Object {

@@ -83,7 +83,7 @@ impl Admission<'_> {
     }
 
     fn only(&self, finding: Finding, object: Option<&Object>) -> Verdict {
-        Verdict::judged(Vec::from_iter(self.state.engine.load().settle(finding, object, None)))
+        Verdict::judged(Vec::from_iter(self.state.engine.load().apply_policy(finding, object, None)))
     }
 
     fn respond(&self, uid: &str, verdict: &Verdict) -> AdmissionResponse {

@@ -78,8 +78,10 @@ impl AdmissionRequest {
             if object.kind().is_empty() {
                 object.assume_type(format!("{group}/{version}").trim_start_matches('/'), kind);
             }
-            if let Some(namespace) = request.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
-                object.assume_namespace(namespace, false);
+            if let Some(namespace) =
+                request.namespace.as_deref().filter(|it| !it.is_empty() && object.namespace().is_none())
+            {
+                *object = std::mem::take(object).placed(Some(namespace), false);
             }
         }
         Ok(request)

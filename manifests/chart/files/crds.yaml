@@ -1489,6 +1489,30 @@ spec:
                   - name
                   x-kubernetes-preserve-unknown-fields: true
                 description: Software whose versions are judged wherever they are written.
+              environments:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      description: What --env and the reports call it.
+                      type: string
+                    paths:
+                      description: Globs for its folders and files, from the top of the repository.
+                      type: array
+                      items:
+                        type: string
+                    kubernetes:
+                      description: Its version of Kubernetes, if no file gives that.
+                      type: string
+                      nullable: true
+                  required:
+                  - name
+                  - paths
+                  x-kubernetes-preserve-unknown-fields: true
+                description: >-
+                  Which files each cluster gets, where skewgate does not find that by itself.
+                  Only the CLI reads this.
             description: Settings for skewgate's guards, exceptions to them, and guards of your own.
             x-kubernetes-preserve-unknown-fields: true
           status:

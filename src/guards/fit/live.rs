@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{FitSide, Fitting};
+use super::{Counterparts, FitSide, Fitting};
+use crate::build::other_cluster;
 use crate::carriers::Input;
 use crate::catalog::{Catalog, Role, System, Table};
 use crate::facts::{API_SERVERS, Facts, Permission, Query, SAMPLE_SIZE, Select, Stop};
@@ -41,19 +42,23 @@ pub fn reads(catalog: &Catalog, system: &System) -> Vec<Permission> {
     queries.map(|query| Permission::list(&query.resource)).collect()
 }
 
-/// What one table says of a change to `object`.
-pub fn judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Vec<Finding>, Box<Query>> {
-    match try_judge(fitting, object, facts) {
-        Ok(findings) => Ok(findings),
-        Err(Stop::Needs(query)) => Err(query),
-        Err(Stop::Unknown(_)) => Ok(Vec::new()),
-        Err(Stop::Failed(failure)) => {
-            let message = format!("{} was not held against what it has to fit: {failure}", fitting.own.version);
-            Ok(vec![fitting.titled(Finding::warning(
-                Code::LookupFailed,
-                fitting.pin.written.spot.field.clone(),
-                message,
-            ))])
+/// The cluster that stores this object, or is about to.
+pub struct Live<'a>(pub &'a Object);
+
+impl Counterparts for Live<'_> {
+    fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Result<Vec<Finding>, Box<Query>> {
+        match try_judge(fitting, self.0, facts) {
+            Ok(findings) => Ok(findings),
+            Err(Stop::Needs(query)) => Err(query),
+            Err(Stop::Unknown(_)) => Ok(Vec::new()),
+            Err(Stop::Failed(failure)) => {
+                let message = format!("{} was not held against what it has to fit: {failure}", fitting.own.version);
+                Ok(vec![fitting.titled(Finding::warning(
+                    Code::LookupFailed,
+                    fitting.pin.written.at.field.clone(),
+                    message,
+                ))])
+            }
         }
     }
 }
@@ -61,7 +66,7 @@ pub fn judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
 fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Vec<Finding>, Stop> {
     let Fitting { catalog, table, role, .. } = *fitting;
     // A Helm release for another cluster says nothing about this one.
-    if fitting.pin.is_remote || is_for_elsewhere(object) {
+    if fitting.pin.is_remote || object.kind() == "ApplicationSet" || other_cluster(object).is_some() {
         return Ok(Vec::new());
     }
     let (stored, is_cut) = stored(catalog, table, role.opposite(), facts)?;
@@ -69,7 +74,7 @@ fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
         |it: &&Stored| role == Role::Tenant && it.object.namespace().is_some_and(|own| object.namespace() == Some(own));
     let has_neighbour = stored.iter().any(|it| is_beside(&it));
     let mut others =
-        Vec::from_iter(stored.iter().filter(|it| !has_neighbour || is_beside(it)).filter_map(Stored::party));
+        Vec::from_iter(stored.iter().filter(|it| !has_neighbour || is_beside(it)).filter_map(Stored::side));
     let other_system = catalog.get(table.name_of(role.opposite()));
     if others.is_empty() && other_system.is_none_or(|system| system.spec.is_kubernetes) {
         let versions =
@@ -77,7 +82,7 @@ fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
         others.extend(versions.map(|version| FitSide::of_api_server(version, "the cluster")));
     }
     if role == Role::Tenant {
-        return Ok(Vec::from_iter(fitting.on_one_of(&Vec::from_iter(&others))));
+        return Ok(Vec::from_iter(fitting.on_one_of(&others)));
     }
     let mut findings = Vec::from_iter(others.iter().filter_map(|tenant| fitting.against(tenant)));
     if findings.iter().any(Finding::is_error) && has_rival(fitting, facts)? {
@@ -90,18 +95,10 @@ fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
     Ok(findings)
 }
 
-fn is_for_elsewhere(object: &Object) -> bool {
-    let [server, name] = ["server", "name"].map(|key| object.at("spec.destination").get(key).str());
-    object.at("spec.kubeConfig").exists()
-        || object.kind() == "ApplicationSet"
-        || server.is_some_and(|url| !url.is_empty() && !url.starts_with("https://kubernetes.default.svc"))
-        || name.is_some_and(|name| !name.is_empty() && name != "in-cluster")
-}
-
 /// Whether the host runs more than once, as an operator may in each namespace.
 fn has_rival(fitting: &Fitting<'_>, facts: &Facts) -> Result<bool, Stop> {
     let (hosts, _) = stored(fitting.catalog, fitting.table, Role::Host, facts)?;
-    let hosts = hosts.iter().filter(|it| it.party().is_some());
+    let hosts = hosts.iter().filter(|it| it.side().is_some());
     Ok(IndexSet::<_>::from_iter(hosts.map(|it| it.object.namespace())).len() > 1)
 }
 
@@ -115,7 +112,7 @@ fn stored(catalog: &Catalog, table: Table<'_>, role: Role, facts: &Facts) -> Res
         for object in found.iter().take(SAMPLE_SIZE).map(|it| &it.object).filter(|it| !it.is_being_deleted()) {
             let pins = pins::find(catalog, Input::alone(object)).pins.into_iter();
             stored.extend(
-                pins.filter(|pin| Arc::ptr_eq(&pin.system, system)).map(|pin| Stored { pin, object: object.clone() }),
+                pins.filter(|pin| pin.system.id == system.id).map(|pin| Stored { pin, object: object.clone() }),
             );
         }
     }
@@ -123,7 +120,7 @@ fn stored(catalog: &Catalog, table: Table<'_>, role: Role, facts: &Facts) -> Res
 }
 
 impl Stored {
-    fn party(&self) -> Option<FitSide<'_>> {
+    fn side(&self) -> Option<FitSide> {
         let namespace = self.object.namespace().map(|name| format!("{}/", brief(name))).unwrap_or_default();
         let place = format!("{} {namespace}{}", self.object.kind(), brief(self.object.name().unwrap_or_default()));
         FitSide::of(&self.pin, Some(&self.pin), place)

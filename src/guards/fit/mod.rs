@@ -1,12 +1,15 @@
 //! Do the versions that result from a change go together?
 
 pub mod live;
-mod party;
 mod remedy;
+mod side;
 
-pub use self::party::FitSide;
+use indexmap::IndexMap;
+
+pub use self::side::FitSide;
 use super::version_change::by_strength;
 use crate::catalog::{Catalog, Fit, Pair, Role, Table};
+use crate::facts::{Facts, Query};
 use crate::finding::{Code, Finding, Severity, Token, Waiver};
 use crate::pins::Pin;
 use crate::rules::ladder::Strength;
@@ -19,12 +22,38 @@ pub struct Fitting<'a> {
     pub table: Table<'a>,
     pub role: Role,
     pub pin: &'a Pin,
-    pub own: &'a FitSide<'a>,
+    pub own: &'a FitSide,
+}
+
+/// Where the other side of a table is found: in a cluster, or in an environment.
+pub trait Counterparts {
+    fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Result<Vec<Finding>, Box<Query>>;
+}
+
+/// What the tables in which a pin has one of these roles say of it, if it were as `own` describes it.
+pub fn judge(
+    catalog: &Catalog,
+    own: &FitSide,
+    roles: &[Role],
+    others: &dyn Counterparts,
+    facts: &Facts,
+) -> Result<Vec<Finding>, Box<Query>> {
+    let Some(pin) = &own.pin else { return Ok(Vec::new()) };
+    let mut tables = Vec::from_iter(catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role)));
+    // Those that deny come first, in case the time runs out.
+    tables.sort_by_key(|(table, _)| !table.spec.strength.denies());
+    let mut findings = IndexMap::new();
+    for (table, role) in tables {
+        // One lookup that fails is met by every table that needs it.
+        let found = others.misfits(&Fitting { catalog, table, role, pin, own }, facts)?;
+        findings.extend(found.into_iter().map(|finding| (finding.text(), finding)));
+    }
+    Ok(findings.into_values().collect())
 }
 
 impl Fitting<'_> {
-    /// As a tenant, against the hosts that are equally near.
-    pub fn on_one_of(&self, hosts: &[&FitSide<'_>]) -> Option<Finding> {
+    /// As a tenant, against the hosts that it may run on.
+    pub fn on_one_of(&self, hosts: &[FitSide]) -> Option<Finding> {
         let findings = Vec::from_iter(hosts.iter().filter_map(|host| self.against(host)));
         let (mildest, worst) =
             (findings.iter().min_by_key(|it| it.severity)?, findings.iter().max_by_key(|it| it.severity)?);
@@ -32,14 +61,20 @@ impl Fitting<'_> {
             return findings.into_iter().next();
         }
         let places = some_of(hosts.iter().map(|host| format!("{} in {}", host.version, host.place)), " or ");
-        let message = format!("{} (it may run on {places}, so check each cluster on its own)", worst.message);
-        Some(Finding { code: Code::AmbiguousObject, severity: Severity::Warning, message, ..worst.clone() })
+        let asides = vec![format!("it may run on {places}; say which with spec.environments in a policy")];
+        Some(Finding {
+            code: Code::AmbiguousObject,
+            severity: Severity::Warning,
+            asides,
+            waiver: None,
+            ..worst.clone()
+        })
     }
 
-    pub fn against(&self, other: &FitSide<'_>) -> Option<Finding> {
+    pub fn against(&self, other: &FitSide) -> Option<Finding> {
         let (table, own) = (self.table, self.own);
-        let parties = Pair::with(self.role, own, other);
-        let (before, after) = (parties.map(|it| it.before.as_ref()), parties.map(|it| &it.version));
+        let sides = Pair::with(self.role, own, other);
+        let (before, after) = (sides.map(|it| it.before.as_ref()), sides.map(|it| &it.version));
         let beside = format!("{} {} in {}", other.title(), other.version, other.place);
         let misfit =
             match table.fit_after(before, after) {
@@ -62,16 +97,16 @@ impl Fitting<'_> {
             ),
             false => format!("{} does not fit {beside}, which {}", own.version, table.claim(misfit.row, &own.title())),
         };
-        if let Some(reason) = [own, other].iter().find_map(|party| party.pin?.exemption_from(table)) {
+        if let Some(reason) = [own, other].iter().find_map(|side| side.pin.as_ref()?.exemption_from(table)) {
             return Some(self.note(format!("{message}, but is exempt: {}", brief(reason))));
         }
         let error = Finding::error(
             Code::VersionMisfit,
-            self.pin.written.spot.field.clone(),
+            self.pin.written.at.field.clone(),
             format!("{message}; {}", remedy::of(self, other)),
         )
         .about(table.name_of(self.role.opposite()))
-        .with_token(Token::Step { old: own.text_before.to_owned(), new: self.pin.written.text.clone() })
+        .with_token(Token::Step { old: own.text_before.clone(), new: self.pin.written.text.clone() })
         .depending_on_order();
         let way = table.spec.way.as_ref().map(|way| format!("or {way}"));
         let mut finding = self.titled(by_strength(error, misfit.strength, way.as_deref()));
@@ -98,7 +133,7 @@ impl Fitting<'_> {
     }
 
     fn note(&self, message: String) -> Finding {
-        self.titled(Finding::not_checked(self.pin.written.spot.field.clone(), message))
+        self.titled(Finding::not_checked(self.pin.written.at.field.clone(), message))
     }
 
     fn titled(&self, finding: Finding) -> Finding {

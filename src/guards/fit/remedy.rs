@@ -7,7 +7,7 @@ use crate::rules::version::Version;
 /// Of Kubernetes, whose series no system has to list.
 const MINORS_AHEAD: u32 = 30;
 
-pub fn of(fitting: &Fitting<'_>, other: &FitSide<'_>) -> String {
+pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
     let (Fitting { catalog, table, role, own, .. }, title) = (*fitting, other.title());
     let system = other.system().or_else(|| catalog.get(table.name_of(role.opposite())).map(|it| &**it));
     let mut later = match system.filter(|system| !system.spec.is_kubernetes) {
@@ -19,7 +19,7 @@ pub fn of(fitting: &Fitting<'_>, other: &FitSide<'_>) -> String {
         it.owner.name() == table.owner.name()
             && it.spec.with == table.spec.with
             && (it.spec.strength.denies() || it.index == table.index)
-            && [own, other].iter().all(|party| party.pin.is_none_or(|pin| pin.exemption_from(*it).is_none()))
+            && [own, other].iter().all(|side| side.pin.as_ref().is_none_or(|pin| pin.exemption_from(*it).is_none()))
     });
     let siblings = Vec::from_iter(siblings.map(|it| (it, role.opposite())));
     let Some(needed) = route::first_fitting(&later, &siblings, &own.version) else {

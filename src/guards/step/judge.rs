@@ -45,10 +45,9 @@ impl Move<'_> {
         if is_wanted || self.old.is_some_and(|old| old.refused_mount().is_none()) {
             findings.extend(preconditions::mount(self.old, self.new));
         }
-        let (title, written) = (brief(self.new.system.title()), &self.new.written);
         for finding in &mut findings {
-            finding.title = Some(title.clone());
-            finding.subject = written.spot.field.keys_only().to_string();
+            finding.title = self.new.system.message_title();
+            finding.subject = self.new.written.at.field.keys_only().to_string();
         }
         findings
     }
@@ -66,7 +65,7 @@ impl Move<'_> {
 
     fn unreadable(&self, why: Unread) -> Option<Finding> {
         let (written, was_read) = (&self.new.written, self.old.is_some_and(|old| old.read().is_ok()));
-        let (field, text) = (written.spot.field.clone(), &written.text);
+        let (field, text) = (written.at.field.clone(), &written.text);
         let unchecked = |what: &str| {
             let message = format!("{what}, so it was not checked; use one such as v1.2.3");
             Finding::warning(Code::VersionUnreadable, field.clone(), message)
@@ -88,7 +87,9 @@ impl Move<'_> {
                     old => old.map(|_| Finding::not_checked(field, message))?,
                 }
             }
-            (Form::Absent, _) if was_read => unchecked("no version is given any more, and the newest may be taken"),
+            (Form::Absent, _) if was_read && !self.new.system.is_rule() => {
+                unchecked("no version is given any more, and the newest may be taken")
+            }
             (Form::Digest, _) if was_read => unchecked("a digest decides what runs, and names no version"),
             (Form::Absent | Form::Digest, _) => return None,
             // A bot moves such tags all day.
@@ -112,7 +113,7 @@ impl Move<'_> {
         let change = VersionChange {
             old: old.as_ref().map(|old| old.version.clone()),
             running: Vec::from_iter(old_pin.status.running.clone()),
-            ..VersionChange::to(self.new.written.spot.field.clone(), new.version.clone())
+            ..VersionChange::to(self.new.written.at.field.clone(), new.version.clone())
         };
         let is_same_system = old_pin.system.name() == system.name();
         let mut findings = Vec::new();
@@ -182,8 +183,8 @@ impl Move<'_> {
         };
         match system.spec.ladder {
             _ if is_no_move => None,
-            Some(_) => change.step(system.ladder()),
-            None => change.step_by_clauses(&system.clauses),
+            None if !system.is_rule() => change.step_by_clauses(&system.clauses),
+            _ => change.step(system.ladder()),
         }
     }
 
@@ -217,7 +218,7 @@ impl Move<'_> {
         if [old_pin, self.new].iter().any(|pin| pin.basis == Basis::ChartOrHiddenTag) {
             return Some(Doubt::HiddenValues);
         }
-        let old = old.filter(|_| old_pin.status.running.is_none())?;
+        let old = old.filter(|_| old_pin.status.running.is_none() && !self.new.system.is_rule())?;
         let counts_only_majors = self.new.system.clauses.upgrades.iter().all(|it| matches!(it.limit, Limit::Majors(_)));
         match (old_pin.basis, old.precision, old_pin.written.form) {
             (Basis::Minimum, ..) => Some(Doubt::OldMinimum),

@@ -14,7 +14,7 @@ pub fn mount(old: Option<&Pin>, new: &Pin) -> Option<Finding> {
     let had_it = old.is_some_and(|old| old.bad_mount.is_some() && old.read().is_err());
     let doubt = had_it.then_some(Doubt::OldUnreadable);
     let old = old.filter(|old| old.read().is_ok()).map(|old| old.written.text.clone()).unwrap_or_default();
-    let mut finding = Finding::error(Code::VersionUnsupported, new.written.spot.field.clone(), message)
+    let mut finding = Finding::error(Code::VersionUnsupported, new.written.at.field.clone(), message)
         .with_token(Token::Step { old, new: text.clone() });
     finding.doubt(doubt.or(mount.doubt).or(new.doubt));
     Some(finding)
@@ -31,7 +31,7 @@ pub fn data_version(change: &VersionChange, old: &Pin, new: &Pin) -> Option<Find
         let held = new.system.read_any(&written.text)?;
         let is_readable = held.series == to.series
             || (held.series < to.series && !new.system.objection(&held, to).is_some_and(|it| it.denies()));
-        (!is_readable).then(|| (held, written.spot.field.clone()))
+        (!is_readable).then(|| (held, written.at.field.clone()))
     };
     // An operator leaves it as it is when the field is removed.
     let lasting = unreadable(if new.data_version.is_some() { new } else { old });

@@ -2,7 +2,7 @@
 //! for, and the release's status the one that runs.
 
 use crate::carriers::flux;
-use crate::catalog::System;
+use crate::catalog::{Catalog, System};
 use crate::facts::{Facts, Permission, Query, Select, Shortcut, Stop};
 use crate::finding::{Code, Finding};
 use crate::object::{Change, Object, Resource};
@@ -31,14 +31,14 @@ pub fn referring_to<'f>(source: &Object, facts: &'f Facts) -> Result<Option<&'f 
 pub struct Sources<'f> {
     pub old: Option<&'f Object>,
     pub new: Option<&'f Object>,
-    /// Why the new one could not be read.
-    pub warning: Option<Finding>,
+    /// Why the new one could not be read, and the system whose chart is deployed.
+    pub warning: Option<(Finding, String)>,
 }
 
 impl<'f> Sources<'f> {
-    pub fn of(change: &Change<'_>, system: &System, facts: &'f Facts) -> Result<Self, Box<Query>> {
+    pub fn of(change: &Change<'_>, catalog: &Catalog, facts: &'f Facts) -> Result<Self, Box<Query>> {
         let is_repointed = change.object.is_a(&flux::RELEASE.kind) && change.alters(CHART_REF);
-        let Some(old) = change.old.filter(|_| is_repointed && !system.spec.charts.is_empty()) else {
+        let Some(old) = change.old.filter(|_| is_repointed) else {
             return Ok(Self::default());
         };
         let old_source = match source_query(old) {
@@ -56,10 +56,10 @@ impl<'f> Sources<'f> {
             _ => (Code::VersionUnreadable, "its new source was not found, or names no version".to_owned()),
         };
         let deployed = flux::deployed(old);
-        if system.spec.charts.iter().flat_map(|chart| &chart.names).any(|name| deployed.get("chartName").is(name)) {
+        if let Some((system, _)) = catalog.charts(&deployed.get("chartName").str().unwrap_or_default(), None).next() {
             let (title, version) = (brief(system.title()), deployed.get("chartVersion").describe());
             let message = format!("{title}: the step from chart {version} was not checked: {cause}");
-            sources.warning = Some(Finding::warning(code, CHART_REF, message));
+            sources.warning = Some((Finding::warning(code, CHART_REF, message), system.name().to_owned()));
         }
         Ok(sources)
     }

@@ -128,16 +128,16 @@ mod tests {
 
     #[test]
     fn a_pod_is_confined_to_a_group_only_if_each_of_its_terms_is() {
-        let (spot, any) = (("In", &["spot"][..]), ("Exists", &[][..]));
+        let (at, any) = (("In", &["at"][..]), ("Exists", &[][..]));
         let pod = |required: Value| json!({"affinity": {"nodeAffinity": {REQUIRED: required}}});
         let as_stored = json!({"nodeSelectorTerms": [{"matchExpressions": [{"key": "pool", "operator": "Exists"}]}]});
         for (spec, group, expected) in [
-            (pod(selector(&[spot])), &[spot, any][..], true),
-            (pod(both(Some(&selector(&[any, ("NotIn", &["a"])])), &selector(&[spot]))), &[spot], true),
+            (pod(selector(&[at])), &[at, any][..], true),
+            (pod(both(Some(&selector(&[any, ("NotIn", &["a"])])), &selector(&[at]))), &[at], true),
             (pod(as_stored), &[any], true),
-            (pod(selector(&[spot, any])), &[spot], false),
-            (pod(selector(&[("In", &["spot", "steady"])])), &[spot], false),
-            (json!({"affinity": {"podAntiAffinity": {}}}), &[spot], false),
+            (pod(selector(&[at, any])), &[at], false),
+            (pod(selector(&[("In", &["at", "steady"])])), &[at], false),
+            (json!({"affinity": {"podAntiAffinity": {}}}), &[at], false),
         ] {
             assert_eq!(is_confined(&spec, &selector(group)), expected, "{spec} {group:?}");
         }
@@ -145,12 +145,12 @@ mod tests {
 
     #[test]
     fn a_wider_toleration_stands_for_a_narrower_one() {
-        let wanted = json!({"key": "spot", "operator": "Equal", "value": "yes", "effect": "NoSchedule"});
+        let wanted = json!({"key": "at", "operator": "Equal", "value": "yes", "effect": "NoSchedule"});
         for (own, expected) in [
-            (json!({"key": "spot", "value": "yes"}), true),
+            (json!({"key": "at", "value": "yes"}), true),
             (json!({"operator": "Exists"}), true),
-            (json!({"key": "spot", "value": "no"}), false),
-            (json!({"key": "spot", "operator": "Exists", "effect": "NoExecute"}), false),
+            (json!({"key": "at", "value": "no"}), false),
+            (json!({"key": "at", "operator": "Exists", "effect": "NoExecute"}), false),
             (json!({"key": "gpu", "operator": "Exists"}), false),
         ] {
             assert_eq!(tolerates(&json!({"tolerations": [own]}), &wanted), expected, "{own}");
@@ -159,19 +159,19 @@ mod tests {
 
     #[test]
     fn a_group_is_refused_only_where_the_pod_could_not_take_it_or_never_run() {
-        let spot = ("In", &["spot"][..]);
+        let at = ("In", &["at"][..]);
         let own = |terms: &[_]| json!({"affinity": {"nodeAffinity": {REQUIRED: selector(terms)}}});
         for (spec, group, is_possible) in [
-            (json!({}), &[spot, ("Exists", &[])][..], true),
-            (own(&[("Exists", &[])]), &[spot, ("Exists", &[])], false),
-            (own(&[("In", &["spot", "steady"])]), &[spot], true),
-            (own(&[("In", &["steady"]), ("Exists", &[])]), &[spot], true),
-            (own(&[("NotIn", &["spot"])]), &[spot], false),
-            (own(&[("DoesNotExist", &[])]), &[spot], false),
-            (own(&[("DoesNotExist", &[])]), &[("NotIn", &["spot"])], true),
+            (json!({}), &[at, ("Exists", &[])][..], true),
+            (own(&[("Exists", &[])]), &[at, ("Exists", &[])], false),
+            (own(&[("In", &["at", "steady"])]), &[at], true),
+            (own(&[("In", &["steady"]), ("Exists", &[])]), &[at], true),
+            (own(&[("NotIn", &["at"])]), &[at], false),
+            (own(&[("DoesNotExist", &[])]), &[at], false),
+            (own(&[("DoesNotExist", &[])]), &[("NotIn", &["at"])], true),
             (own(&[("DoesNotExist", &[])]), &[("Exists", &[])], false),
-            (json!({"nodeSelector": {"pool": "steady"}}), &[spot], false),
-            (json!({"nodeSelector": {"os": "linux"}}), &[spot], true),
+            (json!({"nodeSelector": {"pool": "steady"}}), &[at], false),
+            (json!({"nodeSelector": {"os": "linux"}}), &[at], true),
         ] {
             assert_eq!(obstacle(&spec, &selector(group)).is_none(), is_possible, "{spec} {group:?}");
         }

@@ -5,6 +5,7 @@
 mod condition;
 mod data;
 mod defaults;
+mod environment;
 mod exemption;
 pub mod fit;
 mod image;
@@ -23,6 +24,7 @@ use serde::de::{self, Deserializer, IntoDeserializer};
 pub use self::condition::Condition;
 pub use self::data::{Data, RefusedMount};
 pub use self::defaults::DeploymentParameters;
+pub use self::environment::EnvironmentSpec;
 pub use self::exemption::{Exemption, Moves, Upgraders};
 pub use self::image::ImageSpec;
 pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters, ShutdownParameters};
@@ -82,6 +84,8 @@ pub struct PolicySpec {
     pub rules: Vec<GuardRule>,
     /// Software whose versions are judged wherever they are written.
     pub systems: Vec<Arc<SystemSpec>>,
+    /// Which files each cluster gets, where skewgate does not find that by itself. Only the CLI reads this.
+    pub environments: Vec<EnvironmentSpec>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -5,8 +5,9 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::system::{FieldSpec, SystemSpec};
 use super::{Condition, Name, Parsed, RulePath};
-use crate::object::{FieldPath, GroupKind, Resource};
+use crate::object::{FieldPath, GroupKind, Object, Resource};
 use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
 use crate::rules::range::Range;
 use crate::rules::version::Series;
@@ -56,6 +57,10 @@ pub enum ResourceScope {
 }
 
 impl ResourceRef {
+    pub fn names(&self, object: &Object) -> bool {
+        self.kind == object.kind() && self.group.as_ref().map_or("", |group| group.as_str()) == object.group()
+    }
+
     pub fn to_resource(&self) -> Resource {
         let group = self.group.as_ref().map(|group| group.to_string()).unwrap_or_default();
         Resource {
@@ -125,7 +130,30 @@ impl GuardRule {
         either(&self.running, &self.running_image)
     }
 
-    /// The rule as a system would state it.
+    /// `None` for a rule that is only about replicas.
+    pub fn to_system(&self) -> Option<SystemSpec> {
+        self.version_path()?;
+        let Self { name, resource, when, version, image, running, running_image, .. } = self.clone();
+        let mut system = SystemSpec::deserialize(serde_json::json!({"name": name.as_str()})).ok()?;
+        let (unless, data_version, pattern, [is_minimum, is_file, is_remote]) = Default::default();
+        system.resources = vec![FieldSpec {
+            resource,
+            when,
+            unless,
+            version,
+            image,
+            running,
+            running_image,
+            data_version,
+            pattern,
+            is_minimum,
+            is_file,
+            is_remote,
+        }];
+        system.rule = Some(self.to_ladder());
+        Some(system)
+    }
+
     pub fn to_ladder(&self) -> Clauses {
         let spec = self.ladder.clone().unwrap_or_default();
         let plain = |list: &[Parsed<Series>]| Vec::from_iter(list.iter().map(|series| series.0));

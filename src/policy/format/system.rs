@@ -3,22 +3,21 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use k8s_openapi::jiff::civil::Date;
 use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::data::Data;
+use super::environment::Glob;
 use super::fit::FitSpec;
 use super::image::ImageSpec;
 use super::rule::either;
 use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, ResourceRef, RulePath};
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
-use crate::rules::ladder::{Clause, Limit, Strength};
+use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
 use crate::rules::range::Range;
 use crate::rules::version::Version;
-use crate::text::quoted;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -95,6 +94,9 @@ pub struct SystemSpec {
     pub fits: Vec<FitSpec>,
     /// How to find it in a cluster, as the other side of a fit.
     pub workload: Option<WorkloadSpec>,
+    /// The limits of the rule that it was compiled from.
+    #[serde(skip)]
+    pub rule: Option<Clauses>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -306,28 +308,5 @@ impl FromStr for ChartVersion {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let version = Version::parse(text).filter(|version| version.patch().is_some());
         version.map(|it| Self(it.numbers())).ok_or("write a chart's version as three numbers, such as \"12.0.0\"")
-    }
-}
-
-/// A pattern for the end of a file's path.
-#[derive(Clone, Debug)]
-pub struct Glob {
-    pub text: String,
-    matcher: Gitignore,
-}
-
-impl Glob {
-    pub fn matches(&self, path: &std::path::Path) -> bool {
-        self.matcher.matched(path, false).is_ignore()
-    }
-}
-
-impl FromStr for Glob {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let matcher = GitignoreBuilder::new("").add_line(None, &format!("**/{text}")).and_then(|it| it.build());
-        let matcher = matcher.map_err(|error| format!("{} is not a glob: {error}", quoted(text)))?;
-        Ok(Self { text: text.to_owned(), matcher })
     }
 }

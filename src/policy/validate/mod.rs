@@ -33,6 +33,14 @@ pub fn faults(spec: &PolicySpec) -> Vec<Finding> {
         );
         faults.push(invalid(at("guards").key(name), message));
     }
+    let mut environments = HashSet::new();
+    for (index, environment) in spec.environments.iter().enumerate() {
+        let own = those_that_hold([
+            (!environments.insert(environment.name.as_str()), "name", "another environment has this name"),
+            (environment.paths.is_empty(), "paths", "name at least one folder or file"),
+        ]);
+        faults.extend(within(at("environments").index(index), own));
+    }
     for (index, exception) in spec.exceptions.iter().enumerate() {
         faults.extend(within(at("exceptions").index(index), exception_faults(exception)));
     }

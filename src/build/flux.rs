@@ -1,0 +1,214 @@
+//! Follows Flux Kustomizations from their entry points. An outermost kustomization is an entry point that may have none.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::destinations::other_cluster;
+use super::environment::{FoundBy, Part};
+use super::grouping::most_alike;
+use super::kustomize::Kustomize;
+use super::resource::{Edit, Resource, edit_later, reroute};
+use super::variables::Variables;
+use crate::source::{Document, DocumentId, Value};
+use crate::text::quoted;
+
+/// A source of this name is the repository that Flux was bootstrapped from.
+const OWN_SOURCE: &str = "flux-system";
+const SUBSTITUTE: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+fn is_flux_kustomization(document: &Document) -> bool {
+    let object = &document.object;
+    object.kind() == "Kustomization" && object.group() == "kustomize.toolkit.fluxcd.io" && !document.is_partial()
+}
+
+/// A part that may turn out to be deployed by another, and the documents which show that.
+struct Start {
+    part: Part,
+    documents: Vec<DocumentId>,
+}
+
+/// One for each start that nothing else deploys.
+pub fn parts(kustomize: &mut Kustomize<'_>) -> Vec<Part> {
+    let mut starts = starts(kustomize);
+    // Those that deploy others come first, so that most of the others need not be followed.
+    starts.sort_by_cached_key(|it| (it.part.found_by != FoundBy::Flux, it.part.root.file.key.iter().count()));
+    let (mut followed, mut reached_by) = (Vec::new(), HashMap::new());
+    let files = kustomize.files;
+    let config_maps = files.documents().filter(|it| it.object.kind() == "ConfigMap");
+    let config_maps = Vec::from_iter(config_maps);
+    for mut start in starts {
+        if start.documents.iter().all(|id| reached_by.contains_key(id)) {
+            continue;
+        }
+        for Resource { document, .. } in follow(kustomize, &mut start.part, &config_maps) {
+            if !document.is_object() || is_flux_kustomization(document) {
+                reached_by.insert(document.written_id, followed.len());
+            }
+        }
+        followed.push(start);
+    }
+    let is_outermost =
+        |(index, start): &(usize, Start)| !start.documents.iter().all(|id| reached_by.get(id) > Some(index));
+    let mut parts = Vec::from_iter(followed.into_iter().enumerate().filter(is_outermost).map(|(_, start)| start.part));
+
+    // These include one another, or are Components that nothing uses.
+    let kustomizations = |part: &Part| {
+        Vec::from_iter(part.resources.iter().filter(|it| !it.document.is_object()).map(|it| it.document.written_id))
+    };
+    let mut reached: HashSet<_> = parts.iter().flat_map(kustomizations).collect();
+    for document in kustomize.listed() {
+        if !reached.contains(&document.id) {
+            let part =
+                Part { resources: kustomize.build(document), ..Part::new(FoundBy::Kustomization, &document.source) };
+            reached.extend(kustomizations(&part));
+            parts.push(part);
+        }
+    }
+    parts
+}
+
+/// The kustomizations that no other includes, and by folder the files of Flux Kustomizations that none includes.
+fn starts(kustomize: &mut Kustomize<'_>) -> Vec<Start> {
+    let kustomizations = Vec::from_iter(kustomize.listed().filter(|it| !it.object.at("kind").is("Component")));
+    let built = Vec::from_iter(kustomizations.into_iter().map(|document| (document, kustomize.build(document))));
+    let mut starts = Vec::new();
+    for (document, resources) in built.into_iter().filter(|(it, _)| !kustomize.used.contains(&it.file().key)) {
+        let has_flux = resources.iter().any(|it| is_flux_kustomization(&it.document));
+        let found_by = if has_flux { FoundBy::Flux } else { FoundBy::Kustomization };
+        starts.push(Start {
+            part: Part { resources, ..Part::new(found_by, &document.source) },
+            documents: vec![document.id],
+        });
+    }
+    let mut by_folder: IndexMap<_, Vec<_>> = IndexMap::new();
+    for (key, contents) in kustomize.files.listed.iter().filter(|(key, _)| !kustomize.used.contains(*key)) {
+        if contents.documents.iter().any(|it| is_flux_kustomization(it)) {
+            by_folder.entry(key.parent()).or_default().push(contents);
+        }
+    }
+    for files in by_folder.into_values() {
+        let flux = Vec::from_iter(files.iter().flat_map(|it| &it.documents).filter(|it| is_flux_kustomization(it)));
+        // With the same Kustomization in two files, each is a cluster.
+        let are_clusters = HashSet::<_>::from_iter(flux.iter().map(|it| it.object.identity())).len() < flux.len();
+        for own in files.chunks(if are_clusters { 1 } else { files.len() }) {
+            let Some(first) = own.first() else { continue };
+            let mut part = Part::new(FoundBy::Flux, &first.source);
+            part.home.extend(first.source.file.key.file_stem().filter(|_| are_clusters));
+            let documents = own.iter().flat_map(|it| &it.documents);
+            part.resources = documents.clone().cloned().map(Resource::new).collect();
+            starts.push(Start {
+                part,
+                documents: documents.filter(|it| is_flux_kustomization(it)).map(|it| it.id).collect(),
+            });
+        }
+    }
+    starts
+}
+
+/// Adds all that the part's Flux Kustomizations reach, and gives that.
+fn follow<'p>(kustomize: &mut Kustomize<'_>, part: &'p mut Part, config_maps: &[&Arc<Document>]) -> &'p [Resource] {
+    let (own, mut done, mut seen) = (part.resources.len(), 0, HashSet::new());
+    let mut sources = HashSet::from([OWN_SOURCE.to_owned()]);
+    kustomize.renew_budget();
+    // Level by level, since the ConfigMap of a Kustomization's variables often comes with it or with its neighbour.
+    while done < part.resources.len() {
+        let level = part.resources.iter().skip(done).filter(|it| is_flux_kustomization(&it.document));
+        let level = Vec::from_iter(level.map(|it| Resource { document: it.built(), route: it.route.clone() }));
+        part.is_cluster |= done > 0 && !level.is_empty();
+        done = part.resources.len();
+        let mut deployed = Vec::new();
+        for deployer in level {
+            let object = &deployer.document.object;
+            if seen.insert(format!(
+                "{:?}{}{:?}",
+                object.identity(),
+                object.at("spec.path").json(),
+                deployer.route.cluster
+            )) {
+                let start = part.resources.len();
+                part.resources.extend(deploy(kustomize, &deployer, &mut sources));
+                deployed.push((deployer, start..part.resources.len()));
+            }
+        }
+        for (deployer, range) in deployed.into_iter().filter(|(it, _)| it.document.object.at("spec.postBuild").exists())
+        {
+            let variables = variables(&deployer, &part.resources, config_maps);
+            let is_filled = |it: &&mut Resource| {
+                it.document.object.node().json().contains("${")
+                    && ["labels", "annotations"]
+                        .iter()
+                        .all(|key| it.metadata(key, SUBSTITUTE).is_none_or(|it| it != "disabled"))
+            };
+            edit_later(
+                part.resources.get_mut(range).into_iter().flatten().filter(is_filled),
+                Edit::Variables(variables),
+            );
+        }
+    }
+    // An entry point that deploys itself counts once, as it is deployed.
+    let deployed = part.resources.split_off(own);
+    let again: HashSet<_> = deployed.iter().map(|it| it.document.written_id).collect();
+    part.resources.retain(|it| !again.contains(&it.document.written_id));
+    let own = part.resources.len();
+    part.resources.extend(deployed);
+    part.resources.get(own..).unwrap_or_default()
+}
+
+/// `sources` are the names of those that are known to be this repository.
+fn deploy(kustomize: &mut Kustomize<'_>, deployer: &Resource, sources: &mut HashSet<String>) -> Vec<Resource> {
+    let (document, files) = (&deployer.document, kustomize.files);
+    let spec = document.value().get("spec");
+    let (path, source) = (spec.get("path").str(), spec.at("sourceRef.name").str());
+    // Every repository has a top, so that path alone does not show that this one is meant.
+    let is_own = sources.contains(source);
+    let is_there = |folder: &Path| files.kustomization_in(folder).is_some() || !files.under(folder).is_empty();
+    let is_top = path.trim_matches(['.', '/']).is_empty();
+    let Some(folder) = document.file().below_any_top(path).find(|it| (is_own || !is_top) && is_there(it)) else {
+        if is_own && !path.contains("${") {
+            kustomize.refuse(spec.get("path"), format!("there is nothing at {}", quoted(path)));
+        }
+        return Vec::new();
+    };
+    sources.insert(source.to_owned());
+
+    let mut resources = kustomize.build_for_flux(&folder, spec, document);
+    for key in ["labels", "annotations"] {
+        let pairs = spec.get("commonMetadata").get(key).clone();
+        if pairs.exists() {
+            edit_later(&mut resources, Edit::Metadata { key, pairs, in_templates: false, in_selectors: false });
+        }
+    }
+    let cluster = other_cluster(&document.object).or(deployer.route.cluster.clone());
+    reroute(&mut resources, |route| {
+        route.files.push(document.source.clone());
+        route.files.extend(deployer.route.files.iter().cloned());
+        route.cluster.clone_from(&cluster);
+    });
+    resources
+}
+
+/// A ConfigMap that the cluster is not seen to get may have been applied by hand, from elsewhere in the repository.
+fn variables(deployer: &Resource, deployed: &[Resource], config_maps: &[&Arc<Document>]) -> Variables {
+    let (post_build, mut variables) = (deployer.document.value().at("spec.postBuild"), Variables::default());
+    let is_config_map = |source: &&Value| source.get("kind").str() == "ConfigMap";
+    for name in post_build.get("substituteFrom").items().iter().filter(is_config_map).map(|it| it.get("name").str()) {
+        let named = deployed.iter().filter(|it| it.document.object.kind() == "ConfigMap" && it.has_had_name(name));
+        let own = named
+            .map(|it| (it.built(), it))
+            .max_by_key(|(it, _)| it.object.namespace() == deployer.document.object.namespace());
+        variables.files.extend(own.iter().flat_map(|(_, it)| it.route.files.iter().cloned()));
+        let elsewhere = || {
+            let named = config_maps.iter().filter(|it| it.object.name() == Some(name));
+            most_alike(&deployer.files().last()?.key, named.map(|it| (&*it.file().key, Arc::clone(it))))
+        };
+        if let Some(config_map) = own.map(|(document, _)| document).or_else(elsewhere) {
+            variables.add(config_map.value().get("data"));
+            variables.files.push(config_map.source.clone());
+        }
+    }
+    variables.add(post_build.get("substitute"));
+    variables
+}

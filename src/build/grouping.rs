@@ -1,0 +1,228 @@
+//! Puts parts together into environments. This is the only place where the names of folders count.
+//!
+//! A policy or a Flux entry point says what a cluster is. Parts that claim the same thing are in different ones, named
+//! by the words in which their paths differ. Any other part joins one by a name that they share, or by there being
+//! only one.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use super::environment::{Environment, FoundBy, Joined, Part};
+use super::{Builder, Resource};
+use crate::policy::format::EnvironmentSpec;
+use crate::source::File;
+
+type Words = IndexSet<String>;
+
+/// A part, what it claims, and the words that tell it from the parts that claim the same.
+struct Candidate {
+    part: Part,
+    claims: Vec<u64>,
+    label: Option<Words>,
+}
+
+#[derive(Default)]
+struct Groups {
+    environments: Vec<Environment>,
+    /// For each environment: the words that a part has to have in its path, and all that its parts claim.
+    traits: Vec<(Words, HashSet<u64>)>,
+    by_first_word: HashMap<String, Vec<usize>>,
+    /// Those that a policy or an entry point makes.
+    clusters: Vec<usize>,
+}
+
+pub fn group(parts: Vec<Part>, builder: Builder<'_>) -> Vec<Environment> {
+    let claims = |part: &Part| part.resources.iter().flat_map(builder.claims).collect();
+    let mut candidates =
+        Vec::from_iter(parts.into_iter().map(|part| Candidate { claims: claims(&part), part, label: None }));
+    label_rivals(&mut candidates);
+
+    let mut groups = Groups::default();
+    groups.add_declared(builder.declared, &mut candidates);
+    groups.add_entry_points(Vec::from_iter(candidates.extract_if(.., |it| it.part.is_cluster)));
+    // What can make an environment comes before what can only join one, and a short name before a longer one.
+    candidates.sort_by_key(|Candidate { part, label, .. }| match (part.found_by, label) {
+        (FoundBy::Destination, _) => (2, 0),
+        (_, Some(label)) if !label.is_empty() => (0, label.len()),
+        (FoundBy::Files, _) => (3, 0),
+        _ => (1, part.home.iter().count()),
+    });
+    let (loose, others): (Vec<_>, Vec<_>) = candidates
+        .into_iter()
+        .partition(|it| it.part.found_by == FoundBy::Files && it.label.as_ref().is_none_or(Words::is_empty));
+    others.into_iter().for_each(|candidate| groups.add_or_found(candidate));
+    groups.add_loose(loose);
+    groups.environments
+}
+
+fn words_of(folder: &Path) -> Words {
+    folder.iter().map(|word| word.to_string_lossy().into_owned()).collect()
+}
+
+fn stem_of(part: &Part) -> Option<String> {
+    Some(part.root.file.key.file_stem()?.to_string_lossy().into_owned())
+}
+
+/// Of some paths, the one that shares the most names with `own`. `None` if several do.
+pub fn most_alike<'a, T>(own: &Path, others: impl Iterator<Item = (&'a Path, T)>) -> Option<T> {
+    let own = words_of(own);
+    only_best(others.map(|(path, item)| (words_of(path).intersection(&own).count(), item)).collect())
+}
+
+fn only_best<T>(mut scored: Vec<(usize, T)>) -> Option<T> {
+    let best = scored.iter().map(|(score, _)| *score).max()?;
+    scored.retain(|(score, _)| *score == best);
+    scored.pop().filter(|_| scored.is_empty()).map(|(_, item)| item)
+}
+
+fn label_rivals(candidates: &mut [Candidate]) {
+    let mut claimants: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (index, candidate) in candidates.iter().enumerate().filter(|(_, it)| it.part.found_by != FoundBy::Destination) {
+        for claim in &candidate.claims {
+            let rivals = claimants.entry(*claim).or_default();
+            rivals.extend((rivals.last() != Some(&index)).then_some(index));
+        }
+    }
+    let mut differing: HashMap<usize, HashSet<String>> = HashMap::new();
+    for rivals in HashSet::<_>::from_iter(claimants.into_values().filter(|rivals| rivals.len() > 1)) {
+        let parts = Vec::from_iter(rivals.iter().filter_map(|index| Some((*index, &candidates.get(*index)?.part))));
+        let (mut in_folder, mut with_word) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
+        for (_, part) in &parts {
+            *in_folder.entry(&part.home).or_default() += 1;
+            words_of(&part.home).into_iter().for_each(|word| *with_word.entry(word).or_default() += 1);
+        }
+        for (index, part) in &parts {
+            let folders = words_of(&part.home).into_iter().filter(|word| with_word.get(word) != Some(&parts.len()));
+            let stem = stem_of(part).filter(|_| in_folder.get(&part.home) > Some(&1));
+            differing.entry(*index).or_default().extend(folders.chain(stem));
+        }
+    }
+    for (index, Candidate { part, label, .. }) in candidates.iter_mut().enumerate() {
+        let in_order = words_of(&part.home).into_iter().chain(stem_of(part));
+        *label = differing.get(&index).map(|words| in_order.filter(|word| words.contains(word)).collect());
+    }
+}
+
+impl Groups {
+    fn found(&mut self, label: Words, found_by: FoundBy, is_distinct: bool) -> usize {
+        let (index, name) = (self.environments.len(), Vec::from_iter(label.iter().cloned()).join("/"));
+        let namesakes = self.by_first_word.entry(label.first().cloned().unwrap_or_default()).or_default();
+        let copies = namesakes.iter().filter(|it| self.traits.get(**it).is_some_and(|it| it.0 == label)).count();
+        let name = if name.is_empty() { ".".to_owned() } else { name };
+        let name = if copies == 0 { name } else { format!("{name}-{}", copies + 1) };
+        namesakes.push(index);
+        self.environments.push(Environment::new(name, found_by, is_distinct));
+        self.traits.push((label, HashSet::new()));
+        index
+    }
+
+    fn add(&mut self, index: usize, part: Part, claims: &[u64], joined: Joined) {
+        if let Some((environment, (_, own))) = self.environments.get_mut(index).zip(self.traits.get_mut(index)) {
+            own.extend(claims);
+            environment.roots.push((part.root, joined));
+            environment.resources.extend(part.resources);
+        }
+    }
+
+    fn has_room(&self, index: usize, candidate: &Candidate) -> bool {
+        let is_claimed = |own: &HashSet<u64>| candidate.claims.iter().any(|claim| own.contains(claim));
+        candidate.label.is_none() || self.traits.get(index).is_some_and(|(_, own)| !is_claimed(own))
+    }
+
+    /// The environment whose name is in the candidate's path. Of several, the one with the longest name.
+    fn sharing_a_name(&self, candidate: &Candidate, is_eligible: impl Fn(&Environment) -> bool) -> Option<usize> {
+        let mut words = words_of(&candidate.part.home);
+        words.extend(stem_of(&candidate.part).filter(|_| candidate.part.found_by != FoundBy::Destination));
+        let named = words.iter().filter_map(|word| self.by_first_word.get(word)).flatten().copied();
+        let fitting =
+            named.filter(|it| self.environments.get(*it).is_some_and(&is_eligible) && self.has_room(*it, candidate));
+        let labels = fitting.filter_map(|index| Some((&self.traits.get(index)?.0, index)));
+        only_best(
+            labels.filter(|(label, _)| label.is_subset(&words)).map(|(label, index)| (label.len(), index)).collect(),
+        )
+    }
+
+    /// Its paths name where parts start. If they name no such start, any file that a part deploys. One part may be in several.
+    fn add_declared(&mut self, declared: &[EnvironmentSpec], candidates: &mut Vec<Candidate>) {
+        let mut taken = HashSet::new();
+        for spec in declared {
+            let index = self.found([spec.name.to_string()].into(), FoundBy::Policy, true);
+            self.clusters.push(index);
+            let local = || candidates.iter().enumerate().filter(|(_, it)| it.part.found_by != FoundBy::Destination);
+            let is_named = |file: &File| spec.paths.iter().any(|glob| glob.covers(&file.key));
+            let mut own = Vec::from_iter(local().filter(|(_, it)| is_named(&it.part.root.file)));
+            if own.iter().all(|(_, it)| it.part.found_by == FoundBy::Files) {
+                let deploys = |part: &Part| part.resources.iter().flat_map(Resource::files).any(is_named);
+                own.extend(local().filter(|(_, it)| it.part.found_by != FoundBy::Files && deploys(&it.part)));
+            }
+            for (position, Candidate { part, claims, .. }) in own {
+                self.add(index, part.clone(), claims, Joined::AsItsOwn);
+                taken.insert(position);
+            }
+            if let Some(environment) = self.environments.last_mut() {
+                environment.kubernetes = spec.kubernetes.as_deref().cloned();
+            }
+        }
+        let mut positions = 0..;
+        candidates.retain(|_| positions.next().is_some_and(|position| !taken.contains(&position)));
+    }
+
+    /// Each is named after its folder. If others are too, after a word that only its path has.
+    fn add_entry_points(&mut self, entry_points: Vec<Candidate>) {
+        let homes = IndexSet::<_>::from_iter(entry_points.iter().map(|it| it.part.home.clone()));
+        let mut with_word: HashMap<String, usize> = HashMap::new();
+        homes.iter().flat_map(|home| words_of(home)).for_each(|word| *with_word.entry(word).or_default() += 1);
+        let mut by_home = HashMap::new();
+        for Candidate { part, claims, .. } in entry_points {
+            let index = *by_home.entry(part.home.clone()).or_insert_with(|| {
+                let words = words_of(&part.home);
+                let own = words.last().into_iter().chain(&words).find(|word| with_word.get(*word) == Some(&1));
+                let differing = words.iter().filter(|word| with_word.get(*word) != Some(&homes.len()));
+                let label = own.map_or_else(|| differing.cloned().collect(), |word| [word.clone()].into());
+                let index = self.found(label, FoundBy::Flux, true);
+                self.clusters.push(index);
+                index
+            });
+            self.add(index, part, &claims, Joined::AsItsOwn);
+        }
+    }
+
+    fn add_or_found(&mut self, candidate: Candidate) {
+        let is_distinct = candidate.label.is_some() || candidate.part.found_by == FoundBy::Destination;
+        let (index, joined) = match self.sharing_a_name(&candidate, |it| it.is_distinct || !is_distinct) {
+            Some(index) => (index, Joined::ByName),
+            None => {
+                let folder = || words_of(&candidate.part.home).pop().into_iter().collect();
+                let label = candidate.label.filter(|label| !label.is_empty()).unwrap_or_else(folder);
+                (self.found(label, candidate.part.found_by, is_distinct), Joined::AsItsOwn)
+            }
+        };
+        self.add(index, candidate.part, &candidate.claims, joined);
+    }
+
+    fn add_loose(&mut self, loose: Vec<Candidate>) {
+        let only = match (&self.clusters[..], &self.environments[..]) {
+            ([only], _) => Some(*only),
+            (_, [only]) if !only.is_distinct => Some(0),
+            _ => None,
+        };
+        let has_cluster = !self.clusters.is_empty();
+        let is_environment = self.environments.iter().all(|it| it.found_by == FoundBy::Destination)
+            || (!has_cluster && loose.iter().any(|it| it.label.is_some()));
+        let mut rest = None;
+        for candidate in loose {
+            let by_name = self.sharing_a_name(&candidate, |it| it.is_distinct || !has_cluster);
+            let (index, joined) = match (by_name, only.filter(|only| self.has_room(*only, &candidate))) {
+                (Some(index), _) => (index, Joined::ByName),
+                (None, Some(only)) => (only, Joined::AsTheOnlyOne),
+                (None, None) => {
+                    let found_by = if is_environment { FoundBy::Files } else { FoundBy::Nothing };
+                    (*rest.get_or_insert_with(|| self.found(Words::new(), found_by, false)), Joined::AsItsOwn)
+                }
+            };
+            self.add(index, candidate.part, &candidate.claims, joined);
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! Builds a kustomization as kustomize does, as far as verdicts need it. Nothing is fetched or run.
+
+mod generators;
+mod images;
+mod json_patch;
+mod patches;
+mod replacements;
+mod selection;
+mod strategic_merge;
+mod transformers;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::resource::{Resource, reroute};
+use crate::source::{Document, DocumentKind, Files, Place, Source, Value, tidy};
+use crate::text::quoted;
+
+/// For one outermost kustomization or one cluster. Components that include one another twice could take any time,
+const MAX_STEPS: usize = 20_000;
+/// and such bases any memory.
+const MAX_RESOURCES: usize = 200_000;
+const MAX_DEPTH: usize = 100;
+/// Set in a kustomization that has objects which cannot be seen, such as those of a chart or a remote base.
+const HAS_UNSEEN: &str = "$hasUnseen";
+
+pub struct Problem {
+    pub message: String,
+    pub place: Place,
+    /// The real program would fail here, or a budget ran out. Otherwise it does something that is not modelled.
+    pub is_failure: bool,
+}
+
+pub struct Kustomize<'a> {
+    pub files: &'a Files<'a>,
+    /// The files that some kustomization has taken in, or applied.
+    pub used: HashSet<PathBuf>,
+    pub patch_files: HashSet<PathBuf>,
+    pub problems: IndexMap<(String, String), Problem>,
+    /// By the file of a kustomization: what it includes, and what it makes of that.
+    gathered: HashMap<PathBuf, Vec<Resource>>,
+    built: HashMap<PathBuf, Vec<Resource>>,
+    /// The kustomizations that are being built, outermost first.
+    stack: Vec<PathBuf>,
+    steps: usize,
+    /// The Components that were being built when the budget ran out.
+    too_large: HashSet<PathBuf>,
+}
+
+/// A kustomization, or what stands for one.
+struct Kustomization<'k> {
+    value: &'k Value,
+    folder: PathBuf,
+    /// The document in which it is written.
+    document: &'k Document,
+}
+
+impl Kustomization<'_> {
+    fn path(&self, entry: &Value) -> PathBuf {
+        tidy(&self.folder.join(entry.str()))
+    }
+}
+
+fn has_unseen(resources: &[Resource]) -> bool {
+    resources.iter().any(|it| !it.document.is_object() && it.document.object.at(HAS_UNSEEN).exists())
+}
+
+fn is_remote(path: &str) -> bool {
+    path.contains("://") || path.contains("?ref=") || path.starts_with("git@") || path.starts_with("github.com/")
+}
+
+impl<'a> Kustomize<'a> {
+    pub fn new(files: &'a Files<'a>) -> Self {
+        let (used, patch_files, problems, gathered, built, stack, too_large) = Default::default();
+        Self { files, used, patch_files, problems, gathered, built, stack, steps: 0, too_large }
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &'a Arc<Document>> + use<'a> {
+        self.files.listed.values().filter(|it| it.source.file.is_kustomization()).filter_map(|it| it.documents.first())
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.steps = 0;
+    }
+
+    fn report(&mut self, at: &Value, message: String, is_failure: bool) {
+        if let Some(place) = at.place() {
+            self.problems.insert((place.to_string(), message.clone()), Problem { message, place, is_failure });
+        }
+    }
+
+    pub fn refuse(&mut self, at: &Value, cause: String) {
+        self.report(at, format!("this cannot be built, so what it deploys was not all judged: {cause}"), true);
+    }
+
+    fn leave_out(&mut self, at: &Value, what: &str) {
+        self.report(at, format!("{what} was not judged; use --render to judge the result"), false);
+    }
+
+    /// The text of a file that an entry names.
+    fn text_of(&mut self, kustomization: &Kustomization<'_>, entry: &Value) -> Result<(Value, Arc<Source>), String> {
+        let contents = self.files.get(&kustomization.path(entry));
+        let source = &contents.ok_or_else(|| format!("there is no file {}", quoted(entry.str())))?.source;
+        Ok((Value::of_file(source), source.clone()))
+    }
+
+    /// Its own document comes with the objects, since it may hold charts and images.
+    pub fn build(&mut self, document: &Document) -> Vec<Resource> {
+        if self.stack.is_empty() {
+            self.renew_budget();
+        }
+        self.build_with(document, document.value())
+    }
+
+    /// `value` is the document's own, or what Flux has made of that.
+    fn build_with(&mut self, document: &Document, value: &Value) -> Vec<Resource> {
+        let (key, is_plain) = (&document.file().key, value == document.value());
+        if let Some(built) = self.built.get(key).filter(|_| is_plain) {
+            return built.clone();
+        }
+        let kustomization = Kustomization { value, folder: document.file().beside(""), document };
+        self.stack.push(key.clone());
+        let mut resources = self.gathered.get(key).cloned().unwrap_or_else(|| {
+            let mut resources = Vec::new();
+            self.gather(&kustomization, &mut resources);
+            self.gathered.insert(key.clone(), resources.clone());
+            resources
+        });
+        self.finish(&kustomization, &mut resources);
+        self.stack.pop();
+        self.built.extend(is_plain.then(|| (key.clone(), resources.clone())));
+        resources
+    }
+
+    /// Flux writes its own settings into the folder's kustomization, and makes one if there is none.
+    pub fn build_for_flux(&mut self, folder: &Path, spec: &Value, deployer: &Document) -> Vec<Resource> {
+        if !self.spend(spec.get("path")) {
+            return Vec::new();
+        }
+        let own = self.files.kustomization_in(folder).and_then(|contents| contents.documents.first().cloned());
+        let mut value = own.as_ref().map(|it| it.value().clone()).unwrap_or_default();
+        for (from, to) in [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
+        {
+            if !spec.get(from).str().is_empty() {
+                value.insert(to, spec.get(from).clone());
+            }
+        }
+        for key in ["components", "patches", "patchesStrategicMerge", "patchesJson6902", "images"] {
+            let added = spec.get(key).items();
+            let is_replaced =
+                |old: &Value| key == "images" && added.iter().any(|new| new.get("name") == old.get("name"));
+            if !added.is_empty() {
+                value.insert(
+                    key,
+                    value.get(key).items().iter().filter(|old| !is_replaced(old)).chain(added).cloned().collect(),
+                );
+            }
+        }
+        if let Some(own) = own {
+            return self.build_with(&own, &value);
+        }
+        let mut resources = self.gathered.get(folder).cloned().unwrap_or_else(|| self.scan(folder));
+        self.finish(&Kustomization { value: &value, folder: folder.to_owned(), document: deployer }, &mut resources);
+        resources
+    }
+
+    /// Every object under a folder. A subfolder with a kustomization is taken as a whole.
+    fn scan(&mut self, folder: &Path) -> Vec<Resource> {
+        let (mut resources, keys) = (Vec::new(), self.files.under(folder));
+        let files = Vec::from_iter(keys.iter().filter_map(|key| Some((key, self.files.get(key)?))));
+        let wholes: HashSet<_> = files
+            .iter()
+            .filter(|(_, it)| it.source.file.is_kustomization())
+            .filter_map(|(key, _)| key.parent())
+            .collect();
+        for (key, contents) in &files {
+            let outermost = key.ancestors().filter(|above| wholes.contains(above)).last();
+            match contents.documents.first() {
+                Some(first) if first.file().is_kustomization() && outermost == key.parent() => {
+                    resources.extend(self.build_with(first, first.value()));
+                }
+                _ if outermost.is_some() || key.extension().is_some_and(|ending| ending == "json") => {}
+                _ => {
+                    resources.extend(contents.documents.iter().filter(|it| it.is_object()).cloned().map(Resource::new))
+                }
+            }
+        }
+        self.gathered.insert(folder.to_owned(), resources.clone());
+        resources
+    }
+
+    fn spend(&mut self, at: &Value) -> bool {
+        self.steps += 1;
+        if self.steps > MAX_STEPS && self.steps <= MAX_STEPS + MAX_DEPTH {
+            self.too_large.extend(self.stack.iter().cloned());
+            self.refuse(at, format!("it takes more than {MAX_STEPS} kustomizations"));
+        }
+        self.steps <= MAX_STEPS
+    }
+
+    /// The kustomization of the folder that an entry names.
+    fn included(&mut self, kustomization: &Kustomization<'_>, entry: &Value) -> Option<Arc<Document>> {
+        let name = quoted(entry.str());
+        let cause = match self.files.kustomization_in(&kustomization.path(entry)) {
+            _ if is_remote(entry.str()) || entry.str().contains("${") => return None,
+            None => format!("there is no file or kustomization {name}"),
+            Some(contents) if self.stack.contains(&contents.source.file.key) => {
+                format!("{name} includes this one in turn")
+            }
+            Some(_) if self.stack.len() >= MAX_DEPTH => {
+                format!("{name} lies more than {MAX_DEPTH} kustomizations deep")
+            }
+            Some(contents) => {
+                self.used.insert(contents.source.file.key.clone());
+                return contents.documents.first().cloned().filter(|_| self.spend(entry));
+            }
+        };
+        self.refuse(entry, cause);
+        None
+    }
+
+    fn gather(&mut self, kustomization: &Kustomization<'_>, resources: &mut Vec<Resource>) {
+        let Kustomization { value, document, .. } = kustomization;
+        // A Component that is built by itself lacks the objects that it is meant for.
+        let mut has_unseen =
+            value.get("helmCharts").exists() || (resources.is_empty() && value.get("kind").str() == "Component");
+        let mut seen = HashSet::new();
+        for entry in ["resources", "bases"].into_iter().flat_map(|key| value.get(key).items()) {
+            let path = kustomization.path(entry);
+            if resources.len() > MAX_RESOURCES {
+                self.refuse(entry, format!("it has more than {MAX_RESOURCES} objects"));
+                resources.truncate(MAX_RESOURCES);
+                break;
+            } else if !seen.insert(path.clone()) {
+                self.refuse(entry, format!("{} is listed twice", quoted(entry.str())));
+            } else if let Some(contents) = self.files.get(&path) {
+                let objects = contents.documents.iter().filter(|it| it.is_object());
+                has_unseen |= contents.fault.is_some() || contents.documents.is_empty();
+                self.used.extend(objects.clone().next().map(|it| it.file().key.clone()));
+                resources.extend(objects.cloned().map(Resource::new));
+            } else if let Some(base) = self.included(kustomization, entry) {
+                resources.extend(self.build_with(&base, base.value()));
+            } else {
+                has_unseen = true;
+            }
+        }
+        has_unseen |= !self.generate(kustomization, resources);
+        // Its `images` go to the objects, and what is left of them to the kustomizations with unseen ones.
+        let mut own = document.value().clone();
+        own.remove("images");
+        if has_unseen {
+            own.insert(HAS_UNSEEN, "true".into());
+        }
+        own.insert("configurations", self.image_fields(kustomization));
+        resources.extend(document.rebuilt(DocumentKind::Other, own).map(Resource::new));
+    }
+
+    fn finish(&mut self, kustomization: &Kustomization<'_>, resources: &mut Vec<Resource>) {
+        for entry in kustomization.value.get("components").items() {
+            let Some(document) = self.included(kustomization, entry) else {
+                if is_remote(entry.str()) {
+                    self.cannot_apply(entry, "this remote Component", resources);
+                }
+                continue;
+            };
+            if self.too_large.contains(&document.file().key) {
+                self.refuse(entry, format!("it takes more than {MAX_STEPS} kustomizations"));
+                continue;
+            }
+            let component =
+                Kustomization { value: document.value(), folder: document.file().beside(""), document: &document };
+            self.stack.push(document.file().key.clone());
+            self.gather(&component, resources);
+            self.finish(&component, resources);
+            self.stack.pop();
+        }
+        self.transform(kustomization, resources);
+        let source = &kustomization.document.source;
+        reroute(resources, |route| {
+            route.files.retain(|it| it.file.key != source.file.key);
+            route.files.push(source.clone());
+        });
+    }
+}

@@ -1,0 +1,53 @@
+//! What one cluster cannot have twice. Builders tell environments apart by this.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::Engine;
+use crate::build::{Build, Builder, Resource};
+use crate::carriers::Input;
+use crate::pins;
+use crate::source::{Document, DocumentId, fingerprint};
+
+pub struct Claims<'a> {
+    engine: &'a Engine,
+    /// Whether a document claims its identity, and what else it claims.
+    known: RefCell<HashMap<DocumentId, (bool, Vec<u64>)>>,
+}
+
+impl<'a> Claims<'a> {
+    pub fn new(engine: &'a Engine) -> Self {
+        Self { engine, known: RefCell::default() }
+    }
+
+    pub fn build(&self, build: impl FnOnce(Builder<'_>) -> Build) -> Build {
+        let (catalog, declared) = (self.engine.catalog(), self.engine.settings().environments());
+        build(Builder { catalog, declared, claims: &|resource| self.of(resource) })
+    }
+
+    fn of(&self, resource: &Resource) -> Vec<u64> {
+        let (document, mut known) = (&resource.document, self.known.borrow_mut());
+        let (claims_identity, others) = known.entry(document.id).or_insert_with(|| self.of_document(document));
+        let identity = claims_identity
+            .then(|| fingerprint((document.object.group(), document.object.kind(), resource.ids().pop())));
+        others.iter().copied().chain(identity).collect()
+    }
+
+    /// Namespaces and repositories are often written twice for one cluster, so only what is judged counts.
+    fn of_document(&self, document: &Document) -> (bool, Vec<u64>) {
+        if document.is_partial() {
+            return (false, Vec::new());
+        }
+        let (object, pins) = (&document.object, pins::find(self.engine.catalog(), Input::of(document)).pins);
+        let is_file = self.engine.catalog().fields(object).any(|(_, field)| field.is_file);
+        if object.name().is_some() && !is_file {
+            return (
+                !pins.is_empty() || object.kind() == "Kustomization" || self.engine.is_guarded(object),
+                Vec::new(),
+            );
+        }
+        let holder = if document.is_object() { object.kind() } else { document.file().name() };
+        let only_ones = pins.iter().filter(|pin| is_file || !pin.is_one_of_many(object));
+        (false, only_ones.map(|pin| fingerprint((pin.system.id, holder, &pin.slot))).collect())
+    }
+}

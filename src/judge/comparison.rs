@@ -1,0 +1,404 @@
+//! The difference of two builds: each resource with its old self, and each version in it with the one that it was.
+
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use super::environments::{Kinship, Succession};
+use super::pairing::{self, Candidate, Pairing, Past};
+use super::side::{Instance, Position, Side};
+use super::tracked::Tracked;
+use crate::build::{Build, FoundBy, Links, Resource};
+use crate::facts::{Cluster, Failure};
+use crate::finding::{Code, Doubt, Finding};
+use crate::object::{Identity, Object};
+use crate::source::{Document, DocumentKind, Earlier};
+use crate::text::{brief, is_dns_name, some_of};
+
+/// A build to compare with.
+#[derive(Clone, Copy)]
+pub struct Old<'a> {
+    pub side: &'a Side<'a>,
+    pub earlier: &'a Earlier<'a>,
+    /// It is the base in git, so its versions have a history.
+    pub is_base: bool,
+}
+
+pub struct Pair {
+    pub new: Rc<Instance>,
+    pub past: Past<Rc<Instance>>,
+    /// For each of the new pins.
+    pub pins: Vec<Past<Tracked>>,
+    /// What the cluster holds for it, if one was asked.
+    pub stored: Option<Rc<Instance>>,
+    pub doubt: Option<Doubt>,
+    pub is_from_base: bool,
+}
+
+#[derive(Default)]
+pub struct Comparison {
+    /// In the order of their positions.
+    pub pairs: Vec<Pair>,
+    /// Nothing changes, and the faults that stand are wanted.
+    pub is_audit: bool,
+}
+
+/// An instance, with its places named as they were before the change.
+struct Placed<'a> {
+    instance: &'a Rc<Instance>,
+    environment: Option<usize>,
+    file: &'a Path,
+    root: &'a Path,
+}
+
+impl Pair {
+    fn of(new: Rc<Instance>, old: Option<Rc<Instance>>) -> Self {
+        let [own, others] = [Some(&new), old.as_ref()]
+            .map(|it| Vec::from_iter(it.iter().flat_map(|it| &it.pins).map(Candidate::alone)));
+        let pins = pairing::pins(&own, &others)
+            .into_iter()
+            .map(|it| it.filter_map(|index| Some(Tracked::pin(old.as_ref()?, index))));
+        Self {
+            pins: pins.collect(),
+            past: old.map_or(Past::New, Past::Was),
+            new,
+            stored: None,
+            doubt: None,
+            is_from_base: false,
+        }
+    }
+
+    pub fn unchanged(instance: impl Into<Rc<Instance>>) -> Self {
+        let instance = instance.into();
+        Self::of(instance.clone(), Some(instance))
+    }
+
+    pub fn old_object(&self) -> Option<&Object> {
+        self.past.known().map(|old| &**old.object())
+    }
+
+    fn is_new(&self) -> bool {
+        matches!(self.past, Past::New) && self.pins.iter().all(|past| matches!(past, Past::New))
+    }
+
+    /// A warning if its old self is not known for sure.
+    pub fn ambiguity(&self) -> Option<Finding> {
+        if let Past::Ambiguous(rivals) = &self.past { Some(ambiguity(rivals.iter())) } else { None }
+    }
+}
+
+pub fn ambiguity<'r>(rivals: impl ExactSizeIterator<Item = &'r Rc<Instance>>) -> Finding {
+    let files = some_of(rivals.map(|it| brief(&it.document.file().shown.to_string_lossy())), " or ");
+    let advice = "move objects and edit them in separate changes";
+    let message = format!("its old version could be the one in {files}, so it was judged as new; {advice}");
+    Finding::warning(Code::AmbiguousObject, "metadata.name", message)
+}
+
+impl Comparison {
+    /// One build against itself.
+    pub fn audit(side: &Side<'_>) -> Self {
+        let instances =
+            side.resources().filter_map(|(position, resource)| side.instance_that_matters(position, resource));
+        Self {
+            pairs: instances.filter(|it| it.document.kind != DocumentKind::Encrypted).map(Pair::unchanged).collect(),
+            is_audit: true,
+        }
+    }
+
+    /// Every resource, changed or not.
+    pub fn of_all(new: &Side<'_>, old: Old<'_>) -> Self {
+        let [after, before] =
+            [new, old.side].map(|side| Vec::from_iter(side.resources().map(|(at, it)| Rc::new(side.instance(at, it)))));
+        let succession = Succession::new(new.build, old.side.build, old.earlier);
+        Self { pairs: pair(new, &after, &before, old, &succession), is_audit: false }
+    }
+
+    /// The resources that differ. A document that does not is there once, if it `is_wanted`, so that it is counted.
+    pub fn of_changes(new: &Side<'_>, old: Old<'_>, is_wanted: &dyn Fn(Position, &Resource) -> bool) -> Self {
+        let succession = Succession::new(new.build, old.side.build, old.earlier);
+        let (changed, gone) = differing(new, old, &succession);
+        let mut after =
+            Vec::from_iter(changed.iter().filter_map(|(at, it)| new.instance_that_matters(*at, it).map(Rc::new)));
+        after.sort_by_key(|instance| instance.position);
+        let kinds: HashSet<_> = after.iter().map(|it| it.object().kind().to_owned()).collect();
+        let of_old = |(at, it): &(Position, &Resource)| match kinds.contains(it.document.object.kind()) {
+            true => Some(old.side.instance(*at, it)),
+            false => old.side.instance_that_matters(*at, it),
+        };
+        let before = Vec::from_iter(gone.iter().filter(|_| !after.is_empty()).filter_map(of_old).map(Rc::new));
+        let mut pairs = pair(new, &after, &before, old, &succession);
+
+        let changed: HashSet<_> = changed.into_iter().map(|(position, _)| position).collect();
+        let mut counted = HashSet::new();
+        for (position, resource) in new.resources() {
+            if !counted.contains(&resource.document.id) && !changed.contains(&position) && is_wanted(position, resource)
+            {
+                counted.insert(resource.document.id);
+                pairs.extend(Some(new.instance(position, resource)).filter(|it| new.matters(it)).map(Pair::unchanged));
+            }
+        }
+        pairs.sort_by_key(|pair| pair.new.position);
+        Self { pairs, is_audit: false }
+    }
+
+    pub fn at(&self, position: Position) -> Option<&Pair> {
+        self.pairs.get(self.pairs.binary_search_by_key(&position, |pair| pair.new.position).ok()?)
+    }
+
+    /// Takes from `other` the pasts that it lacks.
+    pub fn or(mut self, other: Self) -> Self {
+        let mut others: HashMap<_, _> = other.pairs.into_iter().map(|pair| (pair.new.position, pair)).collect();
+        for pair in self.pairs.iter_mut().filter(|pair| pair.is_new()) {
+            *pair =
+                others.remove(&pair.new.position).unwrap_or_else(|| Pair::of(pair.new.clone(), Some(pair.new.clone())));
+        }
+        self
+    }
+
+    /// Asks the cluster what it holds for each object. That is the past of one that has no other.
+    /// Gives the lookups that failed where nobody has asked for the kind.
+    pub fn look_up(
+        &mut self,
+        side: &Side<'_>,
+        cluster: &dyn Cluster,
+        is_wanted: impl Fn(&Instance) -> bool,
+    ) -> Result<Vec<String>, Failure> {
+        let (engine, mut gaps) = (side.engine, Vec::new());
+        for pair in self.pairs.iter_mut().filter(|pair| is_wanted(&pair.new)) {
+            let (object, pins) = (pair.new.object(), &pair.new.pins);
+            let is_guarded = engine.bindings_for(object).next().is_some();
+            let binding = engine.bindings_of(object.kind()).iter().find(|it| object.is_a(&it.watch.resource.kind));
+            let Some(binding) = binding.filter(|_| is_guarded || !pins.is_empty()) else { continue };
+            let stored = match cluster.stored(object, &binding.watch.resource) {
+                Err(failure) if !is_guarded && !pins.iter().any(|pin| engine.is_asked_for(pin, object)) => {
+                    gaps.push(format!("the versions of {object} were not compared: {failure}"));
+                    None
+                }
+                stored => stored?,
+            };
+            let Some(stored) = stored.map(|it| Resource::new(Document::detached(it.into(), "the cluster"))) else {
+                continue;
+            };
+            let stored = Rc::new(side.instance(pair.new.position, &stored));
+            if pair.is_new() {
+                *pair = Pair::of(pair.new.clone(), Some(stored.clone()));
+            }
+            pair.stored = Some(stored);
+        }
+        Ok(gaps)
+    }
+}
+
+type Listed<'a> = Vec<(Position, &'a Resource)>;
+
+/// The new and the old resources that their environment does not have alike on the other side.
+fn differing<'a>(new: &Side<'a>, old: Old<'a>, succession: &Succession<'_>) -> (Listed<'a>, Listed<'a>) {
+    let (mut changed, mut gone) = (Listed::new(), Listed::new());
+    let is_relinked =
+        |it: &Resource| !old.earlier.relinked.is_empty() && old.earlier.relinked.contains_key(&it.document.file().key);
+    let mut compare = |is_affected: &dyn Fn(&Resource) -> bool| {
+        let mut left = HashSet::<_>::from_iter(0..old.side.build.environments.len());
+        for environment in 0..new.build.environments.len() {
+            let predecessor = succession.predecessors.get(&environment).and_then(|it| left.take(it));
+            let mut before: Vec<_> = predecessor.iter().flat_map(|it| old.side.resources_of(*it)).map(Some).collect();
+            let mut by_content: HashMap<_, _> =
+                before.iter().flatten().map(|(at, it)| (it.fingerprint(), at.1)).collect();
+            for (position, resource) in new.resources_of(environment) {
+                let same =
+                    (!before.is_empty() && !is_affected(resource)).then(|| by_content.remove(&resource.fingerprint()));
+                if same.flatten().and_then(|index| before.get_mut(index)?.take()).is_none() {
+                    changed.push((position, resource));
+                }
+            }
+            gone.extend(before.into_iter().flatten());
+        }
+        gone.extend(
+            (0..old.side.build.environments.len())
+                .filter(|it| left.contains(it))
+                .flat_map(|it| old.side.resources_of(it)),
+        );
+        (std::mem::take(&mut changed), std::mem::take(&mut gone))
+    };
+    let (changed, gone) = compare(&is_relinked);
+    // A change also reaches what refers to it: a ConfigMap reaches its release, and that its source.
+    let mut links: HashSet<_> = changed.iter().chain(&gone).flat_map(|(_, it)| Links::to(it)).collect();
+    if links.is_empty() || succession.predecessors.is_empty() {
+        return (changed, gone);
+    }
+    let refers_to = |it: &Resource, links: &HashSet<_>| {
+        Links::from(&it.document.object).any(|link| link.1.contains('$') || links.contains(&link))
+    };
+    links.extend(Vec::from_iter(
+        new.resources().filter(|(_, it)| refers_to(it, &links)).flat_map(|(_, it)| Links::to(it)),
+    ));
+    compare(&|it| is_relinked(it) || refers_to(it, &links))
+}
+
+fn pair(
+    new: &Side<'_>,
+    after: &[Rc<Instance>],
+    before: &[Rc<Instance>],
+    old: Old<'_>,
+    succession: &Succession<'_>,
+) -> Vec<Pair> {
+    let olds = Vec::from_iter(before.iter().map(|instance| Placed {
+        instance,
+        environment: Some(instance.position.0),
+        file: &instance.document.file().key,
+        root: instance.root(),
+    }));
+    let news = Vec::from_iter(after.iter().map(|instance| Placed {
+        instance,
+        environment: succession.predecessors.get(&instance.position.0).copied(),
+        file: old.earlier.old_path(&instance.document.file().key),
+        root: old.earlier.old_path(instance.root()),
+    }));
+    let kinship = |new: &Instance, old: &Instance| succession.kinship(new.position.0, old.position.0);
+    let pasts = pair_resources(new, &news, &olds).into_iter().zip(after).map(|(past, own)| {
+        let past = past
+            .filter_map(|index| Some((index, before.get(index)?)).filter(|(_, it)| kinship(own, it) != Kinship::Apart));
+        across_namespaces(own, past)
+    });
+    let pasts = Vec::from_iter(pasts);
+
+    let holders = pasts.iter().map(|past| past.known().map(|(index, _)| *index));
+    let new_pins = Vec::from_iter(news.iter().zip(holders).flat_map(|(it, holder)| it.candidates(holder)));
+    let old_pins = Vec::from_iter(olds.iter().enumerate().flat_map(|(index, it)| it.candidates(Some(index))));
+    let tracked =
+        Vec::from_iter(before.iter().flat_map(|it| (0..it.pins.len()).map(move |index| Tracked::pin(it, index))));
+    let mut pin_pasts = pairing::pins(&new_pins, &old_pins).into_iter().zip(&new_pins);
+
+    let loose = LazyCell::new(|| loose_objects(old.side.build));
+    let pair = |(own, past): (&Rc<Instance>, Past<(usize, &Rc<Instance>)>)| {
+        let pins = pin_pasts.by_ref().take(own.pins.len()).map(|(past, candidate)| {
+            // A database of the same name in another namespace is another database.
+            let may_have_been = |old: &Candidate<'_>| {
+                let [own, others] =
+                    [candidate, old].map(|it| it.written.and_then(|it| it.1?.namespace).filter(|it| is_dns_name(it)));
+                !candidate.is_one_of_many
+                    || candidate.holder == old.holder
+                    || own.zip(others).is_none_or(|(a, b)| a == b)
+            };
+            let is_kin = |old: &&Tracked| kinship(own, &old.instance) != Kinship::Apart;
+            past.filter_map(|index| {
+                tracked.get(index).filter(is_kin).filter(|_| old_pins.get(index).is_some_and(may_have_been)).cloned()
+            })
+        });
+        let mut pair = Pair {
+            pins: pins.collect(),
+            past: past.filter_map(|(_, it)| Some(it.clone())),
+            ..Pair::of(own.clone(), None)
+        };
+        let olds = pair.past.known().into_iter().chain(pair.pins.iter().filter_map(|it| Some(&it.known()?.instance)));
+        let doubt = olds.clone().any(|old| kinship(own, old) == Kinship::Unknown).then_some(Doubt::NewEnvironment);
+        let doubt = doubt.or(olds.chain([own]).find_map(|it| it.resource.route.doubt));
+
+        let key = &own.document.file().key;
+        let in_folder = |folder: Option<&Path>| {
+            let copies = loose.get(&(folder?.to_owned(), own.resource.document.object.identity()?))?;
+            Some(Vec::from_iter(copies.iter().map(|(at, it)| Rc::new(old.side.instance(*at, it))).take(2)))
+        };
+        if let Some(path) = old.earlier.relinked.get(key) {
+            let led_to = in_folder(path.parent()).into_iter().flatten().find(|it| it.document.file().key == *path);
+            pair = led_to.map_or(pair, |old| Pair::of(own.clone(), Some(old)));
+        } else if old.is_base
+            && pair.is_new()
+            && let Some([only]) = in_folder(key.parent()).as_deref()
+        {
+            // A second copy in a folder replaces the first. Among several, it is one more environment.
+            if !new.engine.sees_alike(only.object(), own.object()) {
+                pair.past = Past::Ambiguous(vec![only.clone()]);
+            }
+        }
+        Pair { doubt, is_from_base: old.is_base, ..with_sources(pair, new, old.side) }
+    };
+    after.iter().zip(pasts).map(pair).collect()
+}
+
+fn pair_resources<'a>(side: &Side<'_>, new: &[Placed<'a>], old: &[Placed<'a>]) -> Vec<Past<usize>> {
+    // A patch is never the past of a whole object, nor the other way round.
+    let id = |it: &Placed<'a>| (it.instance.object().identity(), it.instance.document.kind == DocumentKind::Patch);
+    let named = |it: &Placed<'a>| Some(id(it)).filter(|(identity, _)| identity.is_some());
+    let anywhere = |it: &Placed<'a>| {
+        named(it).map(|(identity, is_patch)| (identity.map(|it| Identity { namespace: None, ..it }), is_patch))
+    };
+    let kind = |it: &Placed<'a>| it.instance.object().kind();
+    let are_alike = |a: &Placed<'_>, b: &Placed<'_>| side.engine.sees_alike(a.instance.object(), b.instance.object());
+    Pairing::new(new, old, &are_alike)
+        .by(|it| Some((it.environment?, it.root, it.file, kind(it), id(it))))
+        .by(|it| Some((it.environment?, named(it)?)))
+        .by(|it| Some((it.root, it.file, kind(it), id(it))))
+        .by(|it| Some((it.environment?, it.file, kind(it), id(it))))
+        .by(|it| Some((it.file, kind(it), id(it))))
+        .by(named)
+        .by(|it| Some((it.environment?, anywhere(it)?)))
+        .by(anywhere)
+        .pasts
+}
+
+/// Naming a namespace that a variable or a flag used to set may or may not make it another object.
+fn across_namespaces<'a>(own: &Instance, past: Past<(usize, &'a Rc<Instance>)>) -> Past<(usize, &'a Rc<Instance>)> {
+    let lacks_one = |it: &Instance| !it.object().namespace().is_some_and(is_dns_name);
+    let is_same = |old: &Instance| old.object().namespace() == own.object().namespace();
+    let is_written_alike =
+        |old: &Instance| old.resource.document.object.identity() == own.resource.document.object.identity();
+    match past.filter_map(|old| Some(old).filter(|(_, it)| is_same(it) || lacks_one(it) || lacks_one(own))) {
+        Past::Was(old) if !is_same(old.1) && !is_written_alike(old.1) && own.resource.route.namespace.is_none() => {
+            Past::Ambiguous(vec![old])
+        }
+        other => other,
+    }
+}
+
+/// The objects that no tool deploys, by folder and identity.
+fn loose_objects(build: &Build) -> HashMap<(std::path::PathBuf, Identity<'_>), Listed<'_>> {
+    let mut by_folder: HashMap<_, Vec<_>> = HashMap::new();
+    for (index, environment) in build.environments.iter().enumerate().filter(|(_, it)| it.found_by != FoundBy::Render) {
+        for (at, resource) in environment.resources.iter().enumerate().filter(|(_, it)| it.route.files.is_empty()) {
+            if let Some(identity) = resource.document.object.identity() {
+                by_folder
+                    .entry((resource.document.file().beside(""), identity))
+                    .or_default()
+                    .push(((index, at), resource));
+            }
+        }
+    }
+    by_folder
+}
+
+/// A release that is pointed at another source gets that source's version, though neither source has changed.
+fn with_sources(pair: Pair, new: &Side<'_>, old: &Side<'_>) -> Pair {
+    let is_repointed = |old: &&Rc<Instance>| old.object().at("spec.chartRef") != pair.new.object().at("spec.chartRef");
+    let with_source = |side: &Side<'_>, instance: &Instance| {
+        let (source, mut instance) =
+            (side.links.chart_source(instance.position.0, instance.object())?, instance.clone());
+        side.find_pins(&mut instance, Some(&source.object));
+        Some(Rc::new(instance))
+    };
+    match pair
+        .past
+        .known()
+        .filter(is_repointed)
+        .and_then(|past| with_source(new, &pair.new).zip(with_source(old, past)))
+    {
+        Some((after, before)) => Pair::of(after, Some(before)),
+        None => pair,
+    }
+}
+
+impl<'a> Placed<'a> {
+    fn candidates(&self, holder: Option<usize>) -> impl Iterator<Item = Candidate<'a>> + use<'a> {
+        let Self { instance, environment, file, .. } = *self;
+        let (object, folder) = (instance.object(), file.parent().and_then(|it| it.file_name()?.to_str()));
+        instance.pins.iter().map(move |pin| Candidate {
+            pin,
+            holder,
+            environment,
+            written: Some((file, instance.resource.document.object.identity())),
+            name: pin.release.as_deref().or(object.name()).or(folder),
+            namespace: object.namespace(),
+            is_one_of_many: pin.is_one_of_many(object),
+        })
+    }
+}

@@ -1,0 +1,287 @@
+//! Picks the guards or the mutator for a change, and turns what they find into a verdict.
+//!
+//! The webhook and `check` both call this, so a file gets the verdict that the cluster will give.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use json_patch::Patch;
+
+use super::pipeline::Pipeline;
+use super::{Binding, misspelling, scope};
+use crate::catalog::Catalog;
+use crate::facts::{Facts, Query, Stop};
+use crate::finding::{Doubt, Finding, Findings, Token};
+use crate::guards::custom::Custom;
+use crate::guards::step::SystemGuard;
+use crate::guards::{self, AskedBy, Guard};
+use crate::mutators::{self, Intent, Mutator, Options, Stamping};
+use crate::object::{Action, Change, Object, Origin};
+use crate::policy::Settings;
+use crate::policy::format::{GuardRule, GuardSettings, Mode};
+
+#[derive(Debug, Default)]
+pub struct Verdict {
+    pub findings: Vec<Finding>,
+    pub patch: Patch,
+    pub coverage: Coverage,
+}
+
+/// How closely an object was looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage {
+    #[default]
+    Unguarded,
+    /// Its kind can carry a system's version, and it has none.
+    Carrier,
+    /// A guard watches its kind, but no rule of that guard is about it.
+    Unmatched,
+    Judged,
+}
+
+impl Verdict {
+    pub fn judged(findings: Vec<Finding>) -> Self {
+        Self { findings, coverage: Coverage::Judged, ..Self::default() }
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        !self.findings.iter().any(Finding::is_error)
+    }
+}
+
+pub struct Engine {
+    /// Those that are switched off too.
+    guards: Vec<Arc<dyn Guard>>,
+    /// By kind in lower case, so that a review pays only for its own guards. One guard's stand together, and systems last.
+    bindings: HashMap<String, Vec<Binding>>,
+    mutators: Vec<(Box<dyn Mutator>, GuardSettings)>,
+    catalog: Arc<Catalog>,
+    settings: Settings,
+}
+
+impl Engine {
+    pub fn new(settings: Settings) -> Self {
+        let mut guards = guards::built_in(&settings);
+        guards.extend(
+            settings
+                .rules
+                .iter()
+                .map(|(name, rules)| Arc::new(Custom { name: name.clone(), rules: rules.clone() }) as Arc<dyn Guard>),
+        );
+        let of_rules = settings.rules.values().flatten().filter_map(GuardRule::to_system).map(Arc::new);
+        let is_on = |system: &str| settings.has_system(system) && settings.of_guard(system).mode() != Mode::Off;
+        let catalog = Arc::new(Catalog::new(settings.systems.iter().cloned().chain(of_rules), is_on));
+        for system in catalog.systems().filter(|system| settings.has_system(system.name())) {
+            let is_named = !settings.of_guard(system.name()).is_advisory;
+            guards.push(Arc::new(SystemGuard { system: system.clone(), catalog: catalog.clone(), is_named }));
+        }
+        Self { catalog, ..Self::with_guards(guards, settings) }
+    }
+
+    pub fn with_guards(guards: Vec<Arc<dyn Guard>>, settings: Settings) -> Self {
+        let mut bindings: HashMap<String, Vec<Binding>> = HashMap::new();
+        for guard in &guards {
+            let own = Arc::new(settings.of_guard(guard.name()));
+            let origin = settings.origins.get(guard.name()).map_or(guard.name(), String::as_str);
+            for watch in guard.watches().into_iter().filter(|_| own.mode() != Mode::Off) {
+                let (kind, origin) = (
+                    watch.resource.kind.kind.to_lowercase(),
+                    (watch.asked_by != AskedBy::BuiltIn).then(|| origin.into()),
+                );
+                bindings.entry(kind).or_default().push(Binding {
+                    guard: guard.clone(),
+                    watch,
+                    settings: own.clone(),
+                    origin,
+                });
+            }
+        }
+        bindings.values_mut().for_each(|of_kind| of_kind.sort_by_key(|binding| binding.watch.looks_for));
+        let with_settings = |mutator: Box<dyn Mutator>| {
+            let own = settings.of_guard(mutator.name());
+            (mutator, own)
+        };
+        let mutators = mutators::built_in(settings.parameters()).into_iter().map(with_settings);
+        Self { guards, bindings, mutators: mutators.collect(), catalog: Arc::default(), settings }
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = &dyn Guard> {
+        self.guards.iter().map(Arc::as_ref)
+    }
+
+    /// Those that are not switched off.
+    pub fn mutators(&self) -> impl Iterator<Item = &dyn Mutator> {
+        self.mutators_by_mode().filter(|(_, mode)| *mode != Mode::Off).map(|(mutator, _)| mutator)
+    }
+
+    /// One that is switched off still keeps what it once set.
+    pub fn mutators_by_mode(&self) -> impl Iterator<Item = (&dyn Mutator, Mode)> {
+        self.mutators.iter().map(|(mutator, settings)| (&**mutator, settings.mode()))
+    }
+
+    /// In no particular order.
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.values().flatten()
+    }
+
+    /// In any API group, and whatever the letter case.
+    pub fn bindings_of(&self, kind: &str) -> &[Binding] {
+        self.bindings.get(&kind.to_lowercase()).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// Those of `bindings_of` that are not for a system.
+    fn guards_of(&self, kind: &str) -> &[Binding] {
+        let of_kind = self.bindings_of(kind);
+        of_kind.split_at(of_kind.partition_point(|binding| !binding.watch.is_of_system())).0
+    }
+
+    /// Those that would judge a write of this object, besides the versions in it.
+    pub fn bindings_for<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = &'a Binding> {
+        let change = Change::new(object, None, Origin::File);
+        self.guards_of(object.kind()).iter().filter(move |it| it.covers(&change) && it.watch.matches(object))
+    }
+
+    /// Whether an audit of this object could find anything, besides the versions in it.
+    pub fn is_guarded(&self, object: &Object) -> bool {
+        self.bindings_for(object).next().is_some() || self.mutators().any(|it| it.target().is_stamped(object))
+    }
+
+    /// In no particular order: those that are built in, or that somebody asked for.
+    pub fn chosen_bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings().filter(|binding| !binding.watch.is_implied())
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Whether two objects of one kind differ in nothing that a verdict rests on.
+    pub fn sees_alike(&self, a: &Object, b: &Object) -> bool {
+        let watches = self.bindings_of(a.kind()).iter().map(|binding| &binding.watch);
+        let mut paths = watches.flat_map(|watch| watch.fields().chain(&watch.consulted_fields));
+        ["spec", "status"].iter().all(|key| a.at(key) == b.at(key))
+            && paths.all(|path| a.follow(path) == b.follow(path))
+    }
+
+    /// A warning if the object's kind or group is nearly a guarded one.
+    pub fn misspelling(&self, change: &Change<'_>) -> Option<Finding> {
+        let finding = misspelling::check(change.object, self.bindings_of(change.object.kind()))?;
+        // An old object is of the same kind, and so was misspelt too.
+        let before = change.old.map(|_| finding.clone());
+        self.apply_policy_after(before, finding, Some(change.object), None)
+    }
+
+    /// Judges a change against a cluster, or names a fact that it needs first.
+    pub fn validate(&self, change: &Change<'_>, facts: &Facts) -> Result<Verdict, Box<Query>> {
+        let mut verdict = self.judge_object(change, None, facts)?;
+        verdict.findings.extend(self.judge_versions_in(change, facts)?);
+        Ok(verdict)
+    }
+
+    /// All but the versions of the catalogue. `doubt` says why the objects may not be what the cluster gets.
+    pub(super) fn judge_object(
+        &self,
+        change: &Change<'_>,
+        doubt: Option<Doubt>,
+        facts: &Facts,
+    ) -> Result<Verdict, Box<Query>> {
+        let mut verdict = Verdict::default();
+        for of_one_guard in self.guards_of(change.object.kind()).chunk_by(|a, b| a.guard.name() == b.guard.name()) {
+            let is_concerned = |binding: &&Binding| {
+                let is_known = binding.watch.knows(change.object.version());
+                let is_match = binding.watch.matches(change.object);
+                let coverage = if is_match { Coverage::Judged } else { Coverage::Unmatched };
+                verdict.coverage = verdict.coverage.max(if is_known { coverage } else { Coverage::Unguarded });
+                is_match && (!is_known || change.is_baseline() || binding.guard.concerns(change, &binding.watch))
+            };
+            if let Some(binding) = of_one_guard.iter().filter(|binding| binding.covers(change)).find(is_concerned) {
+                let baseline =
+                    change.old.filter(|_| !change.is_baseline()).map(|old| Change::baseline(old, change.origin));
+                let before =
+                    || baseline.map_or_else(|| Ok(Findings::default()), |baseline| binding.run(&baseline, facts));
+                let mut found = binding.run(change, facts)?;
+                found.list.iter_mut().for_each(|finding| finding.doubt(doubt));
+                let pipeline = self.pipeline(Some(binding.guard.name()), &binding.settings, Some(change));
+                verdict.findings.extend(pipeline.run(found, Some(change.object), before)?);
+            }
+        }
+        for mutator in self.mutators().filter(|it| change.is_baseline() && it.target().is_stamped(change.object)) {
+            let stale = mutator.audit(change.object).map(|finding| finding.raised_by(mutator.name()));
+            verdict.findings.extend(stale.and_then(|finding| self.apply_policy(finding, Some(change.object), None)));
+            verdict.coverage = Coverage::Judged;
+        }
+        Ok(verdict)
+    }
+
+    /// Patches an object, or names a fact that it needs first.
+    pub fn mutate(&self, change: &Change<'_>, facts: &Facts, stamping: Stamping) -> Result<Verdict, Box<Query>> {
+        let mut mutators = self.mutators.iter().filter(|_| change.action() == Action::Write);
+        let Some((mutator, settings)) = mutators.find(|(it, _)| change.object.is_a(&it.target().resource.kind)) else {
+            return Ok(Verdict::default());
+        };
+        // Dropping a Deployment's defaults on its next `replace` would roll it, so they are always kept.
+        let intent = match settings.mode() {
+            _ if !scope::includes(&settings.scope, change) => Intent::Maintain,
+            Mode::Enforce => Intent::Apply,
+            Mode::Warn | Mode::Audit => Intent::Advise,
+            Mode::Off => Intent::Maintain,
+        };
+        let mut found = Findings::default();
+        let patch = mutator.mutate(change, facts, Options { intent, stamping }, &mut found).or_else(|stop| {
+            found.push(match stop {
+                Stop::Needs(query) => return Err(query),
+                Stop::Unknown(finding) => *finding,
+                Stop::Failed(failure) => failure.warning(None),
+            });
+            Ok(Patch::default())
+        })?;
+        let pipeline = self.pipeline(Some(mutator.name()), settings, Some(change));
+        let Ok(findings) = pipeline.run::<Infallible>(found, Some(change.object), || Ok(Findings::default()));
+        Ok(Verdict { patch, ..Verdict::judged(findings) })
+    }
+
+    /// The settings of a system's guard, if it is on and the change is in its scope.
+    pub fn settings_for(&self, system: &str, change: &Change<'_>) -> Option<GuardSettings> {
+        let settings = self.settings.has_system(system).then(|| self.settings.of_guard(system))?;
+        let is_included = settings.mode() != Mode::Off && scope::includes(&settings.scope, change);
+        is_included.then_some(settings)
+    }
+
+    /// Takes a finding that arose outside `validate` and `mutate` through the same pipeline, under
+    /// the settings of the guard that it names. `overrides` count besides the object's own.
+    pub fn apply_policy(&self, finding: Finding, object: Option<&Object>, overrides: Option<&str>) -> Option<Finding> {
+        self.apply_policy_after(None, finding, object, overrides)
+    }
+
+    fn apply_policy_after(
+        &self,
+        before: Option<Finding>,
+        mut finding: Finding,
+        object: Option<&Object>,
+        overrides: Option<&str>,
+    ) -> Option<Finding> {
+        if finding.token == Token::Content(String::new()) {
+            finding.token = Token::Content(finding.message.clone());
+        }
+        let guard = finding.guard.take();
+        let settings = self.settings.of_guard(guard.as_deref().unwrap_or_default());
+        let found = Findings { owner_overrides: overrides.map(str::to_owned), ..finding.into() };
+        let before = || Ok::<_, Infallible>(before.map(Findings::from).unwrap_or_default());
+        let Ok(mut findings) = self.pipeline(guard.as_deref(), &settings, None).run(found, object, before);
+        findings.pop()
+    }
+
+    pub(super) fn pipeline<'a>(
+        &'a self,
+        guard: Option<&'a str>,
+        settings: &'a GuardSettings,
+        change: Option<&'a Change<'a>>,
+    ) -> Pipeline<'a> {
+        Pipeline { guard, settings, exceptions: &self.settings.exceptions, change }
+    }
+}

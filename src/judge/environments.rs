@@ -1,0 +1,93 @@
+//! Which old environment each new one was: the one of its name, or else the one whose files it has taken along.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use crate::build::{Build, Environment, FoundBy, Resource};
+use crate::source::Earlier;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kinship {
+    Same,
+    /// One is gone and one is new, and nothing shows whether that is a move.
+    Unknown,
+    Apart,
+}
+
+pub struct Succession<'a> {
+    new: &'a [Environment],
+    old: &'a [Environment],
+    /// By the index of the new one.
+    pub predecessors: HashMap<usize, usize>,
+    succeeded: HashSet<usize>,
+}
+
+/// The files of the two say that they are two clusters.
+fn is_replaced(new: &Environment, old: &Environment) -> bool {
+    new.cluster_name().zip(old.cluster_name()).is_some_and(|(new, old)| new.0 != old.0 && new.1 != old.1)
+}
+
+impl<'a> Succession<'a> {
+    pub fn new(new: &'a Build, old: &'a Build, earlier: &Earlier<'_>) -> Self {
+        let (predecessors, succeeded) = Default::default();
+        let mut succession = Self { new: &new.environments, old: &old.environments, predecessors, succeeded };
+        let by_name: HashMap<_, _> = old.environments.iter().map(|it| &it.name).zip(0..).collect();
+        succession
+            .link(new.environments.iter().enumerate().filter_map(|(index, it)| Some((index, *by_name.get(&it.name)?))));
+
+        let mut owners: HashMap<&Path, Option<usize>> = HashMap::new();
+        for (index, gone) in
+            old.environments.iter().enumerate().filter(|(index, _)| !succession.succeeded.contains(index))
+        {
+            for file in gone.resources.iter().flat_map(Resource::files) {
+                owners
+                    .entry(&file.key)
+                    .and_modify(|owner| *owner = owner.filter(|it| *it == index))
+                    .or_insert(Some(index));
+            }
+        }
+        let mut votes: HashMap<_, usize> = HashMap::new();
+        for (index, added) in
+            new.environments.iter().enumerate().filter(|(index, _)| !succession.predecessors.contains_key(index))
+        {
+            let renamed =
+                added.resources.iter().flat_map(Resource::files).filter_map(|it| earlier.renames.get(&it.key));
+            let files: HashSet<_> = renamed.chain(added.roots.iter().map(|(root, _)| &root.file.key)).collect();
+            for owner in files.into_iter().filter_map(|file| *owners.get(file.as_path())?) {
+                *votes.entry((index, owner)).or_default() += 1;
+            }
+        }
+        let mut votes = Vec::from_iter(votes);
+        votes.sort_by_key(|(both, count)| (Reverse(*count), *both));
+        succession.link(votes.into_iter().map(|(both, _)| both));
+        succession
+    }
+
+    fn link(&mut self, candidates: impl Iterator<Item = (usize, usize)>) {
+        for (new, old) in candidates {
+            let is_free = !self.predecessors.contains_key(&new) && !self.succeeded.contains(&old);
+            if is_free && self.new.get(new).zip(self.old.get(old)).is_some_and(|(new, old)| !is_replaced(new, old)) {
+                self.predecessors.insert(new, old);
+                self.succeeded.insert(old);
+            }
+        }
+    }
+
+    pub fn kinship(&self, new_index: usize, old_index: usize) -> Kinship {
+        let Some((new, old)) = self.new.get(new_index).zip(self.old.get(old_index)) else { return Kinship::Apart };
+        let one_stays = self.predecessors.contains_key(&new_index) || self.succeeded.contains(&old_index);
+        let is_built =
+            |it: &Environment| matches!(it.found_by, FoundBy::Flux | FoundBy::Kustomization | FoundBy::Policy);
+        let is_moved_out = [new, old].iter().any(|it| it.found_by == FoundBy::Destination);
+        if self.predecessors.get(&new_index) == Some(&old_index) {
+            Kinship::Same
+        } else if is_replaced(new, old) || (one_stays && new.is_distinct && old.is_distinct && !is_moved_out) {
+            Kinship::Apart
+        } else if !one_stays && is_built(new) && is_built(old) {
+            Kinship::Unknown
+        } else {
+            Kinship::Same
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! What each environment runs, and which installation stands on which.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::pairing::Past;
+use super::{Comparison, Instance, Side, Surroundings, Tracked};
+use crate::build::FoundBy;
+use crate::catalog::{Role, System};
+use crate::facts::{Answer, Facts, Query};
+use crate::finding::{Doubt, Finding};
+use crate::guards::fit::live::Live;
+use crate::guards::fit::{Counterparts, FitSide, Fitting};
+use crate::policy::format::fit::KUBERNETES;
+use crate::text::brief;
+
+#[derive(Clone)]
+pub struct Installation {
+    pub tracked: Tracked,
+    pub side: FitSide,
+}
+
+pub struct Inventory<'a> {
+    side: &'a Side<'a>,
+    comparison: &'a Comparison,
+    surroundings: Surroundings<'a>,
+    /// By environment and the name of a system. Every distribution of Kubernetes stands under `kubernetes` too.
+    known: RefCell<HashMap<(usize, String), Rc<[Installation]>>>,
+    context: Option<Box<Self>>,
+}
+
+/// The inventory as one resource sees it.
+#[derive(Clone, Copy)]
+pub struct Around<'a> {
+    inventory: &'a Inventory<'a>,
+    own: &'a Instance,
+    /// The others are wanted as they were before the change.
+    pub is_earlier: bool,
+}
+
+impl Installation {
+    /// `None` for a pin that stands for no installation, or names no version.
+    pub fn of(tracked: Tracked, past: &Past<Tracked>) -> Option<Self> {
+        let file = tracked
+            .location()
+            .map_or_else(|| tracked.instance.document.file().bare_shown(), |it| it.place.source.file.bare_shown());
+        let side = FitSide::of(tracked.as_pin()?, past.known().and_then(Tracked::as_pin), brief(&file))?;
+        let doubt =
+            matches!(past, Past::Ambiguous(_)).then_some(Doubt::OldUnknown).or(tracked.instance.resource.route.doubt);
+        Some(Self { side: side.doubted(doubt), tracked })
+    }
+}
+
+impl<'a> Inventory<'a> {
+    pub fn new(side: &'a Side<'a>, comparison: &'a Comparison, surroundings: Surroundings<'a>) -> Self {
+        let unchanged = const { &Comparison { pairs: Vec::new(), is_audit: false } };
+        let context = surroundings.context.map(|side| Self::new(side, unchanged, Surroundings::default()).into());
+        Self { side, comparison, surroundings, known: RefCell::default(), context }
+    }
+
+    pub fn around<'i>(&'i self, own: &'i Instance) -> Around<'i> {
+        Around { inventory: self, own, is_earlier: false }
+    }
+
+    /// Only a cluster knows what runs.
+    pub fn answer(&self, query: &Query) -> Answer {
+        self.surroundings.cluster.map_or(Answer::Found(Vec::new()), |cluster| cluster.answer(query, ""))
+    }
+
+    fn named(&self, environment: usize, name: &str) -> Rc<[Installation]> {
+        let is_it = |system: &System| system.name() == name || (name == KUBERNETES && system.spec.is_kubernetes);
+        let find = || {
+            let mut found = Vec::new();
+            for (position, resource) in self.side.resources_of(environment) {
+                let pair = self.comparison.at(position);
+                if pair.is_none() && !self.side.summary(position, resource).systems.iter().any(|it| is_it(it)) {
+                    continue;
+                }
+                let instance =
+                    pair.map_or_else(|| self.side.instance(position, resource).into(), |pair| pair.new.clone());
+                for (index, _) in instance.pins.iter().enumerate().filter(|(_, pin)| is_it(&pin.system)) {
+                    let (own, past) = (Tracked::pin(&instance, index), pair.and_then(|pair| pair.pins.get(index)));
+                    found.extend(Installation::of(own.clone(), past.unwrap_or(&Past::Was(own))));
+                }
+            }
+            found.into()
+        };
+        self.known.borrow_mut().entry((environment, name.to_owned())).or_insert_with(find).clone()
+    }
+}
+
+impl Around<'_> {
+    /// In its own environment, in those that `is_near` picks of the ones that may be the same cluster, or else in the context.
+    fn installations(&self, name: &str, is_near: impl Fn(usize) -> bool) -> Vec<Installation> {
+        let (Inventory { side, context, .. }, environment) = (self.inventory, self.own.position.0);
+        let mut found = self.inventory.named(environment, name).to_vec();
+        let others = (0..side.build.environments.len())
+            .filter(|it| *it != environment && side.build.may_be_one(environment, *it));
+        for other in others.filter(|other| is_near(*other)) {
+            let doubted =
+                |it: &Installation| Installation { side: it.side.doubted(Some(Doubt::OtherCluster)), ..it.clone() };
+            found.extend(self.inventory.named(other, name).iter().map(doubted));
+        }
+        if let Some(context) = context.as_ref().filter(|_| found.is_empty()) {
+            found.extend(
+                context
+                    .side
+                    .environments_near(self.own.root())
+                    .into_iter()
+                    .flat_map(|it| context.named(it, name).to_vec()),
+            );
+        }
+        found
+    }
+
+    fn hosts(&self, name: &str) -> Vec<FitSide> {
+        let has_own = !self.inventory.named(self.own.position.0, name).is_empty();
+        let hosts = self.installations(name, |_| !has_own);
+        likeliest(&hosts, self.own).into_iter().filter_map(|it| self.in_time(it.side.clone())).collect()
+    }
+
+    fn in_time(&self, side: FitSide) -> Option<FitSide> {
+        if self.is_earlier { Some(FitSide { version: side.before.clone()?, ..side }) } else { Some(side) }
+    }
+
+    /// Those for which its own resource is among the likeliest hosts.
+    fn tenants(&self, fitting: &Fitting<'_>) -> Vec<FitSide> {
+        let (inventory, host) = (self.inventory, fitting.table.name_of(Role::Host));
+        let hosts = inventory.named(self.own.position.0, host);
+        let tenants =
+            self.installations(fitting.table.name_of(Role::Tenant), |other| inventory.named(other, host).is_empty());
+        let standing_on_it = |tenant: &Installation| {
+            let likeliest = likeliest(&hosts, &tenant.tracked.instance);
+            let is_api_server = fitting.pin.system.name() == KUBERNETES;
+            let sides = Vec::from_iter(likeliest.iter().map(|it| it.side.clone()).filter(|_| !is_api_server));
+            (is_api_server || likeliest.iter().any(|it| it.tracked.instance.position == self.own.position))
+                .then(|| tenant.side.doubted(differ(&sides).then_some(Doubt::OtherInstallation)))
+        };
+        tenants.iter().filter_map(standing_on_it).collect()
+    }
+}
+
+impl Counterparts for Around<'_> {
+    fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Result<Vec<Finding>, Box<Query>> {
+        let (Fitting { catalog, table, role, .. }, Inventory { side, comparison, surroundings, .. }) =
+            (*fitting, self.inventory);
+        let (name, environment) = (table.name_of(role.opposite()), side.environment(self.own.position.0));
+        // In an audit, what the API server says replaces what the files say.
+        let is_replaced =
+            comparison.is_audit && table.name_of(Role::Host) == KUBERNETES && !surroundings.api_servers.is_empty();
+        let mut others = match role {
+            Role::Host if is_replaced && fitting.pin.system.name() != KUBERNETES => return Ok(Vec::new()),
+            Role::Host => self.tenants(fitting),
+            Role::Tenant => self.hosts(name),
+        };
+        let is_kubernetes = catalog.get(name).is_none_or(|it| it.spec.is_kubernetes);
+        let is_elsewhere = environment.is_some_and(|it| it.found_by == FoundBy::Destination);
+        let is_unsettled = others.is_empty()
+            || (role == Role::Tenant
+                && (differ(&others) || others.iter().all(|it| it.doubt == Some(Doubt::OtherCluster))));
+        let servers = surroundings.api_servers_of(environment);
+        if is_kubernetes && !is_elsewhere && (is_unsettled || is_replaced) && !servers.is_empty() {
+            others = servers.iter().map(|version| FitSide::of_api_server(version.clone(), "the cluster")).collect();
+        }
+        Ok(match role {
+            _ if others.is_empty() && surroundings.cluster.is_some() && !comparison.is_audit => {
+                return Live(self.own.object()).misfits(fitting, facts);
+            }
+            Role::Host => others.iter().filter_map(|tenant| fitting.against(tenant)).collect(),
+            Role::Tenant if others.is_empty() => {
+                Vec::from_iter(fitting.without_host(if is_kubernetes { "--control-plane" } else { "--context" }))
+            }
+            Role::Tenant => Vec::from_iter(fitting.on_one_of(&others)),
+        })
+    }
+}
+
+/// Of some hosts: those that more than a comment speaks for, then the tenant's own document, then its namespace.
+fn likeliest<'h>(hosts: &'h [Installation], tenant: &Instance) -> Vec<&'h Installation> {
+    let rank = |Installation { tracked, .. }: &Installation| {
+        let is_beside =
+            tenant.object().namespace().is_some_and(|own| tracked.instance.object().namespace() == Some(own));
+        let is_in_file = tracked.instance.document.file().key == tenant.document.file().key;
+        (!tracked.as_pin().is_some_and(|pin| pin.is_from_comment()), is_in_file, is_beside)
+    };
+    let best = hosts.iter().map(rank).max();
+    hosts.iter().filter(|host| Some(rank(host)) == best).collect()
+}
+
+fn differ(sides: &[FitSide]) -> bool {
+    sides.windows(2).any(|two| matches!(two, [a, b] if a.version.series != b.version.series))
+}

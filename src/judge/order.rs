@@ -1,0 +1,74 @@
+//! Files are judged together, but a cluster takes objects one at a time. This plays the change
+//! through to see whether the order matters, and whether any order works.
+
+use std::collections::HashSet;
+
+use super::related::Found;
+use super::{Judge, Pair, Verdict};
+use crate::finding::{Code, Finding};
+use crate::text::some_of;
+
+/// An object that is fine once the whole change is applied, but not before.
+struct Waiting<'w, 'a> {
+    pair: &'w Pair,
+    verdict: &'w mut Verdict,
+    /// The related objects that the change updates too.
+    updates: &'w [&'a Pair],
+    /// Why the cluster would refuse it as it is now.
+    errors: Vec<Finding>,
+}
+
+/// `verdicts` has one for each of `pairs`.
+pub fn check<'a>(judge: &Judge<'a>, pairs: &[&Pair], verdicts: &mut [(Verdict, Found<'a>)]) {
+    let errors = |pair: &Pair, is_applied: &dyn Fn(&Pair) -> bool| -> Vec<_> {
+        judge.object(pair, is_applied).0.findings.into_iter().filter(Finding::is_error).collect()
+    };
+    let mut waiting: Vec<_> = (pairs.iter().zip(verdicts))
+        .filter(|(_, (verdict, found))| verdict.is_allowed() && !found.updates.is_empty())
+        .map(|(pair, (verdict, found))| Waiting {
+            pair,
+            verdict,
+            updates: &found.updates,
+            errors: errors(pair, &|_| false),
+        })
+        .filter(|waiting| !waiting.errors.is_empty())
+        .collect();
+
+    loop {
+        let held: HashSet<_> = waiting.iter().map(|waiting| waiting.pair.new.position).collect();
+        let is_ready =
+            |it: &mut Waiting<'_, '_>| errors(it.pair, &|other| !held.contains(&other.new.position)).is_empty();
+        let ready: Vec<_> = waiting.extract_if(.., is_ready).collect();
+        if ready.is_empty() {
+            break;
+        }
+        for Waiting { pair, verdict, updates, errors } in ready {
+            let warning = apply_order(pair, updates, &errors);
+            verdict
+                .findings
+                .extend(warning.and_then(|it| judge.side.engine.apply_policy(it, Some(pair.new.object()), None)));
+        }
+    }
+
+    // These wait for each other.
+    for Waiting { verdict, errors, .. } in waiting {
+        verdict.findings.extend(errors.into_iter().map(|error| Finding {
+            message: format!("no order of applying this change works, so split it: {}", error.message),
+            ..error
+        }));
+    }
+}
+
+fn apply_order(pair: &Pair, updates: &[&Pair], errors: &[Finding]) -> Option<Finding> {
+    let blamed: HashSet<_> = errors.iter().map(|error| &error.subject).collect();
+    let (first, others): (Vec<_>, Vec<_>) =
+        updates.iter().map(|it| it.new.object().to_string()).partition(|name| blamed.contains(name));
+    let error = errors.first()?;
+    let message = format!(
+        "apply {} first and let it roll out, then {}; in the other order the cluster refuses it with {}",
+        some_of(if first.is_empty() { others } else { first }.into_iter(), ", "),
+        pair.new.object(),
+        error.code,
+    );
+    Some(Finding { guard: error.guard.clone(), ..Finding::warning(Code::ApplyOrder, error.field.clone()?, message) })
+}

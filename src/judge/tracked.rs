@@ -1,0 +1,138 @@
+//! One version in one resource, whoever judges it.
+
+use std::rc::Rc;
+
+use super::pairing::Past;
+use super::versions::PinChange;
+use super::{Engine, Instance, Pair};
+use crate::facts::{Answer, Facts};
+use crate::finding::{ALLOW_COMMENT, Finding};
+use crate::guards::step::Move;
+use crate::guards::version_change::{tag_of, version_in};
+use crate::object::{Change, FieldPath, Origin};
+use crate::pins::Pin;
+use crate::rules::version::Version;
+use crate::source::Location;
+
+#[derive(Clone)]
+pub struct Tracked {
+    pub instance: Rc<Instance>,
+    subject: Subject,
+}
+
+#[derive(Clone, PartialEq)]
+enum Subject {
+    /// Its index among the instance's pins.
+    Pin(usize),
+    /// A field that a built-in guard judges.
+    Field { guard: String, path: FieldPath },
+}
+
+impl Pair {
+    /// Each of its versions, and the one that it was.
+    pub fn versions(&self, engine: &Engine) -> Vec<(Tracked, Past<Tracked>)> {
+        let mut versions = Vec::from_iter(
+            self.pins.iter().enumerate().map(|(index, past)| (Tracked::pin(&self.new, index), past.clone())),
+        );
+        for binding in engine.bindings_for(self.new.object()) {
+            for path in binding.watch.version_fields.iter().filter(|path| self.new.object().follow(path).exists()) {
+                let subject = Subject::Field { guard: binding.guard.name().to_owned(), path: path.clone() };
+                let tracked = |instance| Tracked { instance, subject: subject.clone() };
+                if versions.iter().all(|(known, _)| known.subject != subject) {
+                    versions.push((tracked(self.new.clone()), self.past.clone().filter_map(|old| Some(tracked(old)))));
+                }
+            }
+        }
+        versions
+    }
+}
+
+impl Tracked {
+    pub fn pin(instance: &Rc<Instance>, index: usize) -> Self {
+        Self { instance: instance.clone(), subject: Subject::Pin(index) }
+    }
+
+    pub fn as_pin(&self) -> Option<&Pin> {
+        if let Subject::Pin(index) = self.subject { self.instance.pins.get(index) } else { None }
+    }
+
+    /// The name of its guard.
+    pub fn system(&self) -> &str {
+        match &self.subject {
+            Subject::Field { guard, .. } => guard,
+            Subject::Pin(_) => self.as_pin().map_or("", |pin| pin.system.name()),
+        }
+    }
+
+    pub fn field(&self) -> FieldPath {
+        match &self.subject {
+            Subject::Field { path, .. } => self.instance.object().locate(path),
+            Subject::Pin(_) => self.as_pin().map(|pin| pin.written.at.field.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        let node = self.instance.object().follow(&self.field());
+        self.as_pin().map_or_else(|| version_in(node).or_else(|| tag_of(&node.str()?)), Pin::lowest_version)
+    }
+
+    /// As it is written.
+    pub fn text(&self) -> String {
+        let node = self.instance.object().follow(&self.field());
+        let of_field = || {
+            self.version().map(|it| it.to_string()).or(node.str().map(String::from)).unwrap_or_else(|| node.describe())
+        };
+        self.as_pin().map_or_else(of_field, |pin| pin.written.text.clone())
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        let inner = self.as_pin().map(|pin| pin.written.at.inner.clone()).unwrap_or_default();
+        self.instance.document.locate(&self.field().join(&inner), &self.text())
+    }
+
+    /// Its pin, with the field in which that is written. An override's token may rest on that field.
+    pub fn as_written(&self) -> Option<Pin> {
+        let mut pin = self.as_pin()?.clone();
+        if let Some((field, _)) = self.location().and_then(|location| location.elsewhere) {
+            pin.written.at.field = field;
+        }
+        Some(pin)
+    }
+
+    /// The webhook sees no comment, so an object's override has to be an annotation.
+    pub fn comments(&self) -> Option<String> {
+        let place = || self.location().map(|location| location.place);
+        (!self.instance.document.is_object())
+            .then(|| place().map(|it| Vec::from_iter(it.comments(ALLOW_COMMENT)).join(",")).unwrap_or_default())
+    }
+
+    pub fn is_about(&self, finding: &Finding) -> bool {
+        finding.guard.as_deref() == Some(self.system()) && finding.field == Some(self.field())
+    }
+
+    /// What its guard says of the step from `old` alone.
+    pub fn step_from(&self, old: &Self, engine: &Engine) -> Vec<Finding> {
+        if let Some((new, old_pin)) = self.as_written().zip(old.as_pin()) {
+            return self.apply_policy(old, Move { old: Some(old_pin), new: &new, is_standing: false }.judge(), engine);
+        }
+        let change = Change::new(self.instance.object(), Some(old.instance.object()), Origin::File);
+        let mut findings =
+            Facts::gather(|facts| engine.judge_object(&change, None, facts), |_| Answer::Found(Vec::new())).findings;
+        findings.retain(|it| self.is_about(it) && (it.would_deny() || it.waiver.is_some()));
+        findings
+    }
+
+    /// Takes findings about the step from `old` through the pipeline.
+    pub fn apply_policy(&self, old: &Self, findings: Vec<Finding>, engine: &Engine) -> Vec<Finding> {
+        let object = self.instance.object();
+        let Some(new) = self.as_pin() else {
+            return findings
+                .into_iter()
+                .filter_map(|it| engine.apply_policy(it.raised_by(self.system()), Some(object), None))
+                .collect();
+        };
+        let change = Change::new(object, Some(old.instance.object()), Origin::File);
+        let own = PinChange { change, new, old: old.as_pin(), ambiguity: None, doubt: None, comments: self.comments() };
+        engine.apply_policy_to_pin(&own, findings)
+    }
+}

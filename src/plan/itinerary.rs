@@ -1,0 +1,243 @@
+//! The route of one system in one environment, with the steps of all else there that has to move.
+
+use anyhow::{bail, ensure};
+use indexmap::{IndexMap, IndexSet};
+
+use crate::build::FoundBy;
+use crate::catalog::{Catalog, Role, System, Table};
+use crate::guards::kubernetes::KUBELET;
+use crate::guards::version_change::version_in;
+use crate::judge::{Installation, Judge, Past, Tracked};
+use crate::object::NODE;
+use crate::pins::Pin;
+use crate::policy::format::fit::KUBERNETES;
+use crate::route::{self, Component, Explained, Problem};
+use crate::rules::skew::Skew;
+use crate::rules::version::{Series, Version};
+use crate::source::Location;
+use crate::text::{brief, some_of};
+
+pub struct UpgradeRequest<'a> {
+    /// `None` for Kubernetes, whoever installs it.
+    pub system: Option<&'a System>,
+    /// What its own steps are called.
+    pub component: &'a str,
+    pub from: &'a Version,
+    pub to: &'a Version,
+    pub workers: Option<&'a Version>,
+    pub skew: Skew,
+}
+
+#[derive(Default)]
+pub struct RouteStep {
+    pub component: String,
+    pub to: String,
+    pub reason: Option<String>,
+    /// Each as `file:line`, or as an object of a cluster.
+    pub places: Vec<String>,
+    /// What the versions after it are not known to work with.
+    pub caveats: Vec<String>,
+}
+
+/// The installations of each system, with those of Kubernetes under one name. The request's own come first.
+type Members<'a> = IndexMap<&'a str, Vec<&'a Installation>>;
+
+fn name_of(system: Option<&System>) -> &str {
+    system.filter(|system| !system.spec.is_kubernetes).map_or(KUBERNETES, System::name)
+}
+
+fn pin_of(installation: &Installation) -> Option<&Pin> {
+    installation.tracked.as_pin()
+}
+
+/// The inner error says what blocks the way. `environment` is the index of the one that was asked for.
+pub fn plan(
+    judge: &Judge<'_>,
+    environment: Option<usize>,
+    request: &UpgradeRequest<'_>,
+) -> anyhow::Result<Result<Vec<RouteStep>, String>> {
+    let (catalog, servers) = (judge.side.engine.catalog(), super::api_servers(judge));
+    let instances = || judge.comparison.pairs.iter().chain(&servers).map(|pair| &pair.new);
+    let tracked = instances().flat_map(|it| (0..it.pins.len()).map(move |index| Tracked::pin(it, index)));
+    let all = Vec::from_iter(tracked.filter_map(|it| Installation::of(it.clone(), &Past::Was(it))));
+    let environments = environments(judge, environment, &all, request)?;
+    let members =
+        members(catalog, all.iter().filter(|it| environments.contains(&it.tracked.instance.position.0)), request)?;
+    let nodes = instances().filter(|it| it.object().is_a(&NODE.kind) && environments.contains(&it.position.0));
+    let kubelets = nodes.filter_map(|node| Some(version_in(node.object().at(KUBELET))?.series));
+    let workers = request.workers.map(|version| version.series).or(kubelets.min());
+
+    let groups = Vec::from_iter(members.values().cloned());
+    let components = Vec::from_iter(groups.iter().enumerate().map(|(index, group)| {
+        let system = group.iter().find_map(|it| catalog.get(it.tracked.system())).map(|it| &**it);
+        let system = if index == 0 { request.system.or(system) } else { system };
+        let versions = if index == 0 { vec![request.from.clone()] } else { versions_of(group) };
+        Component { system: system.or_else(|| distribution(catalog, &members)), versions }
+    }));
+    let is_lifted = |table: &Table<'_>| {
+        let is_all_lifted = |group: &Vec<&Installation>| {
+            !group.is_empty()
+                && group.iter().all(|it| pin_of(it).is_some_and(|pin| pin.exemption_from(*table).is_some()))
+        };
+        groups.iter().any(is_all_lifted)
+    };
+    let links = route::links(catalog.tables().filter(|table| !is_lifted(table)), &components);
+    let problem = Problem { catalog, components: &components, links: &links, target: 0, goal: request.to };
+    Ok(problem.solve().map(|legs| stops(problem.explain(&legs), &components, &groups, request, workers)))
+}
+
+/// What runs, where a status says so.
+fn versions_of(group: &[&Installation]) -> Vec<Version> {
+    let servers = Vec::from_iter(group.iter().filter(|it| it.tracked.system() == KUBERNETES));
+    let counted = if servers.is_empty() { Vec::from_iter(group) } else { servers };
+    let mut versions = Vec::from_iter(
+        counted
+            .iter()
+            .map(|it| pin_of(it).and_then(|pin| pin.status.running.as_ref()).unwrap_or(&it.side.version).clone()),
+    );
+    versions.sort_by_key(Version::numbers);
+    versions.dedup_by_key(|version| version.numbers());
+    versions
+}
+
+/// The Kubernetes that one of these systems runs, where no pin says whose it is.
+fn distribution<'a>(catalog: &'a Catalog, members: &Members<'_>) -> Option<&'a System> {
+    let tables = catalog.tables().filter(|table| members.contains_key(table.owner.name()));
+    tables.filter_map(|table| catalog.get(table.spec.with.as_str())).find(|it| it.spec.is_kubernetes).map(|it| &**it)
+}
+
+impl UpgradeRequest<'_> {
+    /// Another distribution's Kubernetes is not the one that is meant.
+    fn is_about(&self, installation: &Installation) -> bool {
+        pin_of(installation).is_some_and(|pin| match self.system {
+            Some(system) if pin.system.name() != KUBERNETES => pin.system.name() == system.name(),
+            _ => name_of(Some(&pin.system)) == name_of(self.system),
+        })
+    }
+}
+
+fn places_of<'a>(installations: impl IntoIterator<Item = &'a &'a Installation, IntoIter: ExactSizeIterator>) -> String {
+    some_of(installations.into_iter().map(|it| format!("{} in {}", it.side.version, it.side.place)), ", ")
+}
+
+/// The one in which the system is at the start, and the files that may belong to any.
+fn environments(
+    judge: &Judge<'_>,
+    asked: Option<usize>,
+    all: &[Installation],
+    request: &UpgradeRequest<'_>,
+) -> anyhow::Result<Vec<usize>> {
+    let known = &judge.side.build.environments;
+    let is_loose = |index: &usize| {
+        known.get(*index).is_some_and(|it| matches!(it.found_by, FoundBy::Nothing | FoundBy::Files) && !it.is_distinct)
+    };
+    let own = Vec::from_iter(all.iter().filter(|it| request.is_about(it) && it.tracked.system() != KUBERNETES));
+    let homes = |own: &[&Installation]| {
+        IndexSet::<_>::from_iter(own.iter().map(|it| it.tracked.instance.position.0).filter(|it| !is_loose(it)))
+    };
+    let at_start = Vec::from_iter(own.iter().copied().filter(|it| it.side.version.series == request.from.series));
+    let distinct = IndexSet::from_iter((0..known.len()).filter(|it| known.get(*it).is_some_and(|it| it.is_distinct)));
+    let candidates = match asked {
+        Some(asked) => [asked].into(),
+        None if own.is_empty() => distinct,
+        None => homes(if at_start.is_empty() { &own } else { &at_start }),
+    };
+    if candidates.len() > 1 {
+        let names = some_of(
+            candidates.iter().filter_map(|it| known.get(*it)).map(|it| brief(&it.name)).collect::<Vec<_>>().into_iter(),
+            ", ",
+        );
+        let found = if own.is_empty() { String::new() } else { format!(" ({})", places_of(&own)) };
+        bail!(
+            "a route is for one environment, and this could be any of {names}{found}; pick one with --env, or narrow --context"
+        );
+    }
+    let is_member = |index: &usize| match candidates.first() {
+        Some(own) => index == own || (is_loose(index) && judge.side.build.may_be_one(*own, *index)),
+        None => known.get(*index).is_some_and(|it| !it.is_distinct),
+    };
+    Ok((0..known.len()).filter(is_member).collect())
+}
+
+/// The request's own installations, and all others that are in a table.
+fn members<'a>(
+    catalog: &'a Catalog,
+    all: impl Iterator<Item = &'a Installation>,
+    request: &UpgradeRequest<'a>,
+) -> anyhow::Result<Members<'a>> {
+    let (mut own, others): (Vec<_>, Vec<_>) = all.partition(|it| request.is_about(it));
+    if IndexSet::<_>::from_iter(own.iter().map(|it| it.side.version.series)).len() > 1 {
+        let (series, found) = (request.from.series, places_of(&own));
+        own.retain(|it| it.side.version.series == series);
+        ensure!(
+            !own.is_empty(),
+            "nothing is at {series}, and there is no telling which of these is meant: {found}; narrow --context"
+        );
+    }
+    let mut members = Members::new();
+    for (installation, pin) in others.into_iter().filter_map(|it| Some((it, pin_of(it)?))) {
+        let name = name_of(Some(&pin.system));
+        let is_local = !pin.is_remote || (name == KUBERNETES && !members.contains_key(name));
+        if is_local && name != name_of(request.system) && catalog.tables_of(&pin.system).next().is_some() {
+            members.entry(name).or_default().push(installation);
+        }
+    }
+    // What carries Kubernetes comes before what runs on it.
+    let carries = |name: &str| {
+        let is_kubernetes = |tenant| name_of(catalog.get(tenant).map(|it| &**it)) == KUBERNETES;
+        catalog.tables().any(|it| it.name_of(Role::Host) == name && is_kubernetes(it.name_of(Role::Tenant)))
+    };
+    members.sort_by_cached_key(|name, _| (!carries(name), *name));
+    members.shift_insert(0, name_of(request.system), own);
+    Ok(members)
+}
+
+fn stops(
+    legs: Vec<Explained>,
+    components: &[Component<'_>],
+    groups: &[Vec<&Installation>],
+    request: &UpgradeRequest<'_>,
+    mut workers: Option<Series>,
+) -> Vec<RouteStep> {
+    let mut stops = Vec::new();
+    let mut server = components.iter().find(|it| it.is_kubernetes()).and_then(Component::oldest).map(|it| it.series);
+    for Explained { leg, reason, caveats } in legs {
+        let Some((component, group)) = components.get(leg.component).zip(groups.get(leg.component)) else { continue };
+        if component.is_kubernetes() {
+            let lagging = workers.filter(|workers| request.skew.newest_server(*workers) < leg.to.series);
+            if let Some((old, at)) = lagging.zip(server) {
+                let reason = Some(format!("workers at {old} are too far behind a control plane at {}", leg.to.series));
+                stops.push(RouteStep {
+                    component: "workers".into(),
+                    to: at.to_string(),
+                    reason,
+                    ..RouteStep::default()
+                });
+                workers = Some(at);
+            }
+            server = Some(leg.to.series);
+        }
+        let edited = group.iter().filter(|it| {
+            it.tracked.system() != KUBERNETES && (leg.component == 0 || it.side.version.series <= leg.to.series)
+        });
+        let places = IndexSet::<_>::from_iter(edited.map(|it| match it.tracked.location() {
+            Some(Location { place, .. }) => format!("{}:{}", place.source.file.bare_shown(), place.line),
+            None => it.side.place.clone(),
+        }));
+        let by_itself = match leg.to.is_same(request.to) && leg.component == 0 {
+            true => "this is the goal".to_owned(),
+            false => format!(
+                "a required stop on the way to {}",
+                if leg.component == 0 { request.to.to_string() } else { "a later version".to_owned() }
+            ),
+        };
+        stops.push(RouteStep {
+            component: if leg.component == 0 { request.component } else { component.name() }.to_owned(),
+            to: leg.to.to_string(),
+            reason: reason.filter(|_| leg.component != 0 || !component.is_kubernetes()).or(Some(by_itself)),
+            places: places.into_iter().collect(),
+            caveats,
+        });
+    }
+    stops
+}

@@ -1,0 +1,165 @@
+//! What an audit found to run in each environment: where each version is written, its next step, and what holds that.
+
+use std::io::{self, Write};
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use super::{Report, label, reference};
+use crate::build::{Environment, FoundBy, Joined};
+use crate::plan::status::{GuardedBy, Hold, UpgradeStatus};
+use crate::text::{brief, count, one_line, some_of};
+
+impl Report<'_> {
+    fn is_of_cluster(&self) -> bool {
+        self.environments.iter().any(|it| it.found_by == FoundBy::Cluster)
+    }
+
+    /// In a cluster, the objects of built-in guards have lines of their own.
+    fn pins(&self) -> impl Iterator<Item = &UpgradeStatus> {
+        let is_of_cluster = self.is_of_cluster();
+        self.statuses.iter().flatten().filter(move |it| !is_of_cluster || it.guarded_by != GuardedBy::BuiltInGuard)
+    }
+
+    fn upgrades(&self) -> impl Iterator<Item = &UpgradeStatus> {
+        self.statuses.iter().flatten().filter(|it| self.is_of_cluster() && it.guarded_by != GuardedBy::Catalogue)
+    }
+}
+
+/// A word for JSON, and words for people.
+fn names_of(found_by: FoundBy) -> (&'static str, &'static str) {
+    match found_by {
+        FoundBy::Policy => ("policy", "declared in a policy"),
+        FoundBy::Cluster => ("cluster", "the cluster"),
+        FoundBy::Render => ("render", "a command's output"),
+        FoundBy::Flux => ("flux", "a Flux entry point"),
+        FoundBy::Destination => ("destination", "a cluster that a hub deploys to"),
+        FoundBy::Kustomization => ("kustomization", "an outermost kustomization"),
+        FoundBy::Files | FoundBy::Nothing => ("files", "plain files"),
+    }
+}
+
+pub(super) fn json(report: &Report<'_>) -> Vec<(String, Value)> {
+    let hold = |Hold { by, denies, message }: &Hold| json!({"system": by, "denies": denies, "message": message});
+    let pin = |UpgradeStatus { system, version, object, place, environments, next, holds, .. }: &UpgradeStatus| {
+        let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
+        let (object, holds) = (
+            object.as_deref().filter(|it| it.name().is_some()).map(|it| reference(Some(it))),
+            Value::from_iter(holds.iter().map(hold)),
+        );
+        json!({"system": system, "version": version, "object": object, "file": file, "line": line, "next": next, "heldBy": holds, "environments": environments})
+    };
+    let upgrade = |status: &UpgradeStatus| {
+        json!({
+            "object": reference(status.object.as_deref()),
+            "guard": status.system,
+            "version": status.version,
+            "workers": status.workers.map(|(series, _)| series.to_string()),
+            "margin": status.workers.map(|(_, margin)| margin),
+            "next": status.next.as_ref().filter(|_| status.denial().is_none()),
+            "heldBy": status.denial(),
+        })
+    };
+    let environment = |it: &&Environment| {
+        let files = Value::from_iter(it.roots.iter().map(|(root, _)| root.file.shown.display().to_string()));
+        Some(json!({"name": it.shown_name()?, "foundBy": names_of(it.found_by).0, "files": files}))
+    };
+    let members = [
+        ("upgrades", report.is_of_cluster().then(|| report.upgrades().map(upgrade).collect())),
+        ("pins", Some(report.pins().map(pin).collect())),
+        ("environments", Some(report.environments.iter().filter_map(environment).collect())),
+    ];
+    members
+        .into_iter()
+        .filter(|_| report.statuses.is_some())
+        .filter_map(|(key, list)| Some((key.into(), list?)))
+        .collect()
+}
+
+/// What holds a step is told once, under the tables.
+pub(super) fn write_text(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    report.upgrades().try_for_each(|status| writeln!(out, "{}", one_line(&sentence(status))))?;
+    report.upgrades().take(1).try_for_each(|_| writeln!(out))?;
+    let mut notes = IndexSet::new();
+    for environment in &report.environments {
+        let is_own = |it: &&UpgradeStatus| {
+            environment.shown_name().map_or(it.environments.is_empty(), |name| it.environments.contains(name))
+        };
+        let rows = Vec::from_iter(report.pins().filter(is_own).map(|status| row(status, &mut notes)));
+        if !rows.is_empty() {
+            heading(environment)
+                .iter()
+                .filter(|_| !report.is_of_cluster())
+                .try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+            write_table(rows, out)?;
+        }
+    }
+    (1..).zip(&notes).try_for_each(|(number, note)| writeln!(out, "[{number}] {}", one_line(note)))?;
+    if notes.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+fn heading(environment: &Environment) -> Vec<String> {
+    let Some(name) = environment.shown_name() else { return vec!["In no environment".to_owned()] };
+    let files = |joined| {
+        let files = Vec::from_iter(
+            environment.roots.iter().filter(|(_, own)| *own == joined).map(|(it, _)| it.file.bare_shown()),
+        );
+        (!files.is_empty()).then(|| some_of(files.into_iter(), ", "))
+    };
+    let ways = [
+        (Joined::AsItsOwn, "from"),
+        (Joined::ByName, "joined by its name:"),
+        (Joined::AsTheOnlyOne, "joined, as there is no other:"),
+    ];
+    let parts = ways.into_iter().filter_map(|(joined, words)| Some(format!("  {words} {}", files(joined)?)));
+    [format!("Environment {}: {}", brief(name), names_of(environment.found_by).1)].into_iter().chain(parts).collect()
+}
+
+fn row<'s>(status: &'s UpgradeStatus, notes: &mut IndexSet<&'s String>) -> [String; 5] {
+    let line = status.place.as_ref().map(|place| format!(":{}", place.line)).unwrap_or_default();
+    let held = status.holds.iter().map(|Hold { by, denies, message }| {
+        format!("{by}{} [{}]", if *denies { "" } else { " (warns)" }, notes.insert_full(message).0 + 1)
+    });
+    let (place, next) = (format!("{}{line}", status.written_in), status.next.as_deref().unwrap_or("-"));
+    [
+        status.system.clone(),
+        brief(&status.version),
+        one_line(&place).into(),
+        next.into(),
+        Vec::from_iter(held).join(", "),
+    ]
+}
+
+fn write_table(mut rows: Vec<[String; 5]>, out: &mut dyn Write) -> io::Result<()> {
+    rows.insert(0, ["SYSTEM", "VERSION", "WRITTEN IN", "NEXT", "HELD BY"].map(str::to_owned));
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max();
+    let widths = [0, 1, 2, 3, 4].map(|column| width(column).unwrap_or_default());
+    for row in &rows {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        writeln!(out, "{}", Vec::from_iter(cells).join("  ").trim_end())?;
+    }
+    writeln!(out)
+}
+
+fn sentence(status: &UpgradeStatus) -> String {
+    let skew = match status.workers {
+        Some((workers, margin @ 0..)) => {
+            format!(", workers at {workers} with {} to spare", count(margin.unsigned_abs(), "minor"))
+        }
+        Some((workers, margin)) => {
+            format!(", workers at {workers} are {} too old", count(margin.unsigned_abs(), "minor"))
+        }
+        None => String::new(),
+    };
+    let next = match (status.denial(), &status.next) {
+        (Some(why), None) if status.workers.is_some() => format!("; {why}"),
+        (Some(why), _) => format!("; it is held: {why}"),
+        (None, next) => next.as_ref().map(|next| format!("; it can go to {next} next")).unwrap_or_default(),
+    };
+    format!(
+        "{} ({}): {}{skew}{next}",
+        status.object.as_deref().map(label).unwrap_or_default(),
+        status.system,
+        status.version
+    )
+}

@@ -1,0 +1,98 @@
+//! The objects of some files, and what becomes of the files that cannot be read.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::allowance::Allowance;
+use super::{Contents, Document, DocumentKind, Earlier, File, Listing, LoadError, Place, Source, Unreadable};
+use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
+
+#[derive(Clone, Debug, Default)]
+pub struct Loaded {
+    pub objects: Vec<Arc<Document>>,
+    pub remarks: Vec<(Finding, Option<Place>)>,
+    /// Files and documents that are not Kubernetes objects.
+    pub passed_over: usize,
+    /// The first fault of each file that had to be read. With one, no verdict on the rest is complete.
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// Which broken files are passed over with a note.
+#[derive(Clone, Copy)]
+pub enum Leniency<'a> {
+    /// None, as for a command that prints objects to be applied.
+    Strict,
+    Templates,
+    /// Templates, and those that a change leaves alone.
+    Since(&'a Earlier<'a>),
+    /// All that were found in a folder, as a whole repository often has one.
+    InFolders,
+}
+
+/// Reads files, folders and `-`, all of which have to be sound.
+pub fn load(paths: &[PathBuf]) -> Result<Loaded, LoadError> {
+    let (Listing { files, unreadable, .. }, allowance) = (Listing::of(paths), Allowance::default());
+    let mut loaded = Loaded { unreadable, ..Loaded::default() };
+    for file in files {
+        loaded.add(&Contents::read(File { key: file.path.clone(), ..file }, &allowance), Leniency::Strict);
+    }
+    loaded.complete()
+}
+
+impl Loaded {
+    pub fn read(source: Source) -> Result<Self, Unreadable> {
+        let mut loaded = Self::default();
+        loaded.add(&Contents::of(source), Leniency::Strict);
+        loaded.unreadable.pop().map_or(Ok(loaded), Err)
+    }
+
+    pub fn add(&mut self, contents: &Contents, leniency: Leniency<'_>) {
+        let Some(fault) = &contents.fault else { return self.add_sound_part(contents) };
+        let past = if let Leniency::Since(earlier) = leniency { earlier.of(&contents.source.file.key) } else { None };
+        let cause = &fault.message;
+        let (severity, message) = match leniency {
+            Leniency::InFolders if contents.source.file.is_in_folder && fault.place.is_some() => {
+                (Severity::Note, format!("this file cannot be read, and was passed over: {cause}"))
+            }
+            _ if past.as_ref().is_some_and(|past| past.source.text == contents.source.text && past.fault.is_some()) => {
+                (
+                    Severity::Note,
+                    format!("a file that this change leaves alone cannot be read, and was passed over: {cause}"),
+                )
+            }
+            _ if matches!(leniency, Leniency::Strict) || !contents.is_template() => {
+                self.add_sound_part(contents);
+                return self.unreadable.push(fault.clone());
+            }
+            // A forgotten pair of quotes can do that.
+            _ if past.is_some_and(|past| past.fault.is_none() && past.documents.iter().any(|it| it.is_object())) => {
+                self.add_sound_part(contents);
+                let advice = "mend it, or use --render to judge what it gives";
+                let what = "this manifest has become a template, so a part of it was passed over";
+                (Severity::Warning, format!("{what}; {advice}: {cause}"))
+            }
+            _ => (
+                Severity::Note,
+                "this file is a template, and was passed over; use --render to judge what it gives".to_owned(),
+            ),
+        };
+        self.remarks.push((Finding::new(severity, Code::NotChecked, None, message), fault.place.clone()));
+        self.passed_over += 1;
+    }
+
+    pub fn add_sound_part(&mut self, contents: &Contents) {
+        self.objects.extend(contents.documents.iter().filter(|it| it.kind == DocumentKind::Object).cloned());
+        self.remarks.extend(contents.remarks.iter().map(|(remark, place)| (remark.clone(), Some(place.clone()))));
+        self.passed_over += contents.passed_over;
+    }
+
+    /// The overrides of all its objects, which count for a finding that belongs to none.
+    pub fn overrides(&self) -> String {
+        Vec::from_iter(self.objects.iter().filter_map(|it| it.object.annotation(ALLOW_ANNOTATION))).join(",")
+    }
+
+    /// For a command that has no use for a part of its input.
+    pub fn complete(self) -> Result<Self, LoadError> {
+        if self.unreadable.is_empty() { Ok(self) } else { Err(LoadError(self.unreadable)) }
+    }
+}

@@ -1,0 +1,87 @@
+//! Where a value is written, which is where an edit would change it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Place, Source, Value};
+
+#[derive(Clone, Debug, Default)]
+pub enum Origin {
+    /// A builder made it up, or it came from a cluster.
+    #[default]
+    Nowhere,
+    File(Arc<Source>, Range<usize>),
+    /// In the text of another value, as in a string of YAML.
+    Text(Arc<Value>, Range<usize>),
+    /// It was put together from these texts, as where a variable is filled in.
+    Joined(Arc<[Value]>),
+}
+
+/// Some bytes of a file.
+pub type Span = (Arc<Source>, Range<usize>);
+
+impl Origin {
+    pub fn as_written(&self) -> Option<&str> {
+        let written = match self {
+            Self::File(source, span) => source.text.get(span.clone()),
+            Self::Text(host, span) => host.str().get(span.clone()),
+            Self::Nowhere | Self::Joined(_) => None,
+        };
+        // An alias stands for a value that is written elsewhere.
+        written.filter(|text| !text.starts_with('*'))
+    }
+}
+
+impl Value {
+    pub fn place(&self) -> Option<Place> {
+        self.span_of("").map(|(source, span)| Place::outside_objects(&source, span))
+    }
+
+    /// Where `version` stands in this value. In an image, it is the last such text before the digest.
+    pub(super) fn span_of(&self, version: &str) -> Option<Span> {
+        let text = self.str();
+        let start = text.split('@').next().and_then(|head| head.rfind(version)).filter(|_| !version.is_empty());
+        self.span_of_bytes(start.map_or(0..text.len(), |start| start..start + version.len()))
+    }
+
+    /// An origin that stays true when the text is taken for a number.
+    pub(super) fn origin_as_one(&self) -> Origin {
+        Origin::Text(Arc::new(self.clone()), 0..self.str().len())
+    }
+
+    fn span_of_bytes(&self, bytes: Range<usize>) -> Option<Span> {
+        match &self.origin {
+            Origin::Nowhere => None,
+            Origin::File(source, span) if bytes.len() == self.str().len() => Some((source.clone(), span.clone())),
+            Origin::File(source, span) => Some((source.clone(), self.narrow(&source.text, span, bytes))),
+            Origin::Text(host, span) => host.span_of_bytes(self.narrow(host.str(), span, bytes)),
+            // In `v${MINOR}-alpine`, the version is in the part with the most digits.
+            Origin::Joined(parts) => {
+                let mut start = 0;
+                let overlaps = parts.iter().filter(|part| !part.str().is_empty()).filter_map(|part| {
+                    let end = start + part.str().len();
+                    let own = bytes.start.saturating_sub(start)..bytes.end.min(end).saturating_sub(start);
+                    start = end;
+                    let digits = part.str().get(own.clone())?.matches(|c: char| c.is_ascii_digit()).count();
+                    Some((digits, part.span_of_bytes(Some(own).filter(|own| !own.is_empty())?)?))
+                });
+                overlaps.max_by_key(|(digits, _)| *digits).map(|(_, span)| span)
+            }
+        }
+    }
+
+    /// Quotes and indentation move a part of a text, but leave it the same occurrence of that part.
+    fn narrow(&self, host: &str, span: &Range<usize>, bytes: Range<usize>) -> Range<usize> {
+        let found = self.str().get(bytes.clone()).filter(|part| !part.is_empty()).and_then(|part| {
+            let occurrence = starts_of(part, self.str()).take_while(|start| *start < bytes.start).count();
+            let start = span.start + starts_of(part, host.get(span.clone())?).nth(occurrence)?;
+            Some(start..start + part.len())
+        });
+        found.unwrap_or(span.clone())
+    }
+}
+
+/// Those that overlap too.
+fn starts_of(part: &str, text: &str) -> impl Iterator<Item = usize> {
+    (0..text.len()).filter(move |start| text.get(*start..).is_some_and(|rest| rest.starts_with(part)))
+}
