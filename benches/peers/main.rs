@@ -4,6 +4,7 @@
 
 mod beside;
 mod chart;
+mod clusters;
 mod conditions;
 mod files;
 mod fleet;
@@ -32,7 +33,7 @@ const ROUNDS: usize = 3;
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("reviews", reviews::run),
     ("beside", beside::run),
     ("values", values::run),
@@ -40,6 +41,7 @@ const PARTS: [(&str, Part); 13] = [
     ("conditions", conditions::run),
     ("files", files::run),
     ("catalogue", repositories::with_catalogue),
+    ("clusters", clusters::run),
     ("planning", planning::run),
     ("growth", growth::run),
     ("fleet", fleet::run),

@@ -20,6 +20,7 @@ pub fn jobs() -> Vec<Job> {
         job("Upgrade, allowed", "/validate", cluster("east", "v1.32.1"), Some(cluster("east", "v1.31.4")), "allowed"),
         job("Upgrade, denied", "/validate", cluster("east", "v1.33.0"), Some(cluster("east", "v1.31.4")), "denied"),
         job("HelmRelease, allowed", "/validate", release("16.5"), Some(release("16.4")), "allowed"),
+        job("HelmRelease with texts", "/validate", with_texts("16.5"), Some(with_texts("16.4")), "allowed"),
         job("Deployment, patched", "/mutate", deployment("web"), None, "patched"),
     ]
 }
@@ -96,7 +97,7 @@ pub fn deployment(name: &str) -> Value {
 }
 
 /// An application with its database, whose patch a bot has raised.
-fn release(postgres: &str) -> Value {
+pub fn release(postgres: &str) -> Value {
     let container = |repository: &str, tag: &str| {
         let env = Value::from_iter((0..12).map(|index| (format!("SETTING_{index}"), "value")));
         json!({"image": {"repository": repository, "tag": tag}, "env": env, "resources": {"limits": {"memory": "1Gi"}}})
@@ -110,6 +111,15 @@ fn release(postgres: &str) -> Value {
         "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "metadata": metadata("app"),
         "spec": {"interval": "30m", "chart": {"spec": chart}, "values": values},
     })
+}
+
+/// The same, with a script and a file of settings that name other systems.
+fn with_texts(postgres: &str) -> Value {
+    let hosts = ["redis", "mysql", "kafka", "elasticsearch", "rabbitmq", "vault", "mongodb", "keycloak"];
+    let settings = hosts.map(|host| format!("{host}:\n  host: {host}.prod.svc\n  timeout: 5s\n")).concat();
+    let script = "#!/bin/sh\nset -e\nuntil pg_isready -h localhost; do\n  sleep 1\ndone\nexec /app/start\n";
+    let texts = json!({"config": {"data": {"settings.yaml": settings, "start.sh": script}}});
+    with(release(postgres), json!({"spec": {"values": {"configMaps": texts}}}))
 }
 
 /// With the metadata that `kubectl apply` and the API server add, which is most of a review.

@@ -25,7 +25,7 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
         Some((_, Ok(code))) => of_codes(&[code]),
         Some(("systems", _)) => Output::of(|out| systems::write_list(engine.catalog(), out)),
         Some((name, Err(_))) => {
-            let system = engine.catalog().get(name).with_context(|| {
+            let system = engine.catalog().get(name).filter(|system| !system.is_rule()).with_context(|| {
                 let lists = "`skewgate explain` lists them, and `skewgate explain systems` the systems";
                 format!("no finding has the code {}; {lists}", quoted(name))
             })?;

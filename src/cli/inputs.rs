@@ -90,7 +90,10 @@ pub fn environment_named(build: &Build, name: Option<&str>) -> anyhow::Result<Op
     let Some(name) = name else { return Ok(None) };
     let index = build.environments.iter().position(|it| it.shown_name() == Some(name));
     let known = || Vec::from_iter(build.environments.iter().filter_map(|it| it.shown_name().map(brief))).join(", ");
-    index.map(Some).with_context(|| format!("no environment is named {}; there are: {}", quoted(name), known()))
+    let index = index.with_context(|| format!("no environment is named {}; there are: {}", quoted(name), known()))?;
+    let is_empty = build.environments.get(index).is_some_and(|it| it.resources.is_empty());
+    ensure!(!is_empty, "the environment {} has nothing in the files that were read; check its paths", quoted(name));
+    Ok(Some(index))
 }
 
 pub fn refuse_second_stdin(lists: &[&[PathBuf]]) -> anyhow::Result<()> {

@@ -113,8 +113,7 @@ fn only_the_operators_finalizers_are_held_and_only_from_untrusted_users() {
 #[test]
 #[rustfmt::skip]
 fn a_stored_object_stands_at_the_oldest_version_that_runs() {
-    let rule = json!({"name": "queues", "resource": {"group": "a.io", "kind": "Queue", "plural": "queues"}, "version": "spec.version", "running": "status.version"});
-    let engine = engine(json!({"rules": [rule]}));
+    let engine = engine(json!({}));
     let of = |api_version: &str, kind: &str, spec: Value, status: Value| json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec, "status": status});
     let capi = json!({"topology": {"version": "v1.34.0"}, "controlPlaneRef": {"kind": "KubeadmControlPlane", "name": "a"}});
     let related = [
@@ -128,7 +127,6 @@ fn a_stored_object_stands_at_the_oldest_version_that_runs() {
         ("kubermatic", of("kubermatic.k8c.io/v1", "Cluster", json!({"version": "1.34.0"}), json!({"versions": {"controlPlane": "1.33.0", "oldestNodeVersion": "1.32.0"}})), "1.33.0 1.32"),
         ("cockroachdb", of("crdb.cockroachlabs.com/v1alpha1", "CrdbCluster", json!({"image": {"name": "c:v24.3.0"}}), json!({})), "v24.1.5"),
         ("arangodb", of("database.arangodb.com/v1", "ArangoDeployment", json!({"image": "a:3.12.0"}), json!({"current-image": {"arangodb-version": "3.11.4"}})), "3.11.4"),
-        ("queues", of("a.io/v1", "Queue", json!({"version": "2.2"}), json!({"version": "2.1"})), "2.1"),
         ("polardbx", of("polardbx.aliyun.com/v1", "PolarDBXCluster", json!({}), json!({})), ""),
     ] {
         let (guard, stored) = (engine.guards().find(|guard| guard.name() == name).unwrap(), object(&stored));

@@ -42,7 +42,7 @@ impl<'a> Judge<'a> {
         let is_judged = |pair: &Pair| pair.new.document.kind != DocumentKind::Encrypted || pair.past.known().is_some();
         let pairs = Vec::from_iter(self.comparison.pairs.iter().filter(|pair| is_judged(pair) && is_wanted(&pair.new)));
         let mut verdicts = Vec::from_iter(pairs.iter().map(|pair| self.object(pair, &|_| true)));
-        order::check(self, &pairs, &mut verdicts);
+        order::check(self.side.engine, &pairs, &mut verdicts, |pair, is_applied| self.object(pair, is_applied).0);
 
         let (engine, users) = (self.side.engine, LazyCell::new(|| Users::of(self.side)));
         let (mut outcome, mut heard, mut marked) = (Outcome::default(), HashSet::new(), Vec::new());
@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges one object, at a moment when only the updates that `is_applied` picks have been made.
-    pub(super) fn object(&self, pair: &Pair, is_applied: &dyn Fn(&Pair) -> bool) -> (Verdict, Found<'a>) {
+    fn object(&self, pair: &Pair, is_applied: &dyn Fn(&Pair) -> bool) -> (Verdict, Found<'a>) {
         let (engine, document, mut found) = (self.side.engine, &pair.new.document, Found::default());
         let change = self.change(&document.object, pair.old_object());
         let mut judge = |doubt| {
@@ -174,7 +174,7 @@ impl<'a> Judge<'a> {
             return;
         }
         if let Some((history, old)) = history.zip(old).filter(|_| is_changed && pair.is_from_base && !knows_what_runs) {
-            history.revise(self, old, new, &mut findings);
+            history.revise(&self.inventory, old, new, &mut findings);
         }
         let location = new.location();
         for finding in &findings {

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
+use super::Engine;
 use super::environments::{Kinship, Succession};
 use super::pairing::{self, Candidate, Pairing, Past};
 use super::side::{Instance, Position, Side};
@@ -76,6 +77,13 @@ impl Pair {
 
     pub fn old_object(&self) -> Option<&Object> {
         self.past.known().map(|old| &**old.object())
+    }
+
+    /// Each of its versions, and the one that it was.
+    pub fn versions(&self, engine: &Engine) -> Vec<(Tracked, Past<Tracked>)> {
+        let pins = self.pins.iter().enumerate().map(|(index, past)| (Tracked::pin(&self.new, index), past.clone()));
+        let with_past = |new: Tracked| (new.clone(), self.past.clone().filter_map(|old| Some(new.in_other(old))));
+        pins.chain(Tracked::fields(&self.new, engine).into_iter().map(with_past)).collect()
     }
 
     fn is_new(&self) -> bool {

@@ -33,8 +33,10 @@ impl<'a> Succession<'a> {
         let (predecessors, succeeded) = Default::default();
         let mut succession = Self { new: &new.environments, old: &old.environments, predecessors, succeeded };
         let by_name: HashMap<_, _> = old.environments.iter().map(|it| &it.name).zip(0..).collect();
-        succession
-            .link(new.environments.iter().enumerate().filter_map(|(index, it)| Some((index, *by_name.get(&it.name)?))));
+        let namesakes = new.environments.iter().enumerate().filter_map(|(at, it)| Some((at, *by_name.get(&it.name)?)));
+        // What a renamed cluster leaves behind may get its old name, so the way in which each was found counts first.
+        let found_by = |build: &Build, index| build.environments.get(index).map(|it: &Environment| it.found_by);
+        succession.link(namesakes.clone().filter(|(own, other)| found_by(new, *own) == found_by(old, *other)));
 
         let mut owners: HashMap<&Path, Option<usize>> = HashMap::new();
         for (index, gone) in
@@ -60,7 +62,7 @@ impl<'a> Succession<'a> {
         }
         let mut votes = Vec::from_iter(votes);
         votes.sort_by_key(|(both, count)| (Reverse(*count), *both));
-        succession.link(votes.into_iter().map(|(both, _)| both));
+        succession.link(votes.into_iter().map(|(both, _)| both).chain(namesakes));
         succession
     }
 
@@ -80,7 +82,7 @@ impl<'a> Succession<'a> {
         let is_built =
             |it: &Environment| matches!(it.found_by, FoundBy::Flux | FoundBy::Kustomization | FoundBy::Policy);
         let is_moved_out = [new, old].iter().any(|it| it.found_by == FoundBy::Destination);
-        if self.predecessors.get(&new_index) == Some(&old_index) {
+        if self.predecessors.get(&new_index) == Some(&old_index) || (new.name == old.name && !is_replaced(new, old)) {
             Kinship::Same
         } else if is_replaced(new, old) || (one_stays && new.is_distinct && old.is_distinct && !is_moved_out) {
             Kinship::Apart

@@ -22,7 +22,7 @@ pub struct Installation {
 }
 
 pub struct Inventory<'a> {
-    side: &'a Side<'a>,
+    pub side: &'a Side<'a>,
     comparison: &'a Comparison,
     surroundings: Surroundings<'a>,
     /// By environment and the name of a system. Every distribution of Kubernetes stands under `kubernetes` too.
@@ -169,7 +169,12 @@ impl Counterparts for Around<'_> {
             }
             Role::Host => others.iter().filter_map(|tenant| fitting.against(tenant)).collect(),
             Role::Tenant if others.is_empty() => {
-                Vec::from_iter(fitting.without_host(if is_kubernetes { "--control-plane" } else { "--context" }))
+                let way = match (is_kubernetes, is_elsewhere) {
+                    (true, true) => "spec.environments in a policy",
+                    (true, false) => "--control-plane",
+                    (false, _) => "--context",
+                };
+                Vec::from_iter(fitting.without_host(way))
             }
             Role::Tenant => Vec::from_iter(fitting.on_one_of(&others)),
         })

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::related::Found;
-use super::{Judge, Pair, Verdict};
+use super::{Engine, Pair, Verdict};
 use crate::finding::{Code, Finding};
 use crate::text::some_of;
 
@@ -18,10 +18,15 @@ struct Waiting<'w, 'a> {
     errors: Vec<Finding>,
 }
 
-/// `verdicts` has one for each of `pairs`.
-pub fn check<'a>(judge: &Judge<'a>, pairs: &[&Pair], verdicts: &mut [(Verdict, Found<'a>)]) {
+/// `verdicts` has one for each of `pairs`. `judge` gives a pair's verdict while only some updates are applied.
+pub fn check(
+    engine: &Engine,
+    pairs: &[&Pair],
+    verdicts: &mut [(Verdict, Found<'_>)],
+    judge: impl Fn(&Pair, &dyn Fn(&Pair) -> bool) -> Verdict,
+) {
     let errors = |pair: &Pair, is_applied: &dyn Fn(&Pair) -> bool| -> Vec<_> {
-        judge.object(pair, is_applied).0.findings.into_iter().filter(Finding::is_error).collect()
+        judge(pair, is_applied).findings.into_iter().filter(Finding::is_error).collect()
     };
     let mut waiting: Vec<_> = (pairs.iter().zip(verdicts))
         .filter(|(_, (verdict, found))| verdict.is_allowed() && !found.updates.is_empty())
@@ -44,9 +49,7 @@ pub fn check<'a>(judge: &Judge<'a>, pairs: &[&Pair], verdicts: &mut [(Verdict, F
         }
         for Waiting { pair, verdict, updates, errors } in ready {
             let warning = apply_order(pair, updates, &errors);
-            verdict
-                .findings
-                .extend(warning.and_then(|it| judge.side.engine.apply_policy(it, Some(pair.new.object()), None)));
+            verdict.findings.extend(warning.and_then(|it| engine.apply_policy(it, Some(pair.new.object()), None)));
         }
     }
 

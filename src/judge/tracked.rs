@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::pairing::Past;
 use super::versions::PinChange;
-use super::{Engine, Instance, Pair};
+use super::{Engine, Instance};
 use crate::facts::{Answer, Facts};
 use crate::finding::{ALLOW_COMMENT, Finding};
 use crate::guards::step::Move;
@@ -28,28 +27,28 @@ enum Subject {
     Field { guard: String, path: FieldPath },
 }
 
-impl Pair {
-    /// Each of its versions, and the one that it was.
-    pub fn versions(&self, engine: &Engine) -> Vec<(Tracked, Past<Tracked>)> {
-        let mut versions = Vec::from_iter(
-            self.pins.iter().enumerate().map(|(index, past)| (Tracked::pin(&self.new, index), past.clone())),
-        );
-        for binding in engine.bindings_for(self.new.object()) {
-            for path in binding.watch.version_fields.iter().filter(|path| self.new.object().follow(path).exists()) {
-                let subject = Subject::Field { guard: binding.guard.name().to_owned(), path: path.clone() };
-                let tracked = |instance| Tracked { instance, subject: subject.clone() };
-                if versions.iter().all(|(known, _)| known.subject != subject) {
-                    versions.push((tracked(self.new.clone()), self.past.clone().filter_map(|old| Some(tracked(old)))));
-                }
-            }
-        }
-        versions
-    }
-}
-
 impl Tracked {
     pub fn pin(instance: &Rc<Instance>, index: usize) -> Self {
         Self { instance: instance.clone(), subject: Subject::Pin(index) }
+    }
+
+    /// The fields of an object that built-in guards judge.
+    pub fn fields(instance: &Rc<Instance>, engine: &Engine) -> Vec<Self> {
+        let (object, mut subjects) = (instance.object(), Vec::new());
+        for binding in engine.bindings_for(object) {
+            for path in binding.watch.version_fields.iter().filter(|path| object.follow(path).exists()) {
+                let subject = Subject::Field { guard: binding.guard.name().to_owned(), path: path.clone() };
+                if !subjects.contains(&subject) {
+                    subjects.push(subject);
+                }
+            }
+        }
+        subjects.into_iter().map(|subject| Self { instance: instance.clone(), subject }).collect()
+    }
+
+    /// The same field of another resource.
+    pub fn in_other(&self, instance: Rc<Instance>) -> Self {
+        Self { instance, subject: self.subject.clone() }
     }
 
     pub fn as_pin(&self) -> Option<&Pin> {

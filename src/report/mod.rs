@@ -131,7 +131,7 @@ impl Report<'_> {
     /// The environments of an entry, where there are several to tell apart.
     fn whereabouts(&self, entry: &Entry) -> Option<String> {
         let is_news = self.environments.iter().filter_map(|it| it.shown_name()).nth(1).is_some()
-            && !entry.environments.is_empty();
+            && entry.environments.iter().any(|name| name != ".");
         is_news.then(|| format!("in {}", some_of(entry.environments.iter().map(|name| brief(name)), ", ")))
     }
 

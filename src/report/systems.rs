@@ -10,7 +10,8 @@ use crate::rules::ladder::{Clause, Limit, Strength};
 use crate::text::{count, one_line};
 
 pub fn write_list(catalog: &Catalog, out: &mut dyn Write) -> io::Result<()> {
-    catalog.systems().try_for_each(|system| writeln!(out, "{:<25} {}", system.name(), one_line(system.title())))
+    let mut systems = catalog.systems().filter(|system| !system.is_rule());
+    systems.try_for_each(|system| writeln!(out, "{:<25} {}", system.name(), one_line(system.title())))
 }
 
 pub fn write_markdown(catalog: &Catalog, out: &mut dyn Write) -> io::Result<()> {

@@ -65,7 +65,7 @@ fn imports_between_siblings_form_no_circle() {
         }
     }
     assert!(
-        imports.contains(&("engine".into(), "guards".into()))
+        imports.contains(&("judge".into(), "guards".into()))
             && imports.contains(&("object::node".into(), "object::json".into()))
     );
 

@@ -126,7 +126,7 @@ fn a_production_file_that_is_moved_and_promoted_is_not_taken_for_stagings() {
     git.write("clusters/staging/cp.yaml", cp(34));
     git.write("clusters/prod/cp.yaml", cp(33));
     git.commit();
-    assert!(found(&git).contains("clusters/prod/cp.yaml warn ambiguous-object"), "{}", found(&git));
+    assert_eq!(found(&git), "clusters/prod/cp.yaml deny version-skip");
 }
 
 #[test]
@@ -165,9 +165,14 @@ fn a_file_that_was_broken_can_be_mended_with_a_warning() {
 }
 
 #[test]
-fn a_submodule_is_reported() {
+fn a_submodule_that_moves_is_reported() {
     let (inner, git) = (Git::branched_from(&[("cp.yaml", cp(31))]), Git::new());
     git.git(&format!("submodule -q add {} inner", inner.path().display()));
+    git.commit();
+    git.git("checkout -q -b change");
+    assert_eq!(found(&git), "");
+    git.write("inner/cp.yaml", cp(33));
+    git.git("-C inner commit -q -a -m skip");
     git.commit();
     assert_eq!(found(&git), "- warn base-unreadable");
 }

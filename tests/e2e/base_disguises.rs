@@ -95,32 +95,34 @@ fn an_encrypted_workload_of_no_known_system_is_passed_over() {
 }
 
 #[test]
-fn every_patch_and_replacement_that_may_reach_a_guarded_object_gets_a_note() {
-    let settings = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}});
+fn a_patch_or_a_replacement_is_judged_wherever_it_reaches_a_guarded_object() {
+    let settings =
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"to": "v1.34.0"}});
     let replacement = |select: &str, path: &str| {
-        format!("{{source: {{name: settings}}, targets: [{{select: {select}, fieldPaths: [{path}]}}]}}")
+        let target = format!("{{select: {select}, fieldPaths: [{path}], options: {{create: true}}}}");
+        format!("{{source: {{name: settings, fieldPath: data.to}}, targets: [{target}]}}")
     };
     let git = Git::branched_from(&[
+        ("kustomization.yaml", "resources: [all.yaml]".into()),
         ("all.yaml", yaml(&[cluster(), kcp("v1.32.0"), md("v1.32.0"), settings])),
         ("bump.yaml", "- {op: replace, path: /spec/version, value: v1.34.0}".into()),
         ("any.yaml", "{apiVersion: v1, kind: Any, metadata: {name: any}, spec: {version: v1.34.0}}".into()),
         ("listed.yaml", format!("- {}", replacement("{name: cp}", "spec.version"))),
     ]);
-    for (entry, is_noted) in [
+    for (entry, is_denied) in [
         ("patches: [{path: bump.yaml, target: {name: cp}}]".to_owned(), true),
         ("patches: [{path: any.yaml, target: {name: 'c.*'}}]".into(), true),
-        ("patches: [{patch: '[]', target: {kind: '.*ControlPlane'}}]".into(), true),
-        ("patches: [{patch: '[]', target: {labelSelector: a=b}}]".into(), true),
-        ("patches: [{patch: '[]', target: {name: elsewhere}}]".into(), true),
-        ("patches: [{patch: '[]', target: {name: settings}}]".into(), false),
-        ("patches: [{patch: '[]', target: {kind: 'Config.*'}}]".into(), false),
+        ("patches: [{path: bump.yaml, target: {kind: '.*ControlPlane'}}]".into(), true),
+        ("patches: [{path: bump.yaml, target: {labelSelector: a=b}}]".into(), false),
+        ("patches: [{path: bump.yaml, target: {name: elsewhere}}]".into(), false),
+        ("patches: [{path: any.yaml, target: {kind: 'Config.*'}}]".into(), false),
         ("replacements: [{path: listed.yaml}]".into(), true),
         (format!("replacements: [{}]", replacement("{kind: KubeadmControlPlane}", "spec.version")), true),
         (format!("replacements: [{}]", replacement("{kind: KubeadmControlPlane}", "metadata.labels.a")), false),
     ] {
-        git.write("kustomization.yaml", &entry);
-        let run = git.skewgate("check . --base main").ok();
-        assert_eq!(run.stdout.contains("was not judged; use --render"), is_noted, "{entry}: {}", run.stdout);
+        git.write("kustomization.yaml", format!("resources: [all.yaml]\n{entry}"));
+        let outline = git.skewgate("check . --base main -o json").exits(is_denied.into()).outline();
+        assert_eq!(outline, if is_denied { "deny version-skip" } else { "" }, "{entry}");
     }
 }
 

@@ -35,10 +35,16 @@ fn json_has_the_fields_of_the_contract() {
         "code": "version-skip", "severity": "error", "guard": "cluster-api",
         "object": {"apiVersion": "controlplane.cluster.x-k8s.io/v1beta2", "kind": "KubeadmControlPlane", "namespace": null, "name": "east"},
         "field": "spec.version", "message": SKIP_MESSAGE, "override": "version-skip=v1.32.4..v1.34.1",
-        "file": "examples/cluster-api/after/control-plane.yaml", "line": 7, "column": 12,
+        "file": "examples/cluster-api/after/control-plane.yaml", "line": 7, "column": 12, "environments": ["."],
     });
-    let expected =
-        json!({"allowed": false, "checked": 3, "judged": 3, "compared": 0, "passedOver": 0, "findings": [finding]});
+    let change = json!({
+        "system": "cluster-api", "from": "v1.32.4", "to": "v1.34.1", "environments": ["."],
+        "file": "examples/cluster-api/after/control-plane.yaml", "line": 7, "verdict": "denied",
+    });
+    let expected = json!({
+        "allowed": false, "checked": 3, "judged": 3, "compared": 0, "passedOver": 0,
+        "findings": [finding], "changes": [change],
+    });
     assert_eq!(in_repo(&format!("{SKIP} -o json")).exits(1).json(), expected);
 }
 

@@ -7,7 +7,7 @@ use crate::cases::polardbx::cn;
 use crate::support::{Folder, list, named, with, yaml};
 
 #[test]
-fn namesakes_in_folders_by_kind_are_used_if_alike_and_reported_if_not() {
+fn namesakes_in_folders_by_kind_meet_those_of_their_own_site() {
     let folder = Folder::new();
     for site in 0..400 {
         for (kind, object) in [("clusters", cluster()), ("planes", kcp("v1.33.0")), ("workers", md("v1.34.0"))] {
@@ -17,7 +17,7 @@ fn namesakes_in_folders_by_kind_are_used_if_alike_and_reported_if_not() {
     let count = |code: &str| folder.skewgate("check . -o json").outline().matches(code).count();
     assert_eq!(count("deny worker-too-new"), 800);
     folder.write("planes/7.yaml", yaml(&[kcp("v1.34.0")]));
-    assert_eq!((count("deny worker-too-new"), count("warn ambiguous-object")), (399, 400));
+    assert_eq!((count("deny worker-too-new"), count("warn ambiguous-object")), (798, 0));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Repositories of overlays and charts: patches as plain files, and `--render`.
+//! Repositories of overlays and charts: patches, and `--render`.
 
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ fn a_patch_is_judged_against_its_own_past() {
     assert_eq!(git.skewgate("check . --base main -o json").ok().by_file(), "");
     git.write("prod/cp.yaml", version(33));
     assert_eq!(git.skewgate("check . --base main -o json").exits(1).by_file(), "./prod/cp.yaml deny version-skip");
-    git.skewgate("check prod/cp.yaml --base main").exits(1).says(&["only the fields that it sets", "--render"]);
+    git.skewgate("check prod/cp.yaml --base main").exits(1).says(&["--> prod/cp.yaml:", "= in prod"]);
 }
 
 #[test]
@@ -68,28 +68,27 @@ fn a_patch_is_not_blamed_for_what_it_leaves_out() {
 }
 
 #[test]
-fn a_patch_is_never_a_related_object() {
+fn a_related_object_is_the_patched_one_and_never_the_patch() {
     let folder = Folder::new();
     folder.write("workers.yaml", yaml(&[cluster(), md("v1.34.0")]));
     folder.write("cp.yaml", version(31));
     let blamed = || folder.skewgate("check . -o json").by_file();
     assert_eq!(blamed(), "./cp.yaml deny worker-too-new, ./workers.yaml deny worker-too-new");
     folder.write("kustomization.yaml", "patches: [{path: cp.yaml}]");
-    assert_eq!(blamed(), "./cp.yaml deny worker-too-new");
+    assert_eq!(blamed(), "./kustomization.yaml warn build-failed, ./cp.yaml deny worker-too-new");
 
-    // Nor is an object that a patch changes, in a file or inline.
     folder.write("base/cp.yaml", yaml(&[kcp("v1.34.0")]));
+    folder.write("kustomization.yaml", "resources: [base/cp.yaml, workers.yaml]\npatches: [{path: cp.yaml}]");
+    assert_eq!(blamed(), "./cp.yaml deny worker-too-new, ./workers.yaml deny worker-too-new");
     folder.write("md.yaml", patch(&md(""), json!({"template": {"spec": {"version": "v1.31.0"}}})));
-    folder.write("kustomization.yaml", "patches: [{path: cp.yaml}, {path: md.yaml}]");
-    folder.skewgate("check .").ok().says(&["is patched, so what depends on it was not checked"]);
-    std::fs::remove_file(folder.path().join("md.yaml")).unwrap();
-    folder.write("kustomization.yaml", "patches: [{path: cp.yaml}, {target: {kind: MachineDeployment}, patch: '[]'}]");
+    let both = "resources: [base/cp.yaml, workers.yaml]\npatches: [{path: cp.yaml}, {path: md.yaml}]";
+    folder.write("kustomization.yaml", both);
     assert_eq!(blamed(), "");
 }
 
 #[test]
 #[ignore = "needs kustomize: run scripts/test"]
-fn kustomize_shows_what_plain_files_cannot() {
+fn each_render_command_is_an_environment() {
     let git = overlays();
     let both = ["kustomize build staging", "kustomize build prod"];
     assert_eq!(render(&git, &both).ok().json()["checked"], 6);
@@ -101,7 +100,7 @@ fn kustomize_shows_what_plain_files_cannot() {
         patch: '- {op: replace, path: /spec/version, value: v1.33.0}'\n";
     git.write("prod/kustomization.yaml", inline);
     git.remove("prod/cp.yaml");
-    git.skewgate("check . --base main").ok().says(&["this patch of KubeadmControlPlane was not judged"]);
+    assert_eq!(git.skewgate("check . --base main -o json").by_file(), "./prod/kustomization.yaml deny version-skip");
     assert_eq!(render(&git, &both).exits(1).by_file(), "<kustomize build prod> deny version-skip");
 }
 

@@ -30,11 +30,14 @@ impl Release {
     }
 }
 
-/// Mappings may have gained keys, and an empty string stands for any text.
+/// Mappings may have gained keys, findings may come in another order, and an empty string stands for any text.
 fn still_holds(then: &Value, now: &Value) -> bool {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
             then.iter().all(|(key, it)| now.get(key).is_some_and(|now| still_holds(it, now)))
+        }
+        (Value::Array(then), Value::Array(now)) if then.iter().all(|it| it.get("code").is_some()) => {
+            then.len() == now.len() && then.iter().all(|a| now.iter().any(|b| still_holds(a, b)))
         }
         (Value::Array(then), Value::Array(now)) => {
             then.len() == now.len() && then.iter().zip(now).all(|(a, b)| still_holds(a, b))

@@ -126,8 +126,9 @@ fn resolve(object: &Value, text: &str, creates: bool) -> Result<Vec<FieldPath>, 
     let (mut paths, text) = (vec![FieldPath::default()], text.replace("\\.", "\0"));
     let mut rest = text.trim_start_matches('.');
     while !rest.is_empty() {
-        let bracketed =
-            rest.strip_prefix('[').and_then(|inside| inside.split_once("].").or(Some((inside.strip_suffix(']')?, ""))));
+        let bracketed = rest
+            .strip_prefix('[')
+            .and_then(|inside| inside.split_once("].").or_else(|| Some((inside.strip_suffix(']')?, ""))));
         let step;
         (step, rest) = bracketed.or(rest.split_once('.')).unwrap_or((rest, ""));
         let step = step.replace('\0', ".");

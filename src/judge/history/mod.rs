@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use self::log::VersionLog;
 use self::reasoning::{DatedStep, PastVersion, Ruling, Timeline, is_refusal};
-use super::{Claims, Engine, Judge, Tracked};
+use super::{Claims, Engine, Inventory, Tracked};
 use crate::catalog::Role;
 use crate::facts::{Answer, Facts};
 use crate::finding::{Code, Finding, Severity, Waiver};
@@ -43,7 +43,7 @@ impl<'a> History<'a> {
     }
 
     /// Revises what was found about the step from the base, if that is a denial or the series changes.
-    pub fn revise(&self, judge: &Judge<'_>, base: &Tracked, new: &Tracked, findings: &mut Vec<Finding>) {
+    pub fn revise(&self, inventory: &Inventory<'_>, base: &Tracked, new: &Tracked, findings: &mut Vec<Finding>) {
         let Some((from, to)) = base.version().zip(new.version()) else { return };
         if !findings.iter().any(is_refusal) && from.series == to.series {
             return;
@@ -51,13 +51,19 @@ impl<'a> History<'a> {
         let places = [base, new].map(|it| it.location().map(|location| location.place.to_string()));
         let key = format!("{places:?} {from} {to} {:?}", Vec::from_iter(findings.iter().map(Finding::text)));
         let revise = || {
-            self.trace(judge, &Step { engine: judge.side.engine, base, new }, [&from, &to], findings);
+            self.trace(inventory, &Step { engine: inventory.side.engine, base, new }, [&from, &to], findings);
             findings.clone()
         };
         *findings = self.revised.borrow_mut().entry(key).or_insert_with(revise).clone();
     }
 
-    fn trace(&self, judge: &Judge<'_>, step: &Step<'_>, [from, to]: [&Version; 2], findings: &mut Vec<Finding>) {
+    fn trace(
+        &self,
+        inventory: &Inventory<'_>,
+        step: &Step<'_>,
+        [from, to]: [&Version; 2],
+        findings: &mut Vec<Finding>,
+    ) {
         let (engine, is_refused) = (step.engine, findings.iter().any(is_refusal));
         let (spent, budget) = if is_refused { (&self.denials, MAX_DENIALS) } else { (&self.others, MAX_OTHERS) };
         let note = |why: &str| {
@@ -77,7 +83,7 @@ impl<'a> History<'a> {
             let Some(own) = to.as_pin().and_then(|pin| FitSide::of(pin, from.as_pin(), String::new())) else {
                 return Vec::new();
             };
-            let mut hosts = judge.inventory.around(&step.new.instance);
+            let mut hosts = inventory.around(&step.new.instance);
             hosts.is_earlier = true;
             let found = Facts::gather(
                 |facts| fit::judge(engine.catalog(), &own, &[Role::Tenant], &hosts, facts),
@@ -86,7 +92,7 @@ impl<'a> History<'a> {
             to.apply_policy(from, found.into_iter().filter(Finding::is_error).collect(), engine)
         };
         let step_between = |from: &Tracked, to: &Tracked| to.step_from(from, engine);
-        let mut log = VersionLog::new(&self.archive, self.claims, judge.side, step.base);
+        let mut log = VersionLog::new(&self.archive, self.claims, inventory.side, step.base);
         let now = self.archive.now().unwrap_or(i64::MAX);
         let timeline = Timeline::read(from.clone(), &mut log, &step_between, &misfits, now);
         match timeline.rule_on(&DatedStep { to: step.new, version: to, is_refused, time: now }, log.added_by.as_ref()) {

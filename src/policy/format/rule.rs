@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::system::{FieldSpec, SystemSpec};
+use super::system::{FieldSpec, SystemSpec, either};
 use super::{Condition, Name, Parsed, RulePath};
 use crate::object::{FieldPath, GroupKind, Object, Resource};
 use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
@@ -187,16 +187,4 @@ impl GuardRule {
             },
         }
     }
-}
-
-/// The path of a version or of an image, and whether it is an image.
-pub(super) fn either<'a>(
-    version: &'a Option<Parsed<RulePath>>,
-    image: &'a Option<Parsed<RulePath>>,
-) -> Option<(&'a FieldPath, bool)> {
-    version
-        .as_ref()
-        .zip(Some(false))
-        .or(image.as_ref().zip(Some(true)))
-        .map(|(Parsed(path), is_image)| (&path.0, is_image))
 }

@@ -12,7 +12,6 @@ use super::data::Data;
 use super::environment::Glob;
 use super::fit::FitSpec;
 use super::image::ImageSpec;
-use super::rule::either;
 use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, ResourceRef, RulePath};
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
 use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
@@ -309,4 +308,16 @@ impl FromStr for ChartVersion {
         let version = Version::parse(text).filter(|version| version.patch().is_some());
         version.map(|it| Self(it.numbers())).ok_or("write a chart's version as three numbers, such as \"12.0.0\"")
     }
+}
+
+/// The path of a version or of an image, and whether it is an image.
+pub(super) fn either<'a>(
+    version: &'a Option<Parsed<RulePath>>,
+    image: &'a Option<Parsed<RulePath>>,
+) -> Option<(&'a FieldPath, bool)> {
+    version
+        .as_ref()
+        .zip(Some(false))
+        .or(image.as_ref().zip(Some(true)))
+        .map(|(Parsed(path), is_image)| (&path.0, is_image))
 }

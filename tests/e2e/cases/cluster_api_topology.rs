@@ -93,7 +93,7 @@ pub fn cases() -> Vec<Case> {
         edit("38, unset", variable("etcdImageTag", "3.6.4-0"), variable("etcdImageTag", ""), ""),
         edit("38, another name", variable("dns", "v1.11.3"), variable("dns", "v1.10.1"), "deny version-downgrade").under(json!({"parameters": {"cluster-api": {"coreDnsVariable": "dns"}}})),
         edit("a first tag", kcp("v1.33.0"), etcd("3.6.4-0"), "note not-checked"),
-        edit("the tags go back with the version", with(etcd("3.6.4-0"), kcp_at("v1.34.0", "v1.33.0")), etcd("3.5.21-0"), "warn version-downgrade, warn version-rollback"),
+        edit("the tags go back with the version", with(etcd("3.6.4-0"), kcp_at("v1.34.0", "v1.33.0")), etcd("3.5.21-0"), "warn version-rollback, warn version-downgrade"),
         edit("a tag that the Cluster overrides", owned(dns("v1.11.3")), owned(dns("v1.10.1")), "warn version-downgrade").among([allowing(cluster(), "version-downgrade=v1.11.3..v1.10.1")]),
 
         case("a new topology", None, topology("v1.33.0"), ""),

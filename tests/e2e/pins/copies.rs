@@ -103,7 +103,7 @@ fn a_helmfiles_releases_are_told_apart_by_name_and_namespace() {
     for (first, expected) in [
         (["db", "a", "17.2"], "deny version-skip"),
         (["db", "c", "17.2"], "note not-checked"),
-        (["db-17", "a", "17.2"], "note not-checked"),
+        (["db-17", "a", "17.2"], ""),
     ] {
         assert_eq!(change(&old, &helmfile(&[first, ["db", "b", "15.4"]])).skewgate(CHECK).outline(), expected);
     }

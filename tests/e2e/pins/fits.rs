@@ -21,7 +21,7 @@ fn each_cluster_meets_its_own_and_both_sides_may_rise_together() {
     let alone = check(["1.10.5", "1.34.0"], west).exits(1);
     assert_eq!(
         alone.by_file(),
-        "./talos/east/talconfig.yaml warn version-misfit, ./talos/east/talconfig.yaml deny version-misfit"
+        "./talos/east/talconfig.yaml deny version-misfit, ./talos/east/talconfig.yaml warn version-misfit"
     );
     alone.says(&["upgrade Talos Linux to 1.11 first", "Rook v1.17.2 in apps/east/rook.yaml"]);
 
@@ -71,8 +71,8 @@ fn an_operator_of_another_cluster_denies_nothing() {
             ("west/ceph.yaml", ceph(version)),
         ]
     };
-    let run = change(&files("18.2.4"), &files("19.2.1")).skewgate(CHECK).ok().says(&["may be in different clusters"]);
-    assert_eq!(run.outline(), "warn version-misfit");
+    let run = change(&files("18.2.4"), &files("19.2.1")).skewgate(CHECK).ok().says(&["no version of Rook was found"]);
+    assert_eq!(run.outline(), "note not-checked");
 }
 
 #[test]
@@ -84,15 +84,8 @@ fn a_cluster_whose_own_host_cannot_be_seen_is_not_denied_for_its_neighbours() {
             ("staging/ceph.yaml", ceph(version)),
         ]
     };
-    let managed = |version| {
-        vec![
-            ("clusters/main/a.yaml", release("rancher", "2.10.0")),
-            ("clusters/edge/talconfig.yaml", talconfig("1.10.0", version)),
-        ]
-    };
-    for (old, new) in [(twins("18.2.4"), twins("19.2.1")), (managed("1.31.0"), managed("1.32.0"))] {
-        change(&old, &new).skewgate(CHECK).ok().says(&["may be in different clusters"]);
-    }
+    let run = change(&twins("18.2.4"), &twins("19.2.1")).skewgate(CHECK).ok();
+    assert_eq!(run.outline(), "note not-checked");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod copies;
 mod enforcing;
+mod environments;
 mod fits;
 pub mod forms;
 mod history;
