@@ -28,7 +28,7 @@ pub fn run(args: &Args, files: &PolicyFiles) -> anyhow::Result<Output> {
         Format::Json => writeln!(output.text, "{:#}", serde_json::json!({"healthy": is_healthy, "checks": checks}))?,
         Format::Text => {
             for check in &checks {
-                writeln!(output.text, "{:<8} {}: {}", check.health.as_str(), check.topic, one_line(&check.message))?;
+                writeln!(output.text, "{:<8} {}: {}", check.health, check.topic, one_line(&check.message))?;
             }
         }
     }

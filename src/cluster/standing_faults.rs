@@ -1,9 +1,9 @@
 //! Judges what the cluster stores, one object at a time, so that a large fleet takes time and not memory.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::ObjectReference;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::{Discovery, Lookup};
@@ -41,15 +41,15 @@ pub async fn find(engine: &Engine, cluster: &Discovery, watch: &Watch) -> Result
     let guarded = Mutex::new(Vec::new());
     let note = |object: &Object| {
         let is_judged = engine.bindings_for(object).next().is_some() || engine.pins_in(object).next().is_some();
-        if let Some((name, mut guarded)) = object.name().filter(|_| is_judged).zip(guarded.lock().ok()) {
-            guarded.push(Query::beside(object, watch.resource.clone(), Select::Name(name.to_owned())));
+        if let Some(name) = object.name().filter(|_| is_judged) {
+            guarded.lock().push(Query::beside(object, watch.resource.clone(), Select::Name(name.to_owned())));
         }
         false
     };
     lookup(LIST_TIMEOUT).scan(&Query::all(watch.resource.clone()), note).await?;
 
     let mut found = Vec::new();
-    for query in guarded.into_inner().unwrap_or_default() {
+    for query in guarded.into_inner() {
         // Read again, so that it is as fresh as the objects that it is held against.
         let lookup = lookup(OBJECT_TIMEOUT);
         let Some(object) = lookup.scan(&query, |object| !object.is_being_deleted()).await?.pop() else { continue };

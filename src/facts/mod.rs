@@ -5,8 +5,9 @@
 
 mod permission;
 
-use std::fmt;
 use std::sync::Arc;
+
+use derive_more::Display;
 
 pub use self::permission::Permission;
 
@@ -23,16 +24,11 @@ pub struct Query {
     pub through: Option<KubeconfigSecret>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
+#[display("{}/{name}", brief(namespace))]
 pub struct KubeconfigSecret {
     pub namespace: String,
     pub name: String,
-}
-
-impl fmt::Display for KubeconfigSecret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", brief(&self.namespace), self.name)
-    }
 }
 
 /// Stands for what `/version` says. Each answer is an object with a `gitVersion`.

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::fmt;
 
+use derive_more::{Display, From};
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
 
@@ -19,39 +20,35 @@ pub(super) const MAX_DEPTH: usize = 512;
 /// For a tree inside another type, well within serde_json's own limit of 128.
 const MAX_INNER_DEPTH: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Type {
+    #[display("nothing")]
     Absent,
+    #[display("a boolean")]
     Boolean,
+    #[display("a number")]
     Number,
+    #[display("a string")]
     String,
+    #[display("a list")]
     List,
+    #[display("a mapping")]
     Mapping,
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Absent => "nothing",
-            Self::Boolean => "a boolean",
-            Self::Number => "a number",
-            Self::String => "a string",
-            Self::List => "a list",
-            Self::Mapping => "a mapping",
-        })
-    }
 }
 
 /// A string that borrows from the JSON unless it holds an escape.
 #[derive(serde::Deserialize)]
 pub(super) struct Text<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, From)]
 pub enum Json<'a> {
     #[default]
     Null,
+    #[from]
     Bool(bool),
+    #[from(i64)]
     Number(Number),
+    #[from(&'a str, String)]
     Text(Cow<'a, str>),
     List(Vec<Json<'a>>),
     Mapping(SortedMembers<'a>),
@@ -234,30 +231,6 @@ impl<'a> SortedMembers<'a> {
 /// As `str::cmp`. Most keys differ in their first byte, which spares the call to compare the rest.
 fn order(a: &str, b: &str) -> Ordering {
     a.bytes().next().cmp(&b.bytes().next()).then_with(|| a.cmp(b))
-}
-
-impl<'a> From<&'a str> for Json<'a> {
-    fn from(text: &'a str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<String> for Json<'_> {
-    fn from(text: String) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl From<bool> for Json<'_> {
-    fn from(value: bool) -> Self {
-        Self::Bool(value)
-    }
-}
-
-impl From<i64> for Json<'_> {
-    fn from(number: i64) -> Self {
-        Self::Number(number.into())
-    }
 }
 
 impl<'a, T: Into<Json<'a>>> From<Option<T>> for Json<'a> {

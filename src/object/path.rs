@@ -2,9 +2,11 @@
 //! `metadata.labels["app.kubernetes.io/version"]`.
 
 use std::fmt;
-use std::ops::Deref;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use derive_more::Deref;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref)]
+#[deref(forward)]
 pub struct FieldPath(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,14 +74,6 @@ impl FieldPath {
 impl Segment {
     pub fn as_key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
-    }
-}
-
-impl Deref for FieldPath {
-    type Target = [Segment];
-
-    fn deref(&self) -> &[Segment] {
-        &self.0
     }
 }
 

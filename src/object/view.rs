@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Deref;
 
+use derive_more::Deref;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_path_to_error::Segment;
@@ -32,34 +32,13 @@ pub fn cause_of(error: &serde_json::Error) -> String {
 }
 
 /// A struct that null leaves at its default. Unlike a bare derived struct, it refuses a list.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Deref)]
 pub struct Mapping<T>(pub T);
 
 /// A list that null leaves empty.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq, Deref)]
+#[deref(forward)]
 pub struct List<T>(pub Vec<T>);
-
-impl<T> Default for List<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Deref for Mapping<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T> Deref for List<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
 
 struct Reader<T>(PhantomData<T>);
 
@@ -99,7 +78,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Reader<List<T>> {
     }
 
     fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(List::default())
+        Ok(List(Vec::new()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Self::Value, A::Error> {

@@ -4,8 +4,8 @@
 //! once and never parsed.
 
 use std::borrow::Cow;
-use std::fmt;
 
+use derive_more::Display;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -15,7 +15,9 @@ use crate::text::brief;
 
 const HEAD: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-#[derive(Clone, Debug, Default)]
+/// Messages show it as `Kind name`.
+#[derive(Clone, Debug, Default, Display)]
+#[display("{} {}", brief(kind), brief(self.name().unwrap_or("(unnamed)")))]
 pub struct Object {
     text: Box<str>,
     outline: Outline,
@@ -199,11 +201,4 @@ impl Object {
 /// The API server stores a label or annotation that has no value as an empty one.
 fn as_stored(value: Node<'_>) -> Cow<'_, str> {
     value.str().unwrap_or(if value.exists() { value.json() } else { "" }.into())
-}
-
-/// `Kind name`, for messages.
-impl fmt::Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", brief(&self.kind), brief(self.name().unwrap_or("(unnamed)")))
-    }
 }

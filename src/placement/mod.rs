@@ -15,12 +15,13 @@ mod sweeper;
 mod writer;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use json_patch::Patch;
 use kube::{Api, Client};
+use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -79,7 +80,7 @@ impl Placer {
         let is_gating = self.is_gating() && !is_paused;
         let patch = gate::patch(pod, is_gating);
         if is_gating && !patch.is_empty() {
-            *self.gated.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+            *self.gated.lock() = Some(Instant::now());
         }
         patch
     }
@@ -93,7 +94,7 @@ impl Placer {
     }
 
     fn has_gated_lately(&self) -> bool {
-        self.gated.lock().unwrap_or_else(PoisonError::into_inner).is_some_and(|gated| gated.elapsed() < MAX_WAIT)
+        self.gated.lock().is_some_and(|gated| gated.elapsed() < MAX_WAIT)
     }
 
     async fn keep_sweeping(&self) {

@@ -3,9 +3,10 @@
 //! Each replica keeps its own list. They agree, because they all watch the same pods.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::member::Member;
@@ -36,21 +37,17 @@ impl Pause {
 }
 
 impl Pauses {
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, Pause>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn is_paused(&self, namespace: &str) -> bool {
         self.since(namespace).is_some()
     }
 
     /// When the namespace's pause began, if it is paused.
     pub fn since(&self, namespace: &str) -> Option<Instant> {
-        self.lock().get(namespace).filter(|pause| !pause.has_ended).map(|pause| pause.since)
+        self.0.lock().get(namespace).filter(|pause| !pause.has_ended).map(|pause| pause.since)
     }
 
     pub fn count(&self) -> usize {
-        self.lock().values().filter(|pause| !pause.has_ended).count()
+        self.0.lock().values().filter(|pause| !pause.has_ended).count()
     }
 
     /// Pauses the pod's namespace. The delay counts from the last time that a pod was seen stuck there.
@@ -59,7 +56,7 @@ impl Pauses {
         if !self.is_paused(namespace) {
             tracing::warn!(namespace, pod = pod.name, "a gate cannot be lifted, so gating pauses in its namespace");
         }
-        let mut pauses = self.lock();
+        let mut pauses = self.0.lock();
         let first = || Pause { cause: pod.clone(), since: now, delay: FIRST_DELAY, next_trial: now, has_ended: false };
         let pause = pauses.entry(namespace.clone()).or_insert_with(first);
         if pause.has_ended {
@@ -74,17 +71,17 @@ impl Pauses {
     /// Forgets each pause whose pod `is_lifted` after all, and each that ended long ago.
     pub fn forget(&self, is_lifted: impl Fn(&Member) -> bool, now: Instant) {
         let is_old = |pause: &Pause| pause.has_ended && now > pause.next_trial + REMEMBERED_FOR;
-        self.lock().retain(|_, pause| !is_lifted(&pause.cause) && !is_old(pause));
+        self.0.lock().retain(|_, pause| !is_lifted(&pause.cause) && !is_old(pause));
     }
 
     /// The cause of each pause whose delay has passed.
     pub fn due_for_trial(&self, now: Instant) -> Vec<Arc<Member>> {
         let is_due = |pause: &&Pause| !pause.has_ended && pause.next_trial <= now;
-        self.lock().values().filter(is_due).map(|pause| pause.cause.clone()).collect()
+        self.0.lock().values().filter(is_due).map(|pause| pause.cause.clone()).collect()
     }
 
     pub fn note_trial(&self, namespace: &str, has_worked: bool, now: Instant) {
-        let mut pauses = self.lock();
+        let mut pauses = self.0.lock();
         let Some(pause) = pauses.get_mut(namespace) else { return };
         if has_worked {
             tracing::info!(namespace, "gating resumes in a namespace");

@@ -249,7 +249,7 @@ async fn write(writer: &Writer, placement: &Placement, pod: &Member, action: Act
     };
     match written {
         Ok(Some(_)) => {
-            writer.metrics.count(if instead_of.is_some() { Outcome::FellBack } else { Outcome::Placed }, 1);
+            writer.metrics.count(if instead_of.is_some() { Outcome::FellBack } else { Outcome::Placed });
             Ok(instead_of.map(|group| group.name.clone()))
         }
         Ok(None) => Ok(None),

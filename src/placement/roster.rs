@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::pin::pin;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
 use k8s_openapi::api::core::v1::Pod;
 use kube::runtime::watcher::{self, Event, watcher};
 use kube::{Api, ResourceExt};
+use parking_lot::Mutex;
 use tokio::time::sleep;
 
 use super::member::{Key, Member};
@@ -54,42 +55,38 @@ impl Pods {
 }
 
 impl Roster {
-    fn lock(&self) -> MutexGuard<'_, Pods> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// False before the first list, and after a failure.
     pub fn is_following(&self) -> bool {
-        self.lock().is_following
+        self.0.lock().is_following
     }
 
     pub fn of(&self, topology: &Key) -> Vec<Arc<Member>> {
-        self.lock().by_topology.get(topology).into_iter().flat_map(HashMap::values).cloned().collect()
+        self.0.lock().by_topology.get(topology).into_iter().flat_map(HashMap::values).cloned().collect()
     }
 
     pub fn topologies(&self) -> Vec<Key> {
-        self.lock().by_topology.keys().cloned().collect()
+        self.0.lock().by_topology.keys().cloned().collect()
     }
 
     pub fn get(&self, uid: &str) -> Option<Arc<Member>> {
-        self.lock().by_uid.get(uid).cloned()
+        self.0.lock().by_uid.get(uid).cloned()
     }
 
     /// A pod of this Topology, or else of another in its namespace.
     pub fn any_near(&self, topology: &Key) -> Option<Arc<Member>> {
-        let pods = self.lock();
+        let pods = self.0.lock();
         let own = pods.by_topology.get(topology).into_iter().flat_map(HashMap::values);
         own.chain(pods.by_uid.values()).find(|pod| pod.topology.namespace == topology.namespace).cloned()
     }
 
     /// The pods that have the gate or its label.
     pub fn gated(&self) -> Vec<Arc<Member>> {
-        self.lock().by_uid.values().filter(|pod| pod.gate.is_some() || pod.has_gated_label).cloned().collect()
+        self.0.lock().by_uid.values().filter(|pod| pod.gate.is_some() || pod.has_gated_label).cloned().collect()
     }
 
     /// The answer to a write counts at once, or the next pods would be placed as if it had not happened.
     pub fn note_write(&self, before: &Member, after: Option<&Pod>) {
-        let mut pods = self.lock();
+        let mut pods = self.0.lock();
         if pods.by_uid.get(&before.uid).is_some_and(|known| known.version == before.version) {
             pods.replace(&before.uid, after.and_then(Member::of));
         }
@@ -100,7 +97,7 @@ impl Roster {
         let mut failure = LogOnce::default();
         loop {
             self.follow_until_failure(api.clone(), &on_change, &mut failure).await;
-            self.lock().is_following = false;
+            self.0.lock().is_following = false;
             sleep(RETRY).await;
         }
     }
@@ -116,19 +113,19 @@ impl Roster {
                 continue;
             }
             let changed = match failure.report("cannot list or watch pods", event) {
-                Some(Event::Apply(pod)) => self.lock().replace(&uid(&pod), Member::of(&pod)),
-                Some(Event::Delete(pod)) => self.lock().replace(&uid(&pod), None),
+                Some(Event::Apply(pod)) => self.0.lock().replace(&uid(&pod), Member::of(&pod)),
+                Some(Event::Delete(pod)) => self.0.lock().replace(&uid(&pod), None),
                 Some(Event::InitApply(pod)) => {
                     listed.replace(&uid(&pod), Member::of(&pod));
                     continue;
                 }
                 Some(Event::InitDone) => {
-                    let old = std::mem::replace(&mut *self.lock(), std::mem::take(&mut listed));
+                    let old = std::mem::replace(&mut *self.0.lock(), std::mem::take(&mut listed));
                     old.by_topology.into_keys().chain(self.topologies()).collect()
                 }
                 Some(Event::Init) | None => return,
             };
-            self.lock().is_following = true;
+            self.0.lock().is_following = true;
             changed.into_iter().for_each(&on_change);
         }
     }

@@ -1,14 +1,16 @@
 //! Every write to a pod, and the Events and metrics that tell of them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
 use k8s_openapi::api::core::v1::{ObjectReference, Pod};
 use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
 use kube::runtime::events::{Event, EventType, Recorder, Reporter};
 use kube::{Api, Client};
+use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
 use serde_json::{Value, json};
+use strum::{AsRefStr, VariantArray};
 use tokio::sync::Semaphore;
 
 use super::member::Member;
@@ -33,10 +35,12 @@ pub struct Metrics {
 }
 
 /// How a pod's wait ended.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     Placed,
     /// In the remainder's group, for one that could not be scheduled.
+    #[strum(serialize = "fallback")]
     FellBack,
     Unplaced,
     /// Unplaced, because no leader came in time.
@@ -58,9 +62,9 @@ impl Metrics {
             paused: IntGauge::new("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.
-        [Outcome::Placed, Outcome::FellBack, Outcome::Unplaced, Outcome::Overdue, Outcome::Replaced]
-            .into_iter()
-            .for_each(|it| metrics.count(it, 0));
+        for outcome in Outcome::VARIANTS {
+            metrics.outcomes.with_label_values(&[outcome.as_ref()]).reset();
+        }
         registry.register(Box::new(metrics.outcomes.clone()))?;
         for gauge in [&metrics.gating, &metrics.gated, &metrics.longest_wait, &metrics.paused] {
             registry.register(Box::new(gauge.clone()))?;
@@ -68,15 +72,8 @@ impl Metrics {
         Ok(metrics)
     }
 
-    pub fn count(&self, outcome: Outcome, pods: u64) {
-        let name = match outcome {
-            Outcome::Placed => "placed",
-            Outcome::FellBack => "fallback",
-            Outcome::Unplaced => "unplaced",
-            Outcome::Overdue => "overdue",
-            Outcome::Replaced => "replaced",
-        };
-        self.outcomes.with_label_values(&[name]).inc_by(pods);
+    pub fn count(&self, outcome: Outcome) {
+        self.outcomes.with_label_values(&[outcome.as_ref()]).inc();
     }
 }
 
@@ -106,7 +103,7 @@ impl Writer {
             Err(Error::Conflict | Error::NoObject) => Ok(None),
             other => other.map(Some),
         };
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).report(what, written.as_ref());
+        self.failure.lock().report(what, written.as_ref());
         written
     }
 
@@ -148,7 +145,7 @@ impl Writer {
         let after = self.patch(pod, &pod.without_gate()).await?;
         // Another webhook may have undone the write.
         if after.as_ref().and_then(Member::of).is_some_and(|it| it.gate.is_none() && it.version != pod.version) {
-            self.metrics.count(outcome, 1);
+            self.metrics.count(outcome);
             self.tell(
                 pod.reference(),
                 EventType::Warning,
@@ -162,7 +159,7 @@ impl Writer {
     /// Deletes a pod that is at its gate, and so has never run. One that no ReplicaSet would replace is left.
     pub async fn replace(&self, pod: &Member) -> Result<(), Error> {
         if pod.gate.is_some() && pod.owner.is_some() && self.delete(pod).await? {
-            self.metrics.count(Outcome::Replaced, 1);
+            self.metrics.count(Outcome::Replaced);
             let note = "The pod's gate could not be lifted, so it is replaced by a pod with no group. \
                         Another webhook or policy may refuse updates of pods; skewgate's log has the error.";
             self.tell(pod.reference(), EventType::Warning, "Replaced", note.to_owned());

@@ -1,7 +1,6 @@
 //! Which policy set which key, and to what.
 
-use std::fmt;
-
+use derive_more::Display;
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -17,18 +16,12 @@ const MERGED_KEYS: [&str; 6] = ["mode", "guards", "parameters", "severities", "f
 pub struct Claims(IndexMap<FieldPath, Vec<(Option<String>, Value)>>);
 
 /// Two policies that set one key to different values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Display)]
+#[display("policies {} and {1} both set spec.{key}; {1} wins, as the last by name", quoted(loser), quoted(winner))]
 pub struct Conflict {
     pub key: FieldPath,
     pub winner: String,
     pub loser: String,
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (winner, loser) = (quoted(&self.winner), quoted(&self.loser));
-        write!(f, "policies {loser} and {winner} both set spec.{}; {winner} wins, as the last by name", self.key)
-    }
 }
 
 impl Claims {

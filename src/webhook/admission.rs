@@ -20,19 +20,11 @@ use crate::mutators::Stamping;
 use crate::object::{Action, Object, POD};
 use crate::text::brief;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::AsRefStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Route {
     Validate,
     Mutate,
-}
-
-impl Route {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Validate => "validate",
-            Self::Mutate => "mutate",
-        }
-    }
 }
 
 pub struct Admission<'a> {

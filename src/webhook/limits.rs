@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use strum::{AsRefStr, VariantArray};
+
 /// The API server takes objects up to 3 MiB, escapes a byte to as many as six, and sends old and new.
 pub const MAX_BODY_BYTES: usize = 40 << 20;
 /// Each takes far more memory than its text. An object as large as etcd stores has about a tenth of this.
@@ -34,26 +36,12 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const MAX_TIMEOUT: Duration = Duration::from_secs(30);
 pub const DRAIN_TIMEOUT: Duration = DEFAULT_TIMEOUT;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, AsRefStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Limit {
     BodySize,
     BodyTime,
     BytesInFlight,
     Connections,
     HandshakeTime,
-}
-
-impl Limit {
-    pub const ALL: [Self; 5] =
-        [Self::BodySize, Self::BodyTime, Self::BytesInFlight, Self::Connections, Self::HandshakeTime];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BodySize => "body-size",
-            Self::BodyTime => "body-time",
-            Self::BytesInFlight => "bytes-in-flight",
-            Self::Connections => "connections",
-            Self::HandshakeTime => "handshake-time",
-        }
-    }
 }

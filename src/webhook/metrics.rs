@@ -1,14 +1,15 @@
 //! Prometheus metrics. No label takes its value from a request, so their number is bounded.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
+use parking_lot::Mutex;
 use prometheus::core::Collector;
 use prometheus::{
     Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
     exponential_buckets,
 };
+use strum::VariantArray;
 
 use super::limits::Limit;
 use crate::finding::Finding;
@@ -89,15 +90,17 @@ impl Metrics {
             registry,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.
-        Limit::ALL.iter().for_each(|limit| metrics.refusals.with_label_values(&[limit.name()]).reset());
+        for limit in Limit::VARIANTS {
+            metrics.refusals.with_label_values(&[limit.as_ref()]).reset();
+        }
         Ok(metrics)
     }
 
     pub fn count_refusal(&self, limit: Limit) {
-        self.refusals.with_label_values(&[limit.name()]).inc();
+        self.refusals.with_label_values(&[limit.as_ref()]).inc();
     }
 
-    pub fn count_review(&self, route: &'static str, outcome: &'static str, took: Duration) {
+    pub fn count_review(&self, route: &str, outcome: &'static str, took: Duration) {
         self.reviews.with_label_values(&[route, outcome]).inc();
         self.durations.with_label_values(&[route]).observe(took.as_secs_f64());
     }
@@ -118,14 +121,12 @@ impl Metrics {
     }
 
     pub fn note_policies_read(&self) {
-        if let Ok(mut read) = self.policies_read.lock() {
-            *read = Instant::now();
-        }
+        *self.policies_read.lock() = Instant::now();
     }
 
     pub fn render(&self, is_ready: bool) -> String {
         self.ready.set((is_ready && self.certificate_expiry.get() > Timestamp::now().as_second()).into());
-        self.policy_age.set(self.policies_read.lock().map_or(f64::NAN, |read| read.elapsed().as_secs_f64()));
+        self.policy_age.set(self.policies_read.lock().elapsed().as_secs_f64());
         // So that a sum over no faults is 0, and not absent.
         self.standing_faults.with_label_values(&["", ""]).set(0);
         TextEncoder::new().encode_to_string(&self.registry.gather()).unwrap_or_default()

@@ -46,7 +46,7 @@ async fn review(route: Route, State(state): State<Arc<AppState>>, body: Result<R
         Err(refusal) => return refusal.into_response(),
     };
     let outcome = answer.as_ref().map_or("malformed", |response| response.outcome());
-    state.metrics.count_review(route.name(), outcome, started.elapsed());
+    state.metrics.count_review(route.as_ref(), outcome, started.elapsed());
     answer.into_response()
 }
 

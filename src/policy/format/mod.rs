@@ -113,8 +113,9 @@ impl GuardSettings {
 
 /// Enforce denies. Warn turns errors into warnings. Audit only logs and counts. Off does nothing.
 /// Write "Off" in quotes, since YAML reads the bare word as false.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Deserialize, JsonSchema)]
 pub enum Mode {
+    // From the strictest to the loosest.
     #[default]
     Enforce,
     Warn,

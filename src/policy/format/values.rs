@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Deref;
 use std::str::FromStr;
 
+use derive_more::{Deref, Display};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use k8s_openapi::jiff::civil::Date;
 use k8s_openapi::jiff::{Timestamp, tz::TimeZone};
@@ -19,16 +19,8 @@ use crate::rules::version::Series;
 use crate::text::{is_dns_name, is_label_key, is_label_value, quoted};
 
 /// A string that has to parse as a `T`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deref)]
 pub struct Parsed<T>(pub T);
-
-impl<T> Deref for Parsed<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
 
 impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -73,7 +65,7 @@ impl FromStr for AnySeries {
 }
 
 /// A name that may go into a webhook configuration or a URL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
 pub struct Name(String);
 
 impl Name {
@@ -91,12 +83,6 @@ impl FromStr for Name {
         } else {
             Err(format!("{} is not a name; use lower-case letters, digits, '-' and '.'", quoted(text)))
         }
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 
@@ -129,7 +115,7 @@ impl FromStr for Repository {
 }
 
 /// The path of one field that a rule reads.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deref)]
 pub struct RulePath(pub FieldPath);
 
 impl FromStr for RulePath {
@@ -147,7 +133,7 @@ impl FromStr for RulePath {
 }
 
 /// The path of a field in a document of any shape, which may pick any item of one list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deref)]
 pub struct ConditionPath(pub FieldPath);
 
 impl FromStr for ConditionPath {
@@ -158,14 +144,6 @@ impl FromStr for ConditionPath {
             (path.iter().filter(|segment| **segment == Segment::Each).count() > 1).then_some("use [*] at most once")
         })
         .map(Self)
-    }
-}
-
-impl Deref for ConditionPath {
-    type Target = FieldPath;
-
-    fn deref(&self) -> &FieldPath {
-        &self.0
     }
 }
 
@@ -191,15 +169,8 @@ fn checked_path(text: &str, fault: fn(&[Segment]) -> Option<&'static str>) -> Re
     checked.map_err(|why| format!("{} is not a path: {why}", quoted(text)))
 }
 
-impl Deref for RulePath {
-    type Target = FieldPath;
-
-    fn deref(&self) -> &FieldPath {
-        &self.0
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Display)]
+#[display("{text}")]
 pub struct Expiry {
     text: String,
     last_moment: Timestamp,
@@ -227,12 +198,6 @@ impl FromStr for Expiry {
             Some(last_moment) => Ok(Self { text: text.to_owned(), last_moment }),
             None => Err(format!("{} is not a date; write 2027-01-31 or 2027-01-31T12:00:00Z", quoted(text))),
         }
-    }
-}
-
-impl fmt::Display for Expiry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }
 

@@ -26,7 +26,7 @@ pub fn differences(guard: &str, old: &Settings, new: &Settings) -> Vec<Differenc
     if is_preset_dropped {
         found.push(Difference::new("presets", "the preset is no longer enforced"));
     }
-    if strictness(after.mode()) < strictness(before.mode()) && !(is_preset_dropped && after.mode() == Mode::Warn) {
+    if after.mode() > before.mode() && !(is_preset_dropped && after.mode() == Mode::Warn) {
         let what = format!("the mode goes from {:?} to {:?}", before.mode(), after.mode());
         found.push(Difference::new(changed_key("mode".into()), what));
     }
@@ -38,15 +38,6 @@ pub fn differences(guard: &str, old: &Settings, new: &Settings) -> Vec<Differenc
     }
     found.extend(narrowing(&before.scope, &after.scope).map(|what| Difference::new(own_key(&"scope".into()), what)));
     found
-}
-
-fn strictness(mode: Mode) -> u8 {
-    match mode {
-        Mode::Off => 0,
-        Mode::Audit => 1,
-        Mode::Warn => 2,
-        Mode::Enforce => 3,
-    }
 }
 
 fn lowered_severities(old: &Severities, new: &Severities) -> Vec<(Code, String)> {
