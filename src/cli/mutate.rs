@@ -9,7 +9,7 @@ use super::Output;
 use super::inputs::Inputs;
 use crate::facts::{Answer, Facts, Query};
 use crate::judge::{Coverage, Engine, Outcome, Verdict};
-use crate::mutators::Stamping;
+use crate::mutators::deployments::{self, Stamping};
 use crate::object::{Change, Object, Origin};
 use crate::render::{self, Objects};
 use crate::report::{self, Report, objects};
@@ -67,7 +67,7 @@ fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loade
         let (document, object) = (&pair.new.resource.document, &*pair.new.resource.document.object);
         let change = Change::new(object, pair.old_object(), Origin::File);
         let nowhere = |_: &Query| Answer::nowhere("related objects are not read here");
-        let is_asked = is_opted_in(engine, &change, object.namespace().and_then(|name| namespaces.get(name).copied()));
+        let is_asked = is_opted_in(&change, object.namespace().and_then(|name| namespaces.get(name).copied()));
         let mut verdict = match document.is_partial() || (args.opted_in_only && !is_asked) {
             true => Verdict::default(),
             false => Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere),
@@ -94,9 +94,7 @@ fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loade
 }
 
 /// Whether the API server would send this write to the webhook, as far as the files show.
-fn is_opted_in(engine: &Engine, change: &Change<'_>, namespace: Option<&Object>) -> bool {
-    engine.mutators_by_mode().map(|(mutator, _)| mutator.target()).any(|target| {
-        namespace.is_some_and(|namespace| target.is_opted_in(namespace))
-            || [change.object].into_iter().chain(change.old).any(|it| target.is_opted_in(it) || target.is_stamped(it))
-    })
+fn is_opted_in(change: &Change<'_>, namespace: Option<&Object>) -> bool {
+    let asks = |object| deployments::is_opted_in(object) || deployments::is_stamped(object);
+    namespace.is_some_and(deployments::is_opted_in) || asks(change.object) || change.old.is_some_and(asks)
 }

@@ -9,15 +9,16 @@ use super::registration::NAME;
 use super::standing_faults;
 use crate::facts::Permission;
 use crate::judge::Engine;
-use crate::mutators::Mutator;
+use crate::object::REPLICA_SET;
 
 /// The chart's aggregated ClusterRole takes in every ClusterRole with this label.
 const AGGREGATE_LABEL: &str = "skewgate.dev/aggregate-to-skewgate";
 
-/// Those of the guards and mutators that are not switched off.
+/// Those of the guards, and of the mutator, that are not switched off.
 pub fn reads(engine: &Engine) -> BTreeSet<Permission> {
     let active: BTreeMap<_, _> = engine.bindings().map(|binding| (binding.guard.name(), &binding.guard)).collect();
-    active.values().flat_map(|guard| guard.reads()).chain(engine.mutators().flat_map(Mutator::reads)).collect()
+    let of_mutator = engine.patches_deployments().then(|| Permission::list(&REPLICA_SET));
+    active.values().flat_map(|guard| guard.reads()).chain(of_mutator).collect()
 }
 
 /// What `serve --audit-interval` needs besides the lookups.

@@ -8,7 +8,7 @@ use crate::facts::{API_SERVERS, Answer, Cluster, Failure, Query};
 use crate::guards::version_change::version_in;
 use crate::guards::{FailurePolicy, Trigger};
 use crate::judge::Engine;
-use crate::object::{Object, Resource};
+use crate::object::{DEPLOYMENT, Object, Resource};
 use crate::rules::version::Version;
 use crate::source::Document;
 
@@ -65,7 +65,7 @@ fn resources(engine: &Engine) -> IndexMap<Resource, (&'static str, bool)> {
         .iter()
         .map(|it| (it.resource.clone(), (it.api_versions.last().copied().unwrap_or_default(), it.is_implied())));
     let mut resources: IndexMap<_, _> =
-        watched.chain(engine.mutators().map(|it| (it.target().resource.clone(), ("v1", false)))).collect();
+        watched.chain(engine.patches_deployments().then_some((DEPLOYMENT, ("v1", false)))).collect();
     resources.sort_by_cached_key(|resource, (_, is_implied)| (*is_implied, resource.qualified_name()));
     resources
 }

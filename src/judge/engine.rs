@@ -16,8 +16,8 @@ use crate::finding::{Doubt, Finding, Findings, Token};
 use crate::guards::custom::Custom;
 use crate::guards::step::SystemGuard;
 use crate::guards::{self, AskedBy, Guard};
-use crate::mutators::{self, Intent, Mutator, Options, Stamping};
-use crate::object::{Action, Change, Object, Origin};
+use crate::mutators::deployments::{self, Intent, Stamping};
+use crate::object::{Action, Change, DEPLOYMENT, Object, Origin};
 use crate::policy::Settings;
 use crate::policy::format::{GuardRule, GuardSettings, Mode};
 
@@ -55,7 +55,7 @@ pub struct Engine {
     guards: Vec<Arc<dyn Guard>>,
     /// By kind in lower case, so that a review pays only for its own guards. One guard's stand together, and systems last.
     bindings: HashMap<String, Vec<Binding>>,
-    mutators: Vec<(Box<dyn Mutator>, GuardSettings)>,
+    deployments: GuardSettings,
     catalog: Arc<Catalog>,
     settings: Settings,
 }
@@ -98,26 +98,16 @@ impl Engine {
             }
         }
         bindings.values_mut().for_each(|of_kind| of_kind.sort_by_key(|binding| binding.watch.looks_for));
-        let with_settings = |mutator: Box<dyn Mutator>| {
-            let own = settings.of_guard(mutator.name());
-            (mutator, own)
-        };
-        let mutators = mutators::built_in(settings.parameters()).into_iter().map(with_settings);
-        Self { guards, bindings, mutators: mutators.collect(), catalog: Arc::default(), settings }
+        Self { guards, bindings, deployments: settings.of_guard(deployments::NAME), catalog: Arc::default(), settings }
     }
 
     pub fn guards(&self) -> impl Iterator<Item = &dyn Guard> {
         self.guards.iter().map(Arc::as_ref)
     }
 
-    /// Those that are not switched off.
-    pub fn mutators(&self) -> impl Iterator<Item = &dyn Mutator> {
-        self.mutators_by_mode().filter(|(_, mode)| *mode != Mode::Off).map(|(mutator, _)| mutator)
-    }
-
-    /// One that is switched off still keeps what it once set.
-    pub fn mutators_by_mode(&self) -> impl Iterator<Item = (&dyn Mutator, Mode)> {
-        self.mutators.iter().map(|(mutator, settings)| (&**mutator, settings.mode()))
+    /// Switched off, it still keeps the defaults that it once set.
+    pub fn patches_deployments(&self) -> bool {
+        self.deployments.mode() != Mode::Off
     }
 
     /// In no particular order.
@@ -144,7 +134,7 @@ impl Engine {
 
     /// Whether an audit of this object could find anything, besides the versions in it.
     pub fn is_guarded(&self, object: &Object) -> bool {
-        self.bindings_for(object).next().is_some() || self.mutators().any(|it| it.target().is_stamped(object))
+        self.bindings_for(object).next().is_some() || (self.patches_deployments() && deployments::is_stamped(object))
     }
 
     /// In no particular order: those that are built in, or that somebody asked for.
@@ -210,8 +200,9 @@ impl Engine {
                 verdict.findings.extend(pipeline.run(found, Some(change.object), before)?);
             }
         }
-        for mutator in self.mutators().filter(|it| change.is_baseline() && it.target().is_stamped(change.object)) {
-            let stale = mutator.audit(change.object).map(|finding| finding.raised_by(mutator.name()));
+        if change.is_baseline() && self.patches_deployments() && deployments::is_stamped(change.object) {
+            let stale = deployments::check_hashes(change.object, &self.settings.parameters().deployments);
+            let stale = stale.map(|finding| finding.raised_by(deployments::NAME));
             verdict.findings.extend(stale.and_then(|finding| self.apply_policy(finding, Some(change.object), None)));
             verdict.coverage = Coverage::Judged;
         }
@@ -220,10 +211,10 @@ impl Engine {
 
     /// Patches an object, or names a fact that it needs first.
     pub fn mutate(&self, change: &Change<'_>, facts: &Facts, stamping: Stamping) -> Result<Verdict, Box<Query>> {
-        let mut mutators = self.mutators.iter().filter(|_| change.action() == Action::Write);
-        let Some((mutator, settings)) = mutators.find(|(it, _)| change.object.is_a(&it.target().resource.kind)) else {
+        if change.action() != Action::Write || !change.object.is_a(&DEPLOYMENT.kind) {
             return Ok(Verdict::default());
-        };
+        }
+        let settings = &self.deployments;
         // Dropping a Deployment's defaults on its next `replace` would roll it, so they are always kept.
         let intent = match settings.mode() {
             _ if !scope::includes(&settings.scope, change) => Intent::Maintain,
@@ -232,7 +223,8 @@ impl Engine {
             Mode::Off => Intent::Maintain,
         };
         let mut found = Findings::default();
-        let patch = mutator.mutate(change, facts, Options { intent, stamping }, &mut found).or_else(|stop| {
+        let policy = &self.settings.parameters().deployments;
+        let patch = deployments::mutate(change, facts, policy, intent, stamping, &mut found).or_else(|stop| {
             found.push(match stop {
                 Stop::Needs(query) => return Err(query),
                 Stop::Unknown(finding) => *finding,
@@ -240,7 +232,7 @@ impl Engine {
             });
             Ok(Patch::default())
         })?;
-        let pipeline = self.pipeline(Some(mutator.name()), settings, Some(change));
+        let pipeline = self.pipeline(Some(deployments::NAME), settings, Some(change));
         let Ok(findings) = pipeline.run::<Infallible>(found, Some(change.object), || Ok(Findings::default()));
         Ok(Verdict { patch, ..Verdict::judged(findings) })
     }

@@ -16,7 +16,7 @@ use crate::facts::{Answer, Facts, Query};
 use crate::finding::{Code, Finding, Severity};
 use crate::guards::shutdown;
 use crate::judge::{Binding, Verdict};
-use crate::mutators::Stamping;
+use crate::mutators::deployments::Stamping;
 use crate::object::{Action, Object, POD};
 use crate::text::brief;
 

@@ -10,6 +10,7 @@ use crate::cluster::api::{self, Error};
 use crate::cluster::{GatePolicy, StoredPolicies};
 use crate::guards::Guard;
 use crate::judge::Engine;
+use crate::mutators::deployments;
 use crate::object::Object;
 use crate::policy::files::PolicyFiles;
 use crate::policy::format::POLICY_GUARD;
@@ -77,7 +78,7 @@ impl Policies {
 /// One line for the guards that have the same mode for the same reason.
 pub(super) fn modes(engine: &Engine) -> Vec<(Health, String)> {
     let (settings, mut groups) = (engine.settings(), IndexMap::<_, Vec<_>>::new());
-    let guards = engine.guards().map(Guard::name).chain(engine.mutators_by_mode().map(|(mutator, _)| mutator.name()));
+    let guards = engine.guards().map(Guard::name).chain([deployments::NAME]);
     for guard in guards.filter(|guard| *guard != POLICY_GUARD) {
         let why = format!("{:?}, {}", settings.of_guard(guard).mode(), settings.reason_for_mode(guard));
         groups.entry(why).or_default().push(guard);

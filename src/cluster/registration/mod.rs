@@ -1,4 +1,4 @@
-//! The two webhook configurations, derived from what the guards and mutators declare.
+//! The two webhook configurations, derived from what the guards declare and the mutator needs.
 
 mod conditions;
 mod entries;
@@ -23,8 +23,8 @@ use super::api::{self, Kept};
 use crate::guards::topology;
 use crate::judge::Engine;
 use crate::labels::{GATE, GROUP_LABEL, TOPOLOGY_LABEL};
-use crate::mutators::{Mutator, Target};
-use crate::object::{POD, Resource};
+use crate::mutators::deployments::{self, HASH_LABELS, OPT_IN};
+use crate::object::{DEPLOYMENT, POD, Resource};
 use crate::policy::format::Mode;
 use crate::text::is_dns_name;
 
@@ -150,9 +150,9 @@ impl Configuration for ValidatingWebhookConfiguration {
 
 impl Configuration for MutatingWebhookConfiguration {
     fn desired(engine: &Engine, endpoint: &Endpoint) -> (Self, BTreeSet<String>) {
-        let of_mutators = engine.mutators_by_mode().flat_map(|(mutator, mode)| mutating(mutator, mode, endpoint));
+        let mut webhooks = for_deployments(engine, endpoint);
         let is_placing = endpoint.places_pods && engine.settings().of_guard(topology::NAME).mode() != Mode::Off;
-        let webhooks = of_mutators.chain(is_placing.then(|| for_pods(endpoint))).collect();
+        webhooks.extend(is_placing.then(|| for_pods(endpoint)));
         (Self { metadata: api::named(NAME), webhooks: Some(webhooks) }, BTreeSet::new())
     }
 
@@ -165,18 +165,17 @@ impl Configuration for MutatingWebhookConfiguration {
 
 /// One entry for each reason to send an object. Selectors say them all, since a match condition makes the
 /// API server convert every object of the kind. They overlap only for a write that changes these labels.
-fn mutating(mutator: &dyn Mutator, mode: Mode, endpoint: &Endpoint) -> Vec<MutatingWebhook> {
-    let Target { resource, opt_in, stamps } = mutator.target();
-    let opted = |operator| (mode != Mode::Off).then(|| requirement(opt_in, operator, vec!["enabled".into()]));
+fn for_deployments(engine: &Engine, endpoint: &Endpoint) -> Vec<MutatingWebhook> {
+    let opted = |operator| engine.patches_deployments().then(|| requirement(OPT_IN, operator, vec!["enabled".into()]));
     let webhook = |reason: &str, namespaces, labels: Vec<_>| MutatingWebhook {
         namespace_selector: selector(opted(namespaces)),
         object_selector: selector(labels),
         // A later webhook may add a sidecar, which the hashes have to cover.
         reinvocation_policy: Some("IfNeeded".into()),
-        ..patching(&format!("by-{reason}.{}", mutator.name()), resource, WRITES, endpoint)
+        ..patching(&format!("by-{reason}.{}", deployments::NAME), &DEPLOYMENT, WRITES, endpoint)
     };
-    let by_stamp = stamps.iter().enumerate().map(|(index, stamp)| {
-        let lacks_earlier = stamps.iter().take(index).map(|earlier| presence(earlier, "DoesNotExist"));
+    let by_stamp = HASH_LABELS.iter().enumerate().map(|(index, stamp)| {
+        let lacks_earlier = HASH_LABELS.iter().take(index).map(|earlier| presence(earlier, "DoesNotExist"));
         let labels = [presence(stamp, "Exists")].into_iter().chain(lacks_earlier).chain(opted("NotIn"));
         webhook(stamp.rsplit('/').next().unwrap_or(stamp), "NotIn", labels.collect())
     });

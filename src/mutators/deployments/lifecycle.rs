@@ -24,15 +24,8 @@ const REDEFAULT: &str = "skewgate.dev/redefault";
 type Values<'v, 'a> = Vec<Option<&'v Json<'a>>>;
 
 /// The spec to store, and the names of the defaults in it.
-pub fn apply<'a>(
-    change: &'a Change<'a>,
-    policy: &'a DeploymentParameters,
-    intent: Intent,
-    sent: &'a Json<'a>,
-    (prior, old_spec): (Prior<'a>, Option<&'a Json<'a>>),
-    findings: &mut Findings,
-) -> (Json<'a>, Record) {
-    let write = Write::new(change, intent, sent, prior, old_spec);
+pub fn apply<'a>(write: &Write<'a>, policy: &'a DeploymentParameters, findings: &mut Findings) -> (Json<'a>, Record) {
+    let Write { sent, intent, .. } = *write;
     let is_recorded =
         |start: &str| write.sent_record.iter().chain(&write.old_record).any(|name| name.starts_with(start));
     let defaults = catalogue(policy, sent, &is_recorded);
@@ -116,7 +109,7 @@ enum Standing<'a> {
     Frozen,
 }
 
-struct Write<'a> {
+pub struct Write<'a> {
     change: &'a Change<'a>,
     intent: Intent,
     sent: &'a Json<'a>,
@@ -131,7 +124,7 @@ struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
-    fn new(
+    pub fn new(
         change: &'a Change<'a>,
         intent: Intent,
         sent: &'a Json<'a>,

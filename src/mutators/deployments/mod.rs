@@ -16,75 +16,74 @@ mod tests;
 
 use json_patch::Patch;
 
+use self::lifecycle::Write;
 use self::prior::{Prior, spec_of};
-pub use self::stamps::SPEC_HASH;
-use self::stamps::{Stamps, TEMPLATE_HASH};
-use super::{Intent, Mutator, Options, Stamping, Target};
-use crate::facts::{Facts, Permission, Stop};
+use self::stamps::Stamps;
+pub use self::stamps::{HASH_LABELS, SPEC_HASH, check_hashes, is_stamped};
+use crate::facts::{Facts, Stop};
 use crate::finding::{Code, Finding, Findings};
-use crate::object::{Change, DEPLOYMENT, Object, REPLICA_SET};
+use crate::object::{Change, Object};
 use crate::policy::format::DeploymentParameters;
 
+/// The name under which policies configure it.
+pub const NAME: &str = "deployments";
 /// `enabled` on a Deployment or its namespace opts in; `disabled` on a Deployment opts out.
 pub const OPT_IN: &str = "skewgate.dev/defaults";
-static TARGET: Target = Target { resource: DEPLOYMENT, opt_in: OPT_IN, stamps: &[TEMPLATE_HASH, SPEC_HASH] };
 
-pub struct Deployments(pub DeploymentParameters);
+/// Whether the hash labels and the record are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stamping {
+    On,
+    /// For files kept in git, where they would go stale.
+    Off,
+}
 
-impl Mutator for Deployments {
-    fn name(&self) -> &str {
-        "deployments"
+/// What is done about defaults that are due. Those that are recorded are kept in every case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Apply,
+    /// Names them in a warning.
+    Advise,
+    Maintain,
+}
+
+/// Of a Deployment or a Namespace.
+pub fn is_opted_in(object: &Object) -> bool {
+    object.label(OPT_IN).as_deref() == Some("enabled")
+}
+
+/// Like a guard, it stops with a query when it lacks the Deployment's ReplicaSets, and is then called again.
+pub fn mutate(
+    change: &Change<'_>,
+    facts: &Facts,
+    policy: &DeploymentParameters,
+    intent: Intent,
+    stamping: Stamping,
+    findings: &mut Findings,
+) -> Result<Patch, Stop> {
+    let deployment = change.object;
+    if deployment.label(OPT_IN).as_deref() == Some("disabled") {
+        return Ok(Patch(Stamps::default().patch(deployment)));
     }
-
-    fn target(&self) -> &Target {
-        &TARGET
+    // An operator would see the defaults as drift, and roll its pods to undo them.
+    if !is_opted_in(deployment) && deployment.has_controller() {
+        return Ok(Patch::default());
     }
+    let prior = Prior::of(change, facts)?;
+    let Some(sent) = spec_of(deployment) else {
+        let message = "is missing or is not a mapping, so the Deployment got no defaults and no hashes";
+        findings.push(Finding::warning(Code::DefaultsSkipped, "spec.template.spec", message));
+        return Ok(Patch::default());
+    };
+    let old_spec = prior.spec();
+    let write = Write::new(change, intent, &sent, prior, old_spec.as_ref());
+    let (spec, record) = lifecycle::apply(&write, policy, findings);
 
-    fn reads(&self) -> Vec<Permission> {
-        vec![Permission::list(&REPLICA_SET)]
-    }
-
-    fn mutate(
-        &self,
-        change: &Change<'_>,
-        facts: &Facts,
-        options: Options,
-        findings: &mut Findings,
-    ) -> Result<Patch, Stop> {
-        let (Self(policy), deployment) = (self, change.object);
-        let choice = deployment.label(OPT_IN);
-        if choice.as_deref() == Some("disabled") {
-            return Ok(Patch(Stamps::default().patch(deployment)));
-        }
-        // An operator would see the defaults as drift, and roll its pods to undo them.
-        if choice.as_deref() != Some("enabled") && deployment.has_controller() {
-            return Ok(Patch::default());
-        }
-        let prior = Prior::of(change, facts)?;
-        let Some(sent) = spec_of(deployment) else {
-            let message = "is missing or is not a mapping, so the Deployment got no defaults and no hashes";
-            findings.push(Finding::warning(Code::DefaultsSkipped, "spec.template.spec", message));
-            return Ok(Patch::default());
-        };
-        let (old_spec, Options { intent, stamping }) = (prior.spec(), options);
-        let (spec, record) = lifecycle::apply(change, policy, intent, &sent, (prior, old_spec.as_ref()), findings);
-
-        let spec_patch = patch::of_spec(&sent, &spec);
-        let stamps = match stamping {
-            Stamping::On => Stamps::for_write(
-                change,
-                &policy.volatile_paths,
-                intent,
-                spec,
-                change.old.and(old_spec.as_ref()),
-                &record,
-            ),
-            Stamping::Off => Stamps::default(),
-        };
-        Ok(Patch(stamps.patch(deployment).into_iter().chain(spec_patch).collect()))
-    }
-
-    fn audit(&self, stored: &Object) -> Option<Finding> {
-        stamps::check_hashes(stored, &self.0)
-    }
+    let spec_patch = patch::of_spec(&sent, &spec);
+    let stored_spec = change.old.and(old_spec.as_ref());
+    let stamps = match stamping {
+        Stamping::On => Stamps::for_write(change, &policy.volatile_paths, intent, spec, stored_spec, &record),
+        Stamping::Off => Stamps::default(),
+    };
+    Ok(Patch(stamps.patch(deployment).into_iter().chain(spec_patch).collect()))
 }

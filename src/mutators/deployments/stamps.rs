@@ -8,18 +8,24 @@ use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::Map;
 
+use super::Intent;
 use super::hash::Hashes;
-use super::{Intent, TARGET};
 use crate::finding::{Code, Finding};
-use crate::object::{Change, FieldPath, Json, Object, Type};
+use crate::object::{Change, DEPLOYMENT, FieldPath, Json, Object, Type};
 use crate::policy::format::{DeploymentParameters, Parsed, VolatilePath};
 
-pub const TEMPLATE_HASH: &str = "skewgate.dev/template-hash";
+const TEMPLATE_HASH: &str = "skewgate.dev/template-hash";
 pub const SPEC_HASH: &str = "skewgate.dev/spec-hash";
+/// A Deployment with one of these is always sent, so that they stay true.
+pub const HASH_LABELS: [&str; 2] = [TEMPLATE_HASH, SPEC_HASH];
 const RECORD: &str = "skewgate.dev/defaulted";
 
 /// The names of the defaults that a Deployment holds.
 pub type Record = BTreeSet<String>;
+
+pub fn is_stamped(object: &Object) -> bool {
+    object.is_a(&DEPLOYMENT.kind) && HASH_LABELS.iter().any(|key| object.label(key).is_some())
+}
 
 pub fn record_of(deployment: &Object) -> Record {
     let names = deployment.annotation(RECORD).unwrap_or_default();
@@ -44,7 +50,7 @@ impl Stamps {
     ) -> Self {
         let hashes = Hashes::of(spec, volatile);
         // Adding labels to an otherwise unchanged Deployment would show in every `kubectl diff`.
-        let is_wanted = [change.object].into_iter().chain(change.old).any(|deployment| TARGET.is_stamped(deployment))
+        let is_wanted = [change.object].into_iter().chain(change.old).any(is_stamped)
             || (intent == Intent::Apply && old_spec.is_none_or(|old| Hashes::of(old.clone(), volatile) != hashes));
         let record = record.iter().map(String::as_str).collect::<Vec<_>>().join(",");
         Self { hashes: hashes.filter(|_| is_wanted), record: Some(record).filter(|record| !record.is_empty()) }

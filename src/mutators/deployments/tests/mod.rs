@@ -57,9 +57,9 @@ fn mutation_under(policy: &Value, new: &Value, old: Option<&Value>, origin: Orig
 }
 
 fn mutate(change: &Change<'_>, policy: &Value, intent: Intent) -> Verdict {
-    let (mutator, mut findings) = (Deployments(serde_json::from_value(policy.clone()).unwrap()), Findings::default());
-    let mut attempt =
-        |facts: &Facts| mutator.mutate(change, facts, Options { intent, stamping: Stamping::On }, &mut findings);
+    let policy = serde_json::from_value(policy.clone()).unwrap();
+    let mut findings = Findings::default();
+    let mut attempt = |facts: &Facts| super::mutate(change, facts, &policy, intent, Stamping::On, &mut findings);
     let mut facts = Facts::default();
     let patch = attempt(&facts).or_else(|stop| {
         let Stop::Needs(query) = stop else { panic!("{stop:?}") };
@@ -103,10 +103,7 @@ fn a_new_deployment_gets_the_four_defaults_and_stamps_on_its_own_metadata() {
     );
     assert_eq!(stored["spec"], expected["spec"]);
     assert_eq!(record(&stored), ALL);
-    assert_eq!(
-        stored["metadata"]["labels"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        [TEMPLATE_HASH, SPEC_HASH]
-    );
+    assert_eq!(stored["metadata"]["labels"].as_object().unwrap().keys().collect::<Vec<_>>(), HASH_LABELS);
     assert_eq!(write_as(manifest(), None, Origin::File)["metadata"], stored["metadata"]);
 }
 
