@@ -40,10 +40,10 @@ pub fn is_unsafe_to_print(c: char) -> bool {
 }
 
 /// The first few items joined by `separator`, and a count of the rest.
-pub fn some_of(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {
+pub fn some_of(items: impl ExactSizeIterator<Item = impl ToString>, separator: &str) -> String {
     const SHOWN: usize = 8;
     let hidden = items.len().saturating_sub(SHOWN);
-    let mut shown: Vec<_> = items.take(SHOWN).collect();
+    let mut shown: Vec<_> = items.take(SHOWN).map(|item| item.to_string()).collect();
     if hidden > 0 {
         shown.push(format!("{hidden} more"));
     }
@@ -91,6 +91,6 @@ mod tests {
         assert_eq!(one_line("a\u{202e}b\u{2066}…"), r"a\u{202e}b\u{2066}…");
         assert_eq!(quoted("a\"\n"), r#""a\"\n""#);
         assert_eq!(brief(&"é".repeat(1000)).chars().count(), MAX_CHARS + 3);
-        assert_eq!(some_of((0..10).map(|n| n.to_string()), ", "), "0, 1, 2, 3, 4, 5, 6, 7, 2 more");
+        assert_eq!(some_of(0..10, ", "), "0, 1, 2, 3, 4, 5, 6, 7, 2 more");
     }
 }

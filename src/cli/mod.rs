@@ -131,7 +131,7 @@ impl Reporting {
         }
         let mut output = Output { is_denied: !report.is_allowed(), ..Output::default() };
         if !unreadable.is_empty() {
-            let causes = some_of(unreadable.iter().map(Unreadable::to_string), "; ");
+            let causes = some_of(unreadable.iter(), "; ");
             output.unjudged = Some(anyhow::anyhow!("could not judge all of the input: {causes}"));
         }
         match self.output {
@@ -233,10 +233,7 @@ fn stored_policies(cluster: &Snapshot) -> anyhow::Result<Vec<Policy>> {
 /// Nobody asked for these kinds, so the rest of the answer stands.
 fn warn_of_gaps(failures: &[Failure]) {
     if !failures.is_empty() {
-        anstream::eprintln!(
-            "warning: some versions were not seen: {}",
-            some_of(failures.iter().map(ToString::to_string), "; ")
-        );
+        anstream::eprintln!("warning: some versions were not seen: {}", some_of(failures.iter(), "; "));
     }
 }
 

@@ -10,6 +10,7 @@ pub mod lease;
 mod log_once;
 mod lookup;
 pub mod mirror;
+pub mod notices;
 pub mod own_kinds;
 pub mod permissions;
 mod policy_status;

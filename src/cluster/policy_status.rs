@@ -6,20 +6,20 @@ use std::sync::Arc;
 use json_patch::jsonptr::PointerBuf;
 use json_patch::{AddOperation, PatchOperation};
 use k8s_openapi::api::admissionregistration::v1::ValidatingWebhookConfiguration;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
-use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::Api;
 use kube::api::{Patch, PatchParams};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::api::{self, Error};
+use super::notices::{self, condition};
 use super::registration::{self, NAME};
 use super::stored_policies::Stored;
 use super::{Discovery, GatePolicy, Registration, StoredPolicies};
 use crate::judge::{Binding, Engine};
 use crate::object::{Object, Resource};
-use crate::policy::Policy;
+use crate::policy::{Conflict, Policy};
 use crate::text::some_of;
 
 /// The policies as the server has loaded them.
@@ -71,7 +71,8 @@ impl StatusWriter {
         let mut said = std::mem::take(&mut self.0);
         for (name, stored) in &loaded.stored.0 {
             let origins = || stored.in_force.iter().flat_map(Policy::origins);
-            let faults = some_of(stored.faults.iter().map(ToString::to_string), "; ");
+            let resources = origins().filter_map(|it| added.get(&Some(it))).flatten().copied().collect();
+            let faults = some_of(stored.faults.iter(), "; ");
             let is_replaced = loaded.names_of_files.contains(name);
             let readiness = match (&stored.in_force, &left_out) {
                 _ if is_replaced => ("ReplacedByFile", "a policy file of the same name is in force instead".into()),
@@ -79,25 +80,11 @@ impl StatusWriter {
                 _ if !faults.is_empty() => ("Invalid", format!("the last good version stays in force: {faults}")),
                 (_, Err(cause)) => ("NotRegistered", cause.clone()),
                 (_, Ok(left_out)) if origins().any(|origin| left_out.contains(origin)) => ("NotRegistered", why.into()),
-                _ => {
-                    check_resources(
-                        cluster,
-                        origins().filter_map(|it| added.get(&Some(it))).flatten().copied().collect(),
-                    )
-                    .await?
-                }
+                _ => check_resources(cluster, resources).await?,
             };
-            let conflicts = loaded
-                .engine
-                .settings()
-                .conflicts
-                .iter()
-                .filter(|it| !is_replaced && [&it.winner, &it.loser].contains(&name));
-            let status = status(
-                stored,
-                readiness,
-                some_of(Vec::from_iter(conflicts.map(ToString::to_string)).into_iter(), "; "),
-            );
+            let is_own = |it: &&Conflict| !is_replaced && [&it.winner, &it.loser].contains(&name);
+            let conflicts = Vec::from_iter(loaded.engine.settings().conflicts.iter().filter(is_own));
+            let status = status(stored, readiness, some_of(conflicts.iter(), "; "));
             if said.remove(&uid(stored)).as_ref() != Some(&status) {
                 write(cluster, &stored.object, status.clone()).await?;
             }
@@ -123,10 +110,8 @@ async fn check_resources(cluster: &Discovery, resources: Vec<&Resource>) -> Resu
         match served.iter().map(|served| &served.resource).find(|it| it.kind != kind.kind || it.plural != *plural) {
             Some(other) => {
                 let written = format!("a rule names kind {} and plural {plural}", kind.kind);
-                return Ok((
-                    "WrongResource",
-                    format!("{written}, but the cluster serves {} as {}", other.kind, other.plural),
-                ));
+                let served = format!("the cluster serves {} as {}", other.kind, other.plural);
+                return Ok(("WrongResource", format!("{written}, but {served}")));
             }
             None => missing.extend(served.is_empty().then(|| resource.qualified_name())),
         }
@@ -138,20 +123,8 @@ async fn check_resources(cluster: &Discovery, resources: Vec<&Resource>) -> Resu
 
 /// Without the times.
 fn status(stored: &Stored, (reason, message): Readiness, conflicts: String) -> Status {
-    let condition = |kind: &str, holds: bool, reason: &str, message| Condition {
-        type_: kind.into(),
-        status: if holds { "True" } else { "False" }.into(),
-        reason: reason.into(),
-        message,
-        last_transition_time: Time(Timestamp::UNIX_EPOCH),
-        observed_generation: None,
-    };
-    let conflict = condition(
-        "Conflict",
-        !conflicts.is_empty(),
-        if conflicts.is_empty() { "NoConflict" } else { "SameKey" },
-        conflicts,
-    );
+    let has_conflict = !conflicts.is_empty();
+    let conflict = condition("Conflict", has_conflict, if has_conflict { "SameKey" } else { "NoConflict" }, conflicts);
     Status {
         observed_generation: stored.object.at("metadata.generation").read().unwrap_or_default(),
         conditions: vec![condition("Ready", reason == "InForce", reason, message), conflict],
@@ -161,20 +134,16 @@ fn status(stored: &Stored, (reason, message): Readiness, conflicts: String) -> S
 
 async fn write(cluster: &Discovery, policy: &Object, mut status: Status) -> Result<(), Error> {
     let stored: Status = policy.at("status").read().unwrap_or_default();
-    for condition in &mut status.conditions {
-        let same =
-            stored.conditions.iter().find(|old| (&old.type_, &old.status) == (&condition.type_, &condition.status));
-        condition.last_transition_time = same.map_or(Time(Timestamp::now()), |old| old.last_transition_time.clone());
-    }
+    notices::set_times(&mut status.conditions, &stored.conditions);
     if status == stored {
         return Ok(());
     }
-    let (path, value) =
-        (PointerBuf::from_tokens(["status"]), serde_json::to_value(status).map_err(kube::Error::SerdeError)?);
+    let path = PointerBuf::from_tokens(["status"]);
+    let value = serde_json::to_value(status).map_err(kube::Error::SerdeError)?;
     let patch = Patch::<()>::Json(json_patch::Patch(vec![PatchOperation::Add(AddOperation { path, value })]));
     let policies = Api::<GatePolicy>::all(cluster.client.clone());
-    match api::briefly(policies.patch_status(policy.name().unwrap_or_default(), &PatchParams::default(), &patch)).await
-    {
+    let name = policy.name().unwrap_or_default();
+    match api::briefly(policies.patch_status(name, &PatchParams::default(), &patch)).await {
         Ok(_) | Err(Error::NoObject) => Ok(()),
         Err(error) => Err(error),
     }

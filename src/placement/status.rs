@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
-use k8s_openapi::jiff::Timestamp;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use serde::{Deserialize, Serialize};
 
 use super::member::Member;
+use crate::cluster::notices;
 use crate::guards::layout::UNNAMED_GROUP;
 use crate::guards::topology::Division;
 use crate::labels::TOPOLOGY_LABEL;
@@ -45,27 +45,19 @@ impl Status {
             Ok(_) => (false, "Unused", "no pod is of a Deployment that skewgate render split by it".to_owned()),
         };
         let stand_ins = pods.iter().filter(|pod| pod.instead_of.is_some()).count() as u64;
-        let balanced = match groups.iter().all(|group| group.actual == group.wanted) {
-            true if unplaced == 0 => (true, "AsWanted", "each group has its share".to_owned()),
-            _ if stand_ins > 0 => {
-                (false, "FellBack", format!("{} fell back to the remainder's group", count(stand_ins, "pod")))
-            }
-            _ => (false, "Converging", format!("{summary}, and {unplaced} in no group; only new pods are placed")),
+        let balanced = if unplaced == 0 && groups.iter().all(|group| group.actual == group.wanted) {
+            (true, "AsWanted", "each group has its share".to_owned())
+        } else if stand_ins > 0 {
+            (false, "FellBack", format!("{} fell back to the remainder's group", count(stand_ins, "pod")))
+        } else {
+            (false, "Converging", format!("{summary}, and {unplaced} in no group; only new pods are placed"))
         };
-        let condition = |(kind, (holds, reason, message)): (&str, (bool, &str, String))| {
-            let status = if holds { "True" } else { "False" }.to_owned();
-            let same = stored.conditions.iter().find(|old| old.type_ == kind && old.status == status);
-            let last_transition_time = same.map_or(Time(Timestamp::now()), |old| old.last_transition_time.clone());
-            Condition {
-                type_: kind.into(),
-                status,
-                reason: reason.into(),
-                message,
-                last_transition_time,
-                observed_generation: Some(generation),
-            }
+        let condition = |kind, (holds, reason, message)| Condition {
+            observed_generation: Some(generation),
+            ..notices::condition(kind, holds, reason, message)
         };
-        let conditions = [("Ready", ready), ("Balanced", balanced)].map(condition).into();
+        let mut conditions = vec![condition("Ready", ready), condition("Balanced", balanced)];
+        notices::set_times(&mut conditions, &stored.conditions);
         Self { observed_generation: generation, pods: total, unplaced, groups, summary, conditions }
     }
 

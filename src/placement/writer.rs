@@ -5,7 +5,7 @@ use std::sync::Arc;
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
 use k8s_openapi::api::core::v1::{ObjectReference, Pod};
 use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
-use kube::runtime::events::{Event, EventType, Recorder, Reporter};
+use kube::runtime::events::{EventType, Recorder};
 use kube::{Api, Client};
 use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
@@ -15,15 +15,13 @@ use tokio::sync::Semaphore;
 
 use super::member::Member;
 use super::roster::Roster;
-use crate::cluster::LogOnce;
 use crate::cluster::api::{self, Error};
+use crate::cluster::{LogOnce, notices};
 
 /// At once, of each sort.
 pub const WRITES: usize = 16;
 /// More are dropped, since no pod may wait for an Event.
 const EVENTS: usize = 200;
-/// The API server's limit on an Event's note.
-const MAX_NOTE_BYTES: usize = 1024;
 
 #[derive(Clone)]
 pub struct Metrics {
@@ -88,8 +86,8 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(client: Client, metrics: Metrics) -> Self {
-        let reporter = Reporter { controller: "skewgate".into(), instance: std::env::var("HOSTNAME").ok() };
-        let (recorder, events) = (Recorder::new(client.clone(), reporter), Arc::new(Semaphore::new(EVENTS)));
+        let recorder = notices::recorder(client.clone());
+        let events = Arc::new(Semaphore::new(EVENTS));
         Self { client, roster: Roster::default(), metrics, recorder, events, failure: Mutex::default() }
     }
 
@@ -146,12 +144,8 @@ impl Writer {
         // Another webhook may have undone the write.
         if after.as_ref().and_then(Member::of).is_some_and(|it| it.gate.is_none() && it.version != pod.version) {
             self.metrics.count(outcome);
-            self.tell(
-                pod.reference(),
-                EventType::Warning,
-                "Unplaced",
-                format!("The pod goes on with no group, since {why}."),
-            );
+            let note = format!("The pod goes on with no group, since {why}.");
+            self.tell(pod.reference(), EventType::Warning, "Unplaced", note);
         }
         Ok(())
     }
@@ -175,10 +169,9 @@ impl Writer {
         Ok(self.settle("cannot delete a pod", deleted)?.inspect(|_| self.roster.note_write(pod, None)).is_some())
     }
 
-    pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, mut note: String) {
+    pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, note: String) {
         let (Ok(turn), recorder) = (self.events.clone().try_acquire_owned(), self.recorder.clone()) else { return };
-        note.truncate(note.floor_char_boundary(MAX_NOTE_BYTES));
-        let event = Event { type_, reason: reason.into(), action: "Place".into(), note: Some(note), secondary: None };
+        let event = notices::event(type_, "Place", reason, note);
         tokio::spawn(async move {
             if let Err(error) = api::briefly(recorder.publish(&event, &about)).await {
                 tracing::debug!(%error, "cannot write an Event");

@@ -14,7 +14,7 @@ mod validate;
 
 use serde_json::Value;
 
-pub use self::claims::Claims;
+pub use self::claims::{Claims, Conflict};
 pub use self::merge::Settings;
 use crate::finding::{Code, Finding};
 use crate::object::{FieldPath, Node, Object, Type, view};

@@ -43,7 +43,7 @@ pub fn log(uid: &str, change: &Change<'_>, findings: &[Finding]) {
 pub fn annotations(findings: &[Finding]) -> BTreeMap<&'static str, String> {
     let annotation = |(waiver, _, key)| {
         let codes: BTreeSet<_> = errors(findings, waiver).map(|finding| finding.code.as_str()).collect();
-        (!codes.is_empty()).then(|| (key, some_of(codes.into_iter().map(String::from), ",")))
+        (!codes.is_empty()).then(|| (key, some_of(codes.iter(), ",")))
     };
     OUTCOMES.into_iter().filter_map(annotation).collect()
 }

@@ -52,7 +52,7 @@ impl Policies {
             )]);
         }
         let invalid = |object: &Object| {
-            let faults = some_of(Policy::read(object).err()?.iter().map(ToString::to_string), "; ");
+            let faults = some_of(Policy::read(object).err()?.iter(), "; ");
             Some((Health::Failed, format!("GatePolicy {} is not in force as written: {faults}", brief(object.name()?))))
         };
         let mut findings: Vec<_> = self.listed()?.iter().chain(&self.of_chart).filter_map(invalid).collect();

@@ -70,7 +70,7 @@ fn narrowing(old: &Scope, new: &Scope) -> Option<String> {
     if old.namespaces.is_empty() && !new.namespaces.is_empty() {
         Some("the scope now holds only some namespaces".to_owned())
     } else if !left_out.is_empty() {
-        Some(format!("the scope now leaves out {}", some_of(left_out.into_iter().map(str::to_owned), ", ")))
+        Some(format!("the scope now leaves out {}", some_of(left_out.iter(), ", ")))
     } else if !requirements(new).iter().all(is_required_before) {
         Some("the scope's selector now leaves out more objects".to_owned())
     } else {

@@ -83,7 +83,7 @@ fn names(guards: &[&str]) -> String {
     if named.is_empty() {
         return "findings of no guard".to_owned();
     }
-    some_of(named.into_iter().map(ToString::to_string), ", ")
+    some_of(named.iter(), ", ")
 }
 
 fn new_exceptions(old: &Settings, new: &Settings, now: Timestamp, is_forbidden: bool) -> Vec<Loosening> {
@@ -92,7 +92,7 @@ fn new_exceptions(old: &Settings, new: &Settings, now: Timestamp, is_forbidden: 
         for (index, (policy, exception)) in of_one_policy.iter().enumerate() {
             let wider = Vec::from_iter(old.exceptions.iter().map(|(_, it)| it).filter(|it| covers(it, exception)));
             let codes = exception.codes.iter().filter(|code| !wider.iter().any(|it| it.codes.contains(code)));
-            let codes = Vec::from_iter(codes.map(|code| code.as_str().to_owned()));
+            let codes = Vec::from_iter(codes.map(|code| code.as_str()));
             if codes.is_empty() || exception.expires.has_passed(now) {
                 continue;
             }
