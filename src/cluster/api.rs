@@ -105,13 +105,7 @@ fn unless_beaten<K>(written: Result<K, Error>) -> Result<Option<K>, Error> {
 
 /// The metadata of a write that is to fail if `stored` has changed or gone in the meantime.
 pub fn replacing(stored: &impl kube::Resource) -> ObjectMeta {
-    let ObjectMeta { name, uid, resource_version, .. } = stored.meta();
-    ObjectMeta {
-        name: name.clone(),
-        uid: uid.clone(),
-        resource_version: resource_version.clone(),
-        ..Default::default()
-    }
+    ObjectMeta { uid: stored.uid(), resource_version: stored.resource_version(), ..named(&stored.name_any()) }
 }
 
 pub fn named(name: &str) -> ObjectMeta {

@@ -34,8 +34,10 @@ impl CertificateSecret {
     pub async fn recheck(&mut self) -> anyhow::Result<Option<Identity>> {
         let is_due = self.secret.listing.borrow_and_update().has_changed();
         let Some(stored) = self.secret.latest().filter(|_| is_due) else { return Ok(None) };
-        let renewed =
-            self.renew(stored.map(Arc::unwrap_or_clone)).await.inspect_err(|_| self.secret.listing.mark_changed());
+        let renewed = self.renew(stored.map(Arc::unwrap_or_clone)).await;
+        if renewed.is_err() {
+            self.secret.listing.mark_changed();
+        }
         let renewed = renewed.with_context(|| format!("cannot keep certificates in the Secret {}", self.name))?;
         Ok(renewed.and_then(|secret| read(&secret).identity(&self.host, Timestamp::now()).ok()))
     }
@@ -53,7 +55,10 @@ impl CertificateSecret {
         let data = Some(renewed.entries().map(|(key, pem)| (key.into(), ByteString(pem.into()))).into());
         let written =
             api::merge(&self.api, &Secret { metadata: api::replacing(&stored), data, ..Secret::default() }).await?;
-        Ok(written.inspect(|_| tracing::info!(secret = self.name, "issued a certificate")))
+        if written.is_some() {
+            tracing::info!(secret = self.name, "issued a certificate");
+        }
+        Ok(written)
     }
 }
 

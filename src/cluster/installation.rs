@@ -36,7 +36,7 @@ pub struct Registered {
 impl Registered {
     async fn find<C: Configuration>(client: &Client) -> anyhow::Result<Self> {
         let stored = get(Api::<C>::all(client.clone()), NAME).await?;
-        let entries = stored.as_ref().map(|stored| stored.map_own(|entry| (entry.client.clone(), entry.fails_closed)));
+        let entries = stored.as_ref().map(C::own_entries);
         // Before there are any entries, the chart's annotation names the Service.
         let service = match entries.iter().flatten().next() {
             Some((client, _)) => {
@@ -98,10 +98,8 @@ impl Installation {
 
     /// False if neither webhook configuration is there, and no Deployment of the chart in any namespace.
     pub async fn exists(&self) -> bool {
-        let (deployments, of_chart) = (
-            Api::<Deployment>::all(self.client.clone()),
-            ListParams::default().labels("app.kubernetes.io/name=skewgate"),
-        );
+        let deployments = Api::<Deployment>::all(self.client.clone());
+        let of_chart = ListParams::default().labels("app.kubernetes.io/name=skewgate");
         self.validating.entries.is_some()
             || self.mutating.entries.is_some()
             || !api::briefly(deployments.list(&of_chart)).await.is_ok_and(|found| found.items.is_empty())

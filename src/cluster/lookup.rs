@@ -36,9 +36,8 @@ impl Lookup<'_> {
             Some(secret) => match self.open(secret).await? {
                 Some(cluster) => Lookup { cluster: &cluster, ..*self }.scan(query, |_| true).await?,
                 None => {
-                    return Ok(Answer::nowhere(format!(
-                        "there is no Secret {secret}, so the user cluster was not listed"
-                    )));
+                    let why = format!("there is no Secret {secret}, so the user cluster was not listed");
+                    return Ok(Answer::nowhere(why));
                 }
             },
         };

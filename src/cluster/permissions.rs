@@ -42,11 +42,13 @@ pub fn of_placement() -> Vec<Permission> {
 
 /// What the server needs in the whole cluster, whatever its guards.
 pub fn of_server() -> Vec<Permission> {
-    let configurations = ["validatingwebhookconfigurations", "mutatingwebhookconfigurations"];
-    let registering = configurations
-        .map(|plural| on(&["list", "watch", "patch"], "admissionregistration.k8s.io", plural, Some(NAME)));
-    let policies = [(&["list", "watch"][..], "gatepolicies"), (&["patch"], "gatepolicies/status")];
-    [registering, policies.map(|(verbs, plural)| on(verbs, "skewgate.dev", plural, None))].concat().concat()
+    let needs = [
+        on(&["list", "watch", "patch"], "admissionregistration.k8s.io", "validatingwebhookconfigurations", Some(NAME)),
+        on(&["list", "watch", "patch"], "admissionregistration.k8s.io", "mutatingwebhookconfigurations", Some(NAME)),
+        on(&["list", "watch"], "skewgate.dev", "gatepolicies", None),
+        on(&["patch"], "skewgate.dev", "gatepolicies/status", None),
+    ];
+    needs.concat()
 }
 
 /// In its own namespace. With a name, `create` allows only a server-side apply of that one object.

@@ -157,9 +157,9 @@ impl<C: Configuration> Keeper<C> {
             None if !own.iter().all(|authority| self.trusts(authority)) => {
                 // The entries stay as they are, whichever release wrote them.
                 let (mut same, bundle) = (C::clone(&stored), ByteString(endpoint().ca_bundle));
-                same.retain_own(|entry| {
-                    entry.client.ca_bundle = Some(bundle.clone());
-                    entry.client.service.is_some()
+                same.retain_own(|client, _| {
+                    client.ca_bundle = Some(bundle.clone());
+                    client.service.is_some()
                 });
                 (same, BTreeSet::new())
             }
@@ -184,7 +184,7 @@ impl<C: Configuration> Keeper<C> {
     fn read_bundles(&mut self, stored: Option<&C>) {
         let version = stored.and_then(C::resource_version);
         if version != self.bundles.0 {
-            let clients = stored.into_iter().flat_map(|stored| stored.map_own(|entry| entry.client.clone()));
+            let clients = stored.into_iter().flat_map(C::own_entries).map(|(client, _)| client);
             self.bundles = (version, decode_bundles(clients.filter(|it| it.service.is_some()).map(|it| it.ca_bundle)));
         }
     }

@@ -1,5 +1,7 @@
 //! Reads what a cluster stores, as one environment.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::Snapshot;
@@ -36,12 +38,7 @@ pub fn run(engine: &Engine, cluster: &Snapshot, namespace: Option<&str>, progres
         };
         let query = Query { namespace: namespace.map(str::to_owned), ..Query::all(resource.clone()) };
         match cluster.scan(&query, version, &keep) {
-            Ok(objects) => documents.extend(objects.into_iter().map(|object| {
-                let path =
-                    Vec::from_iter([object.namespace(), Some(object.kind()), object.name()].into_iter().flatten())
-                        .join("/");
-                Document::detached(object.into(), &path)
-            })),
+            Ok(objects) => documents.extend(objects.into_iter().map(as_document)),
             Err(failure) if is_implied => scan.gaps.push(failure),
             Err(failure) => scan.failures.push(failure),
         }
@@ -51,6 +48,12 @@ pub fn run(engine: &Engine, cluster: &Snapshot, namespace: Option<&str>, progres
         scan.api_servers.extend(servers.iter().filter_map(|it| version_in(it.object.at("gitVersion"))));
     }
     Scan { build: Build::of_clusters(FoundBy::Cluster, [("cluster".to_owned(), documents)]), ..scan }
+}
+
+fn as_document(object: Object) -> Arc<Document> {
+    let parts = [object.namespace(), Some(object.kind()), object.name()];
+    let path = Vec::from_iter(parts.into_iter().flatten()).join("/");
+    Document::detached(object.into(), &path)
 }
 
 /// Each with the newest API version that its guard knows, and whether nobody has asked for it.

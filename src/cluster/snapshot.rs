@@ -66,12 +66,8 @@ impl Snapshot {
 
 impl Cluster for Snapshot {
     fn is_namespaced(&self, resource: &Resource) -> Option<bool> {
-        Some(
-            self.runtime
-                .block_on(async { api::briefly(self.cluster.find(&resource.kind, "")).await })
-                .ok()??
-                .is_namespaced,
-        )
+        let served = self.runtime.block_on(async { api::briefly(self.cluster.find(&resource.kind, "")).await });
+        Some(served.ok()??.is_namespaced)
     }
 
     fn stored(&self, object: &Object, resource: &Resource) -> Result<Option<Object>, Failure> {
@@ -87,13 +83,12 @@ impl Cluster for Snapshot {
         };
         let key = (Query { select: Select::All, ..query.clone() }, *path);
         if !self.indexes.borrow().contains_key(&key) {
+            let answer = self.answer(&key.0, version);
+            let Answer::Found(found) = answer else { return answer };
             let mut by_value = ByValue::new();
-            match self.answer(&key.0, version) {
-                Answer::Found(all) => all.into_iter().for_each(|related| {
-                    let value = related.object.at(path).str().unwrap_or_default().into_owned();
-                    by_value.entry(value).or_default().push(related);
-                }),
-                other => return other,
+            for related in found {
+                let value = related.object.at(path).str().unwrap_or_default().into_owned();
+                by_value.entry(value).or_default().push(related);
             }
             self.indexes.borrow_mut().insert(key.clone(), by_value);
         }

@@ -63,9 +63,7 @@ async fn faults_of(engine: &Engine, object: &Object, lookup: &Lookup<'_>) -> Vec
     let (standing, mut facts) = (Change::baseline(object, Origin::File), Facts::default());
     loop {
         match engine.validate(&standing, &facts) {
-            Ok(verdict) => {
-                return verdict.findings.into_iter().filter(Finding::would_deny).collect();
-            }
+            Ok(verdict) => return verdict.findings.into_iter().filter(Finding::would_deny).collect(),
             Err(query) => {
                 let answer = lookup.answer(&query).await;
                 facts.insert(*query, answer);

@@ -48,11 +48,8 @@ impl Stored {
             Ok(policy) => (Vec::new(), Some(policy)),
             Err(faults) => {
                 if earlier.as_ref().is_none_or(|earlier| earlier.object.at("spec") != object.at("spec")) {
-                    tracing::error!(
-                        policy = object.name(),
-                        fault = faults.first().map(ToString::to_string),
-                        "the policy is invalid"
-                    );
+                    let fault = faults.first().map(ToString::to_string);
+                    tracing::error!(policy = object.name(), fault, "the policy is invalid");
                 }
                 // The status remembers the last good spec for a replica that has just started.
                 let accepted = Some(object.at("status.lastAccepted")).filter(|spec| spec.exists());

@@ -23,33 +23,30 @@ pub(super) async fn permissions(installation: &Installation, policies: &Policies
         .chain(installation.own_secret().into_iter().flat_map(permissions::on_own_secret));
     let needs = Vec::from_iter(anywhere.chain(at_home.map(|it| (it, Some(&service.namespace)))));
 
-    let (reviews, home, mut findings) = (Api::all(installation.client.clone()), &service.namespace, Vec::new());
+    let home = &service.namespace;
+    let groups =
+        ["authenticated", "serviceaccounts", &format!("serviceaccounts:{home}")].map(|it| format!("system:{it}"));
+    let reviews = Api::all(installation.client.clone());
+    let mut findings = Vec::new();
     for (need @ Permission { group, plural, name, verb }, namespace) in &needs {
         let (resource, subresource) = plural.split_once('/').unwrap_or((plural, ""));
-        let [verb, group, resource, subresource] =
-            [*verb, group, resource, subresource].map(|word| Some(word.to_owned()));
         let attributes = ResourceAttributes {
-            verb,
-            group,
-            resource,
-            subresource,
+            verb: Some(verb.to_string()),
+            group: Some(group.clone()),
+            resource: Some(resource.into()),
+            subresource: Some(subresource.into()),
             name: name.clone(),
             namespace: namespace.cloned(),
             ..Default::default()
         };
         let spec = SubjectAccessReviewSpec {
             user: Some(format!("system:serviceaccount:{home}:{account}")),
-            groups: Some(
-                ["authenticated", "serviceaccounts", &format!("serviceaccounts:{home}")]
-                    .map(|it| format!("system:{it}"))
-                    .into(),
-            ),
+            groups: Some(groups.to_vec()),
             resource_attributes: Some(attributes),
             ..Default::default()
         };
-        let answer =
-            api::briefly(reviews.create(&Default::default(), &SubjectAccessReview { spec, ..Default::default() }))
-                .await;
+        let review = SubjectAccessReview { spec, ..Default::default() };
+        let answer = api::briefly(reviews.create(&Default::default(), &review)).await;
         if !answer.context("cannot create subjectaccessreviews")?.status.is_some_and(|status| status.allowed) {
             let mend = "upgrade the chart, or for a lookup apply what skewgate rbac prints";
             findings.push((Health::Failed, format!("the account {account} may not {need}; {mend}")));

@@ -40,9 +40,10 @@ pub(super) async fn check(installation: &Installation) -> Diagnosis {
 }
 
 fn lasting(subject: &str, expires: Timestamp) -> (Health, String) {
-    match expires.duration_since(Timestamp::now()) > EXPIRES_SOON {
-        true => (Health::Ok, format!("{subject} is trusted until {expires}")),
-        false => (Health::Warning, format!("{subject} is trusted only until {expires}; see that it is renewed")),
+    if expires.duration_since(Timestamp::now()) > EXPIRES_SOON {
+        (Health::Ok, format!("{subject} is trusted until {expires}"))
+    } else {
+        (Health::Warning, format!("{subject} is trusted only until {expires}; see that it is renewed"))
     }
 }
 

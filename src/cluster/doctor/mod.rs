@@ -52,8 +52,12 @@ pub async fn examine(kubeconfig: Option<&Path>, files: &PolicyFiles) -> anyhow::
         ("permissions", access::permissions(&installation, &policies, files).await),
         ("probe", probe::check(&installation).await),
     ] {
-        let findings = findings.unwrap_or_else(|error| vec![(Health::Warning, format!("not checked: {error:#}"))]);
+        let findings = findings.unwrap_or_else(|error| vec![not_checked(error)]);
         checks.extend(findings.into_iter().map(|(health, message)| Check { topic, health, message }));
     }
     Ok(checks)
+}
+
+fn not_checked(error: anyhow::Error) -> (Health, String) {
+    (Health::Warning, format!("not checked: {error:#}"))
 }

@@ -46,10 +46,8 @@ impl Policies {
 
     pub fn check(&self, files: &PolicyFiles) -> Diagnosis {
         if matches!(self.stored, Err(Error::NoResource)) {
-            return Ok(vec![(
-                Health::Warning,
-                "the CRDs are missing; run skewgate crds | kubectl apply -f -".to_owned(),
-            )]);
+            let message = "the CRDs are missing; run skewgate crds | kubectl apply -f -";
+            return Ok(vec![(Health::Warning, message.to_owned())]);
         }
         let invalid = |object: &Object| {
             let faults = some_of(Policy::read(object).err()?.iter(), "; ");
@@ -61,16 +59,11 @@ impl Policies {
         }
         let engine = self.engine(files)?;
         let Settings { conflicts, exceptions, .. } = engine.settings();
-        let expired =
-            exceptions.iter().filter(|(_, it)| it.expires.has_passed(Timestamp::now())).map(|(policy, it)| {
-                format!(
-                    "an exception in policy {} expired on {}; remove or renew it: {}",
-                    quoted(policy),
-                    it.expires.0,
-                    brief(&it.reason)
-                )
-            });
-        findings.extend(conflicts.iter().map(ToString::to_string).chain(expired).map(|it| (Health::Warning, it)));
+        findings.extend(conflicts.iter().map(|conflict| (Health::Warning, conflict.to_string())));
+        for (policy, exception) in exceptions.iter().filter(|(_, it)| it.expires.has_passed(Timestamp::now())) {
+            let expired = format!("an exception in policy {} expired on {}", quoted(policy), exception.expires.0);
+            findings.push((Health::Warning, format!("{expired}; remove or renew it: {}", brief(&exception.reason))));
+        }
         Ok(findings)
     }
 }

@@ -7,7 +7,7 @@ use kube::ResourceExt;
 use kube::api::{Api, ApiResource, DynamicObject, GroupVersionKind, PostParams};
 use serde_json::{Value, json};
 
-use super::{Diagnosis, Health, Installation};
+use super::{Diagnosis, Health, Installation, not_checked};
 use crate::finding::Code;
 use crate::mutators::deployments::{OPT_IN, SPEC_HASH};
 use crate::object::{DEPLOYMENT, Resource};
@@ -25,10 +25,7 @@ pub(super) async fn check(installation: &Installation) -> Diagnosis {
     if installation.mutating.entries.iter().flatten().next().is_some() {
         probes.push(mutation(installation).await);
     }
-    Ok(probes
-        .into_iter()
-        .map(|it| it.unwrap_or_else(|error| (Health::Warning, format!("not checked: {error:#}"))))
-        .collect())
+    Ok(probes.into_iter().map(|probe| probe.unwrap_or_else(not_checked)).collect())
 }
 
 /// No mode or scope switches off the check of policies.
@@ -80,9 +77,8 @@ async fn dry_run(
     };
     let mut object = DynamicObject::new(PROBE_NAME, &served).data(json!({"spec": spec}));
     object.labels_mut().extend(labels.iter().map(|(key, value)| (key.to_string(), value.to_string())));
-    match tokio::time::timeout(TIMEOUT, api.create(&PostParams { dry_run: true, ..PostParams::default() }, &object))
-        .await?
-    {
+    let params = PostParams { dry_run: true, ..PostParams::default() };
+    match tokio::time::timeout(TIMEOUT, api.create(&params, &object)).await? {
         Err(kube::Error::Api(status)) => Ok(Err(status.message)),
         stored => Ok(Ok(stored?)),
     }

@@ -54,10 +54,8 @@ pub(super) async fn replicas(installation: &Installation) -> Diagnosis {
         return Ok(vec![(Health::Failed, message)]);
     };
     if service.spec.and_then(|spec| spec.type_).as_deref() == Some("ExternalName") {
-        return Ok(vec![(
-            Health::Ok,
-            "the Service points outside the cluster, so replicas are not counted".to_owned(),
-        )]);
+        let message = "the Service points outside the cluster, so replicas are not counted";
+        return Ok(vec![(Health::Ok, message.to_owned())]);
     }
     let slices = Api::<EndpointSlice>::namespaced(installation.client.clone(), namespace);
     let of_service = ListParams::default().labels(&format!("kubernetes.io/service-name={name}"));

@@ -247,9 +247,7 @@ fn list(texts: impl Iterator<Item = impl AsRef<str>>) -> String {
 
 /// The only way in which a policy's text gets into an expression.
 fn literal(text: &str) -> String {
-    let escape = |c: char| match matches!(c, ' '..='~') && !matches!(c, '\'' | '\\') {
-        true => c.to_string(),
-        false => format!("\\U{:08x}", u32::from(c)),
-    };
+    let is_plain = |c: char| matches!(c, ' '..='~') && !matches!(c, '\'' | '\\');
+    let escape = |c: char| if is_plain(c) { c.to_string() } else { format!("\\U{:08x}", u32::from(c)) };
     format!("'{}'", text.chars().map(escape).collect::<String>())
 }

@@ -36,8 +36,7 @@ pub fn by_resource<'a>(bindings: impl Iterator<Item = &'a Binding>) -> impl Iter
         groups.entry((binding.watch.resource.qualified_name(), binding.watch.trigger)).or_default().push(binding);
     }
     groups.into_values().map(|mut group| {
-        group
-            .sort_by_key(|binding| (binding.origin.is_some(), binding.guard.name(), &binding.watch.resource.kind.kind));
+        group.sort_by_key(|it| (it.origin.is_some(), it.guard.name(), &it.watch.resource.kind.kind));
         group
     })
 }
@@ -74,19 +73,18 @@ pub fn of(group: &[&Binding], vital: &[String]) -> Vec<(Standing, ValidatingWebh
     };
     let (standing, mut refusing) = entry(first_closed, wanted_by(&closed), Some("NotIn"));
     refusing.failure_policy = Some("Fail".into());
-    let (mut twin_standing, mut twin) = match open.is_empty() {
-        true => entry(first, wanted_by(&closed), Some("In")),
-        // One call runs every guard, so this takes only what the other entry does not.
-        false => entry(
-            first,
-            format!("({}) ? {} : ({})", wanted_by(&closed), conditions::in_namespaces(vital), wanted_by(&open)),
-            None,
-        ),
-    };
-    if open.is_empty() {
+    let (mut twin_standing, mut twin) = if open.is_empty() {
+        let (standing, mut twin) = entry(first, wanted_by(&closed), Some("In"));
         // A cluster-scoped object matches every namespace selector, and would be sent twice.
-        twin.rules.iter_mut().flatten().for_each(|rule| rule.scope = Some("Namespaced".into()));
-    }
+        for rule in twin.rules.iter_mut().flatten() {
+            rule.scope = Some("Namespaced".into());
+        }
+        (standing, twin)
+    } else {
+        // One call runs every guard, so this takes only what the other entry does not.
+        let is_vital = conditions::in_namespaces(vital);
+        entry(first, format!("({}) ? {is_vital} : ({})", wanted_by(&closed), wanted_by(&open)), None)
+    };
     if twin.name == refusing.name {
         twin.name = format!("vital.{}", twin.name);
         twin_standing = if standing == Standing::Added { standing } else { Standing::Twin };

@@ -55,11 +55,11 @@ fn size(value: &impl Serialize) -> usize {
 
 /// The entries, and the origins of the rules that are left out.
 pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebhook>, BTreeSet<String>) {
-    let (mut bindings, mut weights) = (Vec::from_iter(engine.bindings()), HashMap::new());
-    bindings
-        .iter()
-        .filter_map(|binding| binding.origin.as_ref())
-        .for_each(|origin| *weights.entry(origin).or_insert(0) += 1);
+    let mut bindings = Vec::from_iter(engine.bindings());
+    let mut weights = HashMap::new();
+    for origin in bindings.iter().filter_map(|binding| binding.origin.as_ref()) {
+        *weights.entry(origin).or_insert(0) += 1;
+    }
     bindings.sort_by_cached_key(|it| {
         (it.origin.as_ref().map(|origin| (weights.get(origin), origin)), it.watch.resource.qualified_name())
     });
@@ -68,9 +68,8 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
         let entries: Vec<_> =
             entries::by_resource(bindings.iter().take(count).copied()).flat_map(|it| entries::of(&it, vital)).collect();
         let bytes = |webhooks: &Vec<_>| size(webhooks) + webhooks.len() * room.per_client;
-        let mut attempts = [Standing::Added, Standing::Twin, Standing::BuiltIn]
-            .into_iter()
-            .map(|lowest_kept| share(&entries, lowest_kept));
+        let mut attempts =
+            [Standing::Added, Standing::Twin, Standing::BuiltIn].into_iter().map(|it| share(&entries, it));
         let webhooks = attempts.find(|it| bytes(it) <= room.preferred);
         let webhooks = webhooks.unwrap_or_else(|| share(&with_open_twins(entries), Standing::BuiltIn));
         (bytes(&webhooks) <= ETCD_BYTES, webhooks)
@@ -85,8 +84,9 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
 
 /// A twin that takes only the vital namespaces can do without its condition: it fails open, and few such writes are made there.
 fn with_open_twins(mut entries: Vec<(Standing, ValidatingWebhook)>) -> Vec<(Standing, ValidatingWebhook)> {
-    let twins = entries.iter_mut().map(|(_, webhook)| webhook).filter(|it| entries::is_vital_only(it));
-    twins.for_each(|twin| twin.match_conditions = None);
+    for (_, twin) in entries.iter_mut().filter(|(_, webhook)| entries::is_vital_only(webhook)) {
+        twin.match_conditions = None;
+    }
     entries
 }
 
@@ -109,7 +109,9 @@ fn share(entries: &[(Standing, ValidatingWebhook)], lowest_kept: Standing) -> Ve
         let parts = members.iter().flat_map(|it| it.rules.iter().flatten().zip(it.match_conditions.iter().flatten()));
         // Workloads have one condition between them, and it is the longest.
         let mut by_expression: IndexMap<_, Vec<_>> = IndexMap::new();
-        parts.for_each(|(rule, own)| by_expression.entry(&own.expression).or_default().push(rule));
+        for (rule, own) in parts {
+            by_expression.entry(&own.expression).or_default().push(rule);
+        }
         let own = by_expression.iter().map(|(expression, rules)| conditions::only_for(rules, expression));
         let conditions = Vec::from_iter(own.enumerate().map(|(index, it)| entries::condition(&index.to_string(), it)));
         ValidatingWebhook {

@@ -67,11 +67,8 @@ impl FromStr for Service {
             let (namespace, rest) = text.split_once('/')?;
             let (name, port) = rest.split_once(':')?;
             let port = port.parse().ok().filter(|port| *port > 0)?;
-            (is_dns_name(namespace) && is_dns_name(name)).then(|| Self {
-                namespace: namespace.into(),
-                name: name.into(),
-                port,
-            })
+            let service = Self { namespace: namespace.into(), name: name.into(), port };
+            (is_dns_name(namespace) && is_dns_name(name)).then_some(service)
         };
         parse().ok_or("write NAMESPACE/SERVICE:PORT, such as skewgate/skewgate:8443")
     }
@@ -106,27 +103,18 @@ pub trait Configuration: Kept + kube::Resource<Scope = ClusterResourceScope> + S
     /// The configuration, and the origins of the rules for which it has no room.
     fn desired(engine: &Engine, endpoint: &Endpoint) -> (Self, BTreeSet<String>);
 
-    /// Drops the entries that are not skewgate's or that `keep` refuses. It may change the others' client.
-    fn retain_own(&mut self, keep: impl FnMut(OwnEntry<'_>) -> bool);
+    /// Drops the entries that are not skewgate's or that `keep` refuses. That gets each one's client, which it may
+    /// change, and its failure policy.
+    fn retain_own(&mut self, keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool);
 
-    fn map_own<T>(&self, mut read: impl FnMut(OwnEntry<'_>) -> T) -> Vec<T> {
-        let mut all = Vec::new();
-        self.clone().retain_own(|entry| {
-            all.push(read(entry));
+    /// The client of each of skewgate's entries, and whether it fails closed.
+    fn own_entries(&self) -> Vec<(WebhookClientConfig, bool)> {
+        let mut entries = Vec::new();
+        self.clone().retain_own(|client, failure_policy| {
+            entries.push((client.clone(), failure_policy == Some("Fail")));
             true
         });
-        all
-    }
-}
-
-pub struct OwnEntry<'a> {
-    pub client: &'a mut WebhookClientConfig,
-    pub fails_closed: bool,
-}
-
-impl<'a> OwnEntry<'a> {
-    fn of(name: &str, client: &'a mut WebhookClientConfig, failure_policy: &Option<String>) -> Option<Self> {
-        name.ends_with(DOMAIN).then_some(Self { client, fails_closed: failure_policy.as_deref() == Some("Fail") })
+        entries
     }
 }
 
@@ -137,14 +125,16 @@ impl Configuration for ValidatingWebhookConfiguration {
             Address::Service(_) => fitting::Room::in_etcd(&endpoint.ca_bundle),
         };
         let (mut webhooks, left_out) = fitting::fit(engine, &endpoint.vital_namespaces(), room);
-        webhooks.iter_mut().for_each(|webhook| webhook.client_config = endpoint.client_config("/validate"));
+        for webhook in &mut webhooks {
+            webhook.client_config = endpoint.client_config("/validate");
+        }
         (Self { metadata: api::named(NAME), webhooks: Some(webhooks) }, left_out)
     }
 
-    fn retain_own(&mut self, mut keep: impl FnMut(OwnEntry<'_>) -> bool) {
+    fn retain_own(&mut self, mut keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool) {
         let webhooks = self.webhooks.get_or_insert_default();
         webhooks
-            .retain_mut(|it| OwnEntry::of(&it.name, &mut it.client_config, &it.failure_policy).is_some_and(&mut keep));
+            .retain_mut(|it| it.name.ends_with(DOMAIN) && keep(&mut it.client_config, it.failure_policy.as_deref()));
     }
 }
 
@@ -156,10 +146,10 @@ impl Configuration for MutatingWebhookConfiguration {
         (Self { metadata: api::named(NAME), webhooks: Some(webhooks) }, BTreeSet::new())
     }
 
-    fn retain_own(&mut self, mut keep: impl FnMut(OwnEntry<'_>) -> bool) {
+    fn retain_own(&mut self, mut keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool) {
         let webhooks = self.webhooks.get_or_insert_default();
         webhooks
-            .retain_mut(|it| OwnEntry::of(&it.name, &mut it.client_config, &it.failure_policy).is_some_and(&mut keep));
+            .retain_mut(|it| it.name.ends_with(DOMAIN) && keep(&mut it.client_config, it.failure_policy.as_deref()));
     }
 }
 

@@ -24,31 +24,23 @@ impl Reach {
         let scope = &settings.scope;
         // The API server refuses a name that no namespace can have, and then the whole configuration.
         let possible = |name: &Parsed<Name>| if is_label_value(name.as_str()) { name.to_string() } else { "X".into() };
-        let lists = [("In", &scope.namespaces), ("NotIn", &scope.exclude_namespaces)]
-            .into_iter()
-            .filter(|(_, names)| !names.is_empty());
-        let mut reach = Self {
-            namespaces: lists
-                .map(|(operator, names)| requirement(NAMESPACE_NAME, operator, names.iter().map(possible).collect()))
-                .collect(),
-            labels: scope
-                .selector
-                .iter()
-                .flat_map(|it| it.written.match_expressions.iter().flatten())
-                .cloned()
-                .collect(),
-            is_widened: false,
-        };
+        let mut reach = Self::default();
+        for (operator, names) in [("In", &scope.namespaces), ("NotIn", &scope.exclude_namespaces)] {
+            if !names.is_empty() {
+                reach.namespaces.push(requirement(NAMESPACE_NAME, operator, names.iter().map(possible).collect()));
+            }
+        }
+        reach.labels = scope.requirements().to_vec();
         if serde_json::to_vec(&[&reach.namespaces, &reach.labels]).is_ok_and(|json| json.len() > MAX_BYTES) {
             reach = Self { is_widened: true, ..Self::default() };
         }
-        reach.labels.splice(
-            ..0,
-            watch.label.map(|Label { key, value }| match value {
-                Some(value) => requirement(key, "In", vec![value.into()]),
-                None => presence(key, "Exists"),
-            }),
-        );
+        match watch.label {
+            Some(Label { key, value: Some(value) }) => {
+                reach.labels.insert(0, requirement(key, "In", vec![value.into()]))
+            }
+            Some(Label { key, value: None }) => reach.labels.insert(0, presence(key, "Exists")),
+            None => {}
+        }
         reach
     }
 }

@@ -17,6 +17,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelectorRequirement;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer};
@@ -145,6 +146,10 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub fn requirements(&self) -> &[LabelSelectorRequirement] {
+        self.selector.as_ref().map_or(&[], |selector| &selector.requirements)
+    }
+
     pub fn has_namespace(&self, namespace: &str) -> bool {
         let is_among = |names: &[Parsed<Name>]| names.iter().any(|name| name.as_str() == namespace);
         (self.namespaces.is_empty() || is_among(&self.namespaces)) && !is_among(&self.exclude_namespaces)

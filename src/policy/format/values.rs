@@ -206,7 +206,7 @@ impl FromStr for Expiry {
 #[serde(try_from = "SelectorSpec")]
 #[schemars(with = "SelectorSpec")]
 pub struct ObjectSelector {
-    pub written: LabelSelector,
+    pub(super) requirements: Vec<LabelSelectorRequirement>,
     selector: Selector,
 }
 
@@ -243,15 +243,11 @@ impl TryFrom<SelectorSpec> for ObjectSelector {
     type Error = String;
 
     fn try_from(spec: SelectorSpec) -> Result<Self, String> {
-        let equalities = spec.match_labels.into_iter().map(|(key, value)| Requirement {
-            key,
-            operator: "In".into(),
-            values: vec![value],
-        });
-        let requirements =
-            equalities.chain(spec.match_expressions).map(Requirement::checked).collect::<Result<_, _>>()?;
-        let written = LabelSelector { match_expressions: Some(requirements), match_labels: None };
-        Ok(Self { selector: written.clone().try_into().map_err(|error| format!("{error}"))?, written })
+        let equality = |(key, value)| Requirement { key, operator: "In".into(), values: vec![value] };
+        let all = spec.match_labels.into_iter().map(equality).chain(spec.match_expressions);
+        let requirements = all.map(Requirement::checked).collect::<Result<Vec<_>, _>>()?;
+        let written = LabelSelector { match_expressions: Some(requirements.clone()), match_labels: None };
+        Ok(Self { selector: written.try_into().map_err(|error| format!("{error}"))?, requirements })
     }
 }
 

@@ -66,20 +66,16 @@ fn default_severities(code: Code) -> (Severity, Severity) {
 fn narrowing(old: &Scope, new: &Scope) -> Option<String> {
     let named = old.namespaces.iter().chain(&new.exclude_namespaces).map(|name| name.as_str());
     let left_out = BTreeSet::from_iter(named.filter(|name| old.has_namespace(name) && !new.has_namespace(name)));
-    let is_required_before = |wanted| requirements(old).iter().any(|own| implies(own, wanted));
+    let is_required_before = |wanted| old.requirements().iter().any(|own| implies(own, wanted));
     if old.namespaces.is_empty() && !new.namespaces.is_empty() {
         Some("the scope now holds only some namespaces".to_owned())
     } else if !left_out.is_empty() {
         Some(format!("the scope now leaves out {}", some_of(left_out.iter(), ", ")))
-    } else if !requirements(new).iter().all(is_required_before) {
+    } else if !new.requirements().iter().all(is_required_before) {
         Some("the scope's selector now leaves out more objects".to_owned())
     } else {
         None
     }
-}
-
-fn requirements(scope: &Scope) -> &[LabelSelectorRequirement] {
-    scope.selector.as_ref().and_then(|selector| selector.written.match_expressions.as_deref()).unwrap_or_default()
 }
 
 /// Whether all labels that meet `old` meet `new` too.
