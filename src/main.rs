@@ -14,6 +14,7 @@ mod finding;
 mod guards;
 mod judge;
 mod labels;
+mod metrics;
 mod mutators;
 mod object;
 mod pins;

@@ -69,13 +69,11 @@ impl Certificate {
             let verified = roots.add(authority.der.clone()).and_then(|()| {
                 verify_server_cert_signed_by_trust_anchor(&parsed, &roots, &intermediates, time, algorithms)
             });
+            if let Err(error) = &verified {
+                refusal = anyhow!("the CA does not vouch for it ({error}); if it did sign it, {SUPPORTED}");
+            }
             // The API server accepts a certificate that is itself in the bundle, which rustls may not.
-            verified
-                .map_err(|error| {
-                    refusal = anyhow!("the CA does not vouch for it ({error}); if it did sign it, {SUPPORTED}")
-                })
-                .is_ok()
-                || *authority == leaf
+            verified.is_ok() || *authority == leaf
         };
         let vouchers = authorities.iter().filter(|authority| authority.expires > now).filter(&mut vouches);
         vouchers.map(|authority| authority.expires.min(expires)).max().ok_or(refusal)

@@ -38,9 +38,10 @@ impl Identity {
                 rustls::Error::InconsistentKeys(_) => anyhow!(error),
                 _ => anyhow!("{error}; {SUPPORTED}"),
             })?;
-        let expires = match authorities.is_empty() {
-            true => Certificate::earliest_expiry(chain),
-            false => Certificate::trusted_until(chain, &authorities, host, now)?,
+        let expires = if authorities.is_empty() {
+            Certificate::earliest_expiry(chain)
+        } else {
+            Certificate::trusted_until(chain, &authorities, host, now)?
         };
         authorities.retain(|authority| authority.expires > now);
         Ok(Self { pair: Arc::new(pair), authorities, expires })
@@ -50,9 +51,10 @@ impl Identity {
     pub fn server_config(&self, client_authorities: &[Certificate]) -> anyhow::Result<ServerConfig> {
         let (mut roots, crypto) = (RootCertStore::empty(), Arc::new(super::crypto()));
         client_authorities.iter().try_for_each(|authority| roots.add(authority.der.clone()))?;
-        let callers = match roots.is_empty() {
-            true => WebPkiClientVerifier::no_client_auth(),
-            false => WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build()?,
+        let callers = if roots.is_empty() {
+            WebPkiClientVerifier::no_client_auth()
+        } else {
+            WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone()).build()?
         };
         let mut config = ServerConfig::builder_with_provider(crypto)
             .with_safe_default_protocol_versions()?

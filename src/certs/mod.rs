@@ -18,7 +18,7 @@ pub use self::own::OwnCertificates;
 const SUPPORTED: &str = "keys have to be RSA of 2048 to 4096 bits, ECDSA on P-256 or P-384, or Ed25519, in X.509 v3 \
     certificates; P-521, Ed448, DSA, SHA-1 signatures and X.509 v1 are not supported";
 
-#[expect(deprecated, reason = "ring has no binding-quantum key exchange, but it is kube's choice and builds quickly")]
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it is kube's choice and builds quickly")]
 fn crypto() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }

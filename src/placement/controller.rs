@@ -39,29 +39,34 @@ pub async fn run(writer: &Writer, topologies: Mirror<Topology>, term: watch::Rec
         let mut ready = queue.as_mut().hold_unless(|key| running.len() < AT_ONCE && !running.contains(key));
         tokio::select! {
             () = &mut following => return,
-            Some(key) = ready.next() => match is_leading() {
-                true => {
-                    running.insert(key.clone());
-                    work.push(reconcile(writer, &store, &is_leading, memories.remove(&key).unwrap_or_default(), key));
-                }
-                false => has_missed = true,
+            Some(key) = ready.next() => if is_leading() {
+                running.insert(key.clone());
+                work.push(reconcile(writer, &store, &is_leading, memories.remove(&key).unwrap_or_default(), key));
+            } else {
+                has_missed = true;
             },
             Some((key, memory, again)) = work.next() => {
                 running.remove(&key);
                 has_missed |= !is_leading();
-                again.into_iter().for_each(|time| request(key.clone(), time));
+                if let Some(time) = again {
+                    request(key.clone(), time);
+                }
                 memories.extend((!Memory::is_empty(&memory)).then_some((key, memory)));
             }
             Ok(()) = listing.changed() => {
                 let before = std::mem::replace(&mut versions, versions_in(&store));
                 let is_changed = |key: &&Key| before.get(*key) != versions.get(*key);
-                before.keys().chain(versions.keys()).filter(is_changed).for_each(|key| request(key.clone(), Instant::now()));
+                for key in before.keys().chain(versions.keys()).filter(is_changed) {
+                    request(key.clone(), Instant::now());
+                }
             }
             Ok(()) = news_of_term.changed() => {}
         }
         if has_missed && is_leading() {
             has_missed = false;
-            versions.keys().cloned().chain(writer.roster.topologies()).for_each(|key| request(key, Instant::now()));
+            for key in versions.keys().cloned().chain(writer.roster.topologies()) {
+                request(key, Instant::now());
+            }
         }
     }
 }

@@ -132,11 +132,8 @@ mod tests {
             while self.pods.len() < size {
                 for _ in 0..batch.min(size - self.pods.len()) {
                     self.made += 1;
-                    self.pods.push(Arc::new(Member {
-                        uid: self.made.to_string(),
-                        gate: Some(Gate::default()),
-                        ..Member::default()
-                    }));
+                    let pod = Member { uid: self.made.to_string(), gate: Some(Gate::default()), ..Member::default() };
+                    self.pods.push(pod.into());
                 }
                 self.settle(placement, size);
             }
@@ -157,11 +154,8 @@ mod tests {
         }
 
         fn split(&self, placement: &Placement) -> Vec<u64> {
-            placement
-                .groups
-                .iter()
-                .map(|it| self.pods.iter().filter(|pod| pod.seat() == Some(&it.name)).count() as u64)
-                .collect()
+            let size = |group: &Group| self.pods.iter().filter(|pod| pod.seat() == Some(&group.name)).count() as u64;
+            placement.groups.iter().map(size).collect()
         }
     }
 

@@ -88,7 +88,9 @@ impl Reconciler<'_> {
         match &division {
             Some(Ok(Division { placement, .. })) if placement.is_of_pods => {
                 let mut sets: HashMap<_, Vec<_>> = HashMap::new();
-                pods.into_iter().for_each(|pod| sets.entry(pod.owner.clone()).or_default().push(pod));
+                for pod in pods {
+                    sets.entry(pod.owner.clone()).or_default().push(pod);
+                }
                 for (owner, pods) in sets {
                     match owner {
                         Some(owner) => self.keep_split(placement, &owner, &pods).await,
@@ -119,16 +121,13 @@ impl Reconciler<'_> {
 
     async fn keep_split(&mut self, placement: &Placement, owner: &str, pods: &[Arc<Member>]) {
         let size = if pods.iter().any(|pod| pod.gate.is_some()) { self.size_of(owner).await } else { None };
-        let owed = self
-            .memory
-            .debts
-            .iter()
-            .filter(|debt| debt.owner == owner)
-            .filter_map(|debt| placement.index_of(&debt.group));
+        let debts = self.memory.debts.iter().filter(|debt| debt.owner == owner);
+        let owed = debts.filter_map(|debt| placement.index_of(&debt.group));
         let actions = decide(placement, pods, size.unwrap_or_default(), &Vec::from_iter(owed));
         for group in self.carry_out(placement, actions).await {
-            let paid = self.memory.debts.iter().position(|debt| debt.owner == owner && debt.group == group);
-            paid.map(|index| self.memory.debts.swap_remove(index));
+            if let Some(paid) = self.memory.debts.iter().position(|it| it.owner == owner && it.group == group) {
+                self.memory.debts.swap_remove(paid);
+            }
         }
         for pod in pods {
             self.fall_back(placement, owner, pod).await;
@@ -138,7 +137,7 @@ impl Reconciler<'_> {
     /// It is read afresh, since its pods often arrive before a watch would tell of its new size.
     async fn size_of(&self, owner: &str) -> Option<u64> {
         let sets = Api::<ReplicaSet>::namespaced(self.writer.client.clone(), &self.key.namespace);
-        let set = self.writer.settle("cannot get a ReplicaSet", api::briefly(sets.get(owner)).await).ok()??;
+        let set = self.writer.log_failure("cannot get a ReplicaSet", api::briefly(sets.get(owner)).await).ok()??;
         set.spec?.replicas?.try_into().ok()
     }
 
@@ -176,15 +175,11 @@ impl Reconciler<'_> {
         }
         match self.writer.delete(pod).await {
             Ok(true) => {
-                self.memory.debts.push(Debt {
-                    owner: owner.into(),
-                    group: seat.into(),
-                    until: Instant::now() + DEBT_LASTS,
-                });
-                let note = format!(
-                    "Group {} had no node for the pod, so it is replaced in the remainder's group.",
-                    quoted(seat)
-                );
+                let until = Instant::now() + DEBT_LASTS;
+                self.memory.debts.push(Debt { owner: owner.into(), group: seat.into(), until });
+                let group = quoted(seat);
+                let note =
+                    format!("Group {group} had no node for the pod, so it is replaced in the remainder's group.");
                 self.writer.tell(pod.reference(), EventType::Warning, "FellBack", note);
             }
             Ok(false) | Err(_) => self.come_back(RETRY),
@@ -195,11 +190,10 @@ impl Reconciler<'_> {
         let stored: Status = topology.object.at("status").read().unwrap_or_default();
         let generation = topology.meta().generation.unwrap_or_default();
         let status = Status::of(generation, division, &self.writer.roster.of(self.key), &stored);
-        let Some(due) =
-            self.memory.status_due.take().or(Some(Instant::now() + STATUS_DELAY)).filter(|_| status != stored)
-        else {
+        let due = self.memory.status_due.take().unwrap_or_else(|| Instant::now() + STATUS_DELAY);
+        if status == stored {
             return;
-        };
+        }
         if due > Instant::now() || !(self.is_leading)() {
             self.memory.status_due = Some(due);
             return self.come_back(due.saturating_duration_since(Instant::now()));
@@ -207,7 +201,7 @@ impl Reconciler<'_> {
         let topologies = Api::<Topology>::namespaced(self.writer.client.clone(), &self.key.namespace);
         let (params, patch) = (PatchParams::default(), Patch::Merge(json!({"status": status})));
         let written = api::briefly(topologies.patch_status(&self.key.name, &params, &patch)).await;
-        match (self.writer.settle("cannot write a Topology's status", written), status.news(&stored)) {
+        match (self.writer.log_failure("cannot write a Topology's status", written), status.news(&stored)) {
             (Err(_), _) => self.come_back(RETRY * 5),
             (Ok(Some(_)), Some(ready)) => {
                 let type_ = if ready.status == "True" { EventType::Normal } else { EventType::Warning };
@@ -227,22 +221,18 @@ fn divide(stored: &Topology) -> Result<Division, String> {
 
 /// Gives the group for which the pod now stands in, if it does.
 async fn write(writer: &Writer, placement: &Placement, pod: &Member, action: Action) -> Result<Option<String>, Error> {
+    let release = |why: String| async move { writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None) };
     let (group, instead_of, cost) = match action {
         Action::Rank(cost) => return writer.patch(pod, &pod.with_cost(cost)).await.map(|_| None),
-        Action::Release(why) => return writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None),
-        Action::Place { group, instead_of, cost } => {
-            (group, instead_of.and_then(|index| placement.groups.get(index)), cost)
-        }
+        Action::Release(why) => return release(why).await,
+        Action::Place { group, instead_of, cost } => (group, instead_of, cost),
     };
-    let group = group.and_then(|index| placement.groups.get(index));
+    let [group, instead_of] = [group, instead_of].map(|index| placement.groups.get(index?));
     let patch = pod.placed(group, instead_of, cost);
     // A dry run comes first, since a pod's affinity and tolerations cannot be mended once its gate is lifted.
     let written = match writer.dry_run(pod, &patch).await {
         Ok(Some(foreseen)) => match missing_part(&foreseen, group) {
-            Some(part) => {
-                let why = format!("another webhook or policy would undo {part}");
-                return writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None);
-            }
+            Some(part) => return release(format!("another webhook or policy would undo {part}")).await,
             None => writer.patch(pod, &patch).await,
         },
         changed_or_failed => changed_or_failed,
@@ -254,10 +244,7 @@ async fn write(writer: &Writer, placement: &Placement, pod: &Member, action: Act
         }
         Ok(None) => Ok(None),
         // Trying again would not help, as when a policy forbids the group's toleration.
-        Err(refusal) if refusal.is_refusal() => {
-            let why = format!("the API server refused to place it: {refusal}");
-            writer.release(pod, Outcome::Unplaced, &why).await.map(|()| None)
-        }
+        Err(error) if error.is_refusal() => release(format!("the API server refused to place it: {error}")).await,
         Err(failure) => Err(failure),
     }
 }

@@ -1,4 +1,4 @@
-//! No pod waits for long: every replica table_exemptions the gates that the leader has left, and replaces a pod whose gate stays.
+//! No pod waits for long: every replica lifts the gates that the leader has left, and replaces a pod whose gate stays.
 //!
 //! A gate is stuck if a dry run of its lift is refused, or else by the wait alone: another webhook may also fail
 //! with any status, never answer, or let the write pass and put the gate back.
@@ -102,7 +102,7 @@ impl Sweeper {
     }
 
     fn lift_overdue(&mut self, waiting: &[Arc<Member>], only_labelled: Vec<Arc<Member>>) {
-        // Where table_exemptions are known to fail, they must not slow down the deletes that free the pods.
+        // Where lifts are known to fail, they must not slow down the deletes that free the pods.
         let gives_way = |pod: &Member| self.replacing.is_busy() && self.pauses.is_paused(&pod.topology.namespace);
         let overdue = waiting.iter().filter(|pod| self.age(pod) >= LIFT_AFTER && !gives_way(pod)).cloned().collect();
         let writer = self.writer.clone();
@@ -185,6 +185,7 @@ pub async fn replace(writer: &Writer, pods: Vec<Arc<Member>>) {
 async fn list(writer: &Writer) -> Vec<Arc<Member>> {
     let (pods, params) =
         (Api::<Pod>::all(writer.client.clone()), ListParams::default().labels(GATED_LABEL).match_any());
-    let listed = writer.settle("cannot list the gated pods", api::briefly(pods.list(&params)).await).ok().flatten();
+    let listed =
+        writer.log_failure("cannot list the gated pods", api::briefly(pods.list(&params)).await).ok().flatten();
     listed.iter().flatten().filter_map(Member::of).map(Arc::new).collect()
 }

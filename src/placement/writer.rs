@@ -17,6 +17,7 @@ use super::member::Member;
 use super::roster::Roster;
 use crate::cluster::api::{self, Error};
 use crate::cluster::{LogOnce, notices};
+use crate::metrics::register;
 
 /// At once, of each sort.
 pub const WRITES: usize = 16;
@@ -49,25 +50,20 @@ pub enum Outcome {
 
 impl Metrics {
     pub fn new(registry: &Registry) -> prometheus::Result<Self> {
-        let metrics = Self {
-            outcomes: IntCounterVec::new(
-                Opts::new("placements_total", "Waits at a gate that this replica ended."),
-                &["outcome"],
-            )?,
-            gating: IntGauge::new("gating", "1 while this replica gates new pods, so that they get placed.")?,
-            gated: IntGauge::new("gated_pods", "Pods that wait to be placed.")?,
-            longest_wait: IntGauge::new("oldest_gate_seconds", "How long the oldest of those has waited.")?,
-            paused: IntGauge::new("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
-        };
+        let gauge = |name, help| register(registry, IntGauge::new(name, help));
+        let outcomes = Opts::new("placements_total", "Waits at a gate that this replica ended.");
+        let outcomes = register(registry, IntCounterVec::new(outcomes, &["outcome"]))?;
         // A series that starts at 1 shows no increase, and would raise no alert.
         for outcome in Outcome::VARIANTS {
-            metrics.outcomes.with_label_values(&[outcome.as_ref()]).reset();
+            outcomes.with_label_values(&[outcome.as_ref()]).reset();
         }
-        registry.register(Box::new(metrics.outcomes.clone()))?;
-        for gauge in [&metrics.gating, &metrics.gated, &metrics.longest_wait, &metrics.paused] {
-            registry.register(Box::new(gauge.clone()))?;
-        }
-        Ok(metrics)
+        Ok(Self {
+            outcomes,
+            gating: gauge("gating", "1 while this replica gates new pods, so that they get placed.")?,
+            gated: gauge("gated_pods", "Pods that wait to be placed.")?,
+            longest_wait: gauge("oldest_gate_seconds", "How long the oldest of those has waited.")?,
+            paused: gauge("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
+        })
     }
 
     pub fn count(&self, outcome: Outcome) {
@@ -95,8 +91,8 @@ impl Writer {
         Api::namespaced(self.client.clone(), &pod.topology.namespace)
     }
 
-    /// Logs a failure. `None` if the object has changed or gone.
-    pub fn settle<T>(&self, what: &str, written: Result<T, Error>) -> Result<Option<T>, Error> {
+    /// `None` if the object has changed or gone.
+    pub fn log_failure<T>(&self, what: &str, written: Result<T, Error>) -> Result<Option<T>, Error> {
         let written = match written {
             Err(Error::Conflict | Error::NoObject) => Ok(None),
             other => other.map(Some),
@@ -113,13 +109,16 @@ impl Writer {
         let (reviews, review) = (Api::all(self.client.clone()), SelfSubjectAccessReview { spec, ..Default::default() });
         let answer = api::briefly(reviews.create(&Default::default(), &review)).await;
         let answer = answer.and_then(|it| it.status.filter(|status| status.allowed).ok_or(Error::Forbidden));
-        matches!(self.settle("cannot patch pods, so none is gated", answer), Ok(Some(_)))
+        matches!(self.log_failure("cannot patch pods, so none is gated", answer), Ok(Some(_)))
     }
 
     /// The pod as it is stored. `None` if it had changed or gone, which its watch then reports.
     pub async fn patch(&self, pod: &Member, patch: &Value) -> Result<Option<Pod>, Error> {
         let written = self.send_patch(pod, &PatchParams::default(), patch).await?;
-        Ok(written.inspect(|after| self.roster.note_write(pod, Some(after))))
+        if written.is_some() {
+            self.roster.note_write(pod, written.as_ref());
+        }
+        Ok(written)
     }
 
     /// The pod as `patch` would store it, after every other webhook and policy has had its turn.
@@ -129,7 +128,7 @@ impl Writer {
 
     async fn send_patch(&self, pod: &Member, params: &PatchParams, patch: &Value) -> Result<Option<Pod>, Error> {
         let written = api::briefly(self.pods(pod).patch(&pod.name, params, &Patch::Merge(patch))).await;
-        self.settle("cannot patch a pod", written)
+        self.log_failure("cannot patch a pod", written)
     }
 
     /// Whether a harmless update of it would pass.
@@ -166,7 +165,11 @@ impl Writer {
         let seen = Preconditions { uid: Some(pod.uid.clone()), resource_version: Some(pod.version.clone()) };
         let deleted =
             api::briefly(self.pods(pod).delete(&pod.name, &DeleteParams::default().preconditions(seen))).await;
-        Ok(self.settle("cannot delete a pod", deleted)?.inspect(|_| self.roster.note_write(pod, None)).is_some())
+        let is_deleted = self.log_failure("cannot delete a pod", deleted)?.is_some();
+        if is_deleted {
+            self.roster.note_write(pod, None);
+        }
+        Ok(is_deleted)
     }
 
     pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, note: String) {

@@ -138,10 +138,8 @@ impl Admission<'_> {
         };
         metrics.lookups.inc();
         // A list holds whole pages in memory. If no turn comes in time, the lookup fails as too slow.
-        let _turn = match query.name().is_none() && query.through.is_none() {
-            true => timeout_at(deadline, lists.acquire()).await.ok(),
-            false => None,
-        };
+        let is_list = query.name().is_none() && query.through.is_none();
+        let _turn = if is_list { timeout_at(deadline, lists.acquire()).await.ok() } else { None };
         let answer = Lookup { cluster, preferred_version, deadline }.answer(query).await;
         metrics.lookup_failures.inc_by(matches!(answer, Answer::Failed(_)).into());
         answer

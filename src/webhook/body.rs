@@ -94,21 +94,16 @@ impl ReviewBody {
 /// No verdict, so that the entry's failure policy decides.
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        match self {
-            Self::TooLarge(_) => {
-                (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is larger than {} MiB\n", MAX_BODY_BYTES >> 20))
-                    .into_response()
-            }
-            // The API server tries again first.
-            Self::Busy => {
-                (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "1")], "skewgate has too many bytes in flight; retry\n")
-                    .into_response()
-            }
-            Self::TooSlow => {
-                (StatusCode::REQUEST_TIMEOUT, "the body did not arrive within the request's timeout\n").into_response()
-            }
-            Self::Broken => (StatusCode::BAD_REQUEST, "the body is cut short\n").into_response(),
-        }
+        let too_large = format!("the body is larger than {} MiB\n", MAX_BODY_BYTES >> 20);
+        let (status, text) = match self {
+            Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, too_large.as_str()),
+            Self::Busy => (StatusCode::TOO_MANY_REQUESTS, "skewgate has too many bytes in flight; retry\n"),
+            Self::TooSlow => (StatusCode::REQUEST_TIMEOUT, "the body did not arrive within the request's timeout\n"),
+            Self::Broken => (StatusCode::BAD_REQUEST, "the body is cut short\n"),
+        };
+        // The API server tries again first.
+        let retry = matches!(self, Self::Busy).then_some([(RETRY_AFTER, "1")]);
+        (status, retry, text.to_owned()).into_response()
     }
 }
 

@@ -17,10 +17,11 @@ pub struct Budget {
 
 impl Budget {
     pub fn new() -> Self {
-        let [small_bytes, large_bytes, large_reviews] =
-            [SMALL_BYTES_IN_FLIGHT, LARGE_BYTES_IN_FLIGHT, LARGE_REVIEWS_IN_FLIGHT]
-                .map(|size| Arc::new(Semaphore::new(size)));
-        Self { small_bytes, large_bytes, large_reviews }
+        Self {
+            small_bytes: Semaphore::new(SMALL_BYTES_IN_FLIGHT).into(),
+            large_bytes: Semaphore::new(LARGE_BYTES_IN_FLIGHT).into(),
+            large_reviews: Semaphore::new(LARGE_REVIEWS_IN_FLIGHT).into(),
+        }
     }
 
     /// A small body is charged as it arrives, so that a promise of bytes holds nothing.
@@ -31,9 +32,7 @@ impl Budget {
     /// A large one is reserved whole: bodies that each hold a part could wait for one another for ever.
     pub async fn reserve(&self, bytes: usize, until: Instant) -> Option<[OwnedSemaphorePermit; 2]> {
         let place = self.large_reviews.clone().try_acquire_owned().ok()?;
-        Some([
-            place,
-            timeout_at(until, self.large_bytes.clone().acquire_many_owned(bytes.try_into().ok()?)).await.ok()?.ok()?,
-        ])
+        let room = self.large_bytes.clone().acquire_many_owned(bytes.try_into().ok()?);
+        Some([place, timeout_at(until, room).await.ok()?.ok()?])
     }
 }

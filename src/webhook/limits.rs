@@ -10,13 +10,13 @@ pub const MAX_BODY_BYTES: usize = 40 << 20;
 pub const MAX_VALUES: usize = 500_000;
 /// A larger review waits its turn, and is worked on where it holds up no small one.
 pub const SMALL_BODY_BYTES: usize = 256 << 10;
-/// So is one with more values than this, however short.
+/// A review with more values than this is handled as a large one, however short it is.
 pub const SMALL_VALUES: usize = 10_000;
 pub const SMALL_BYTES_IN_FLIGHT: usize = 32 << 20;
 pub const LARGE_BYTES_IN_FLIGHT: usize = MAX_BODY_BYTES;
 pub const LARGE_REVIEWS_IN_FLIGHT: usize = 128;
 
-/// Of related objects.
+/// How many lists of related objects are read at once.
 pub const LISTS_IN_FLIGHT: usize = 8;
 
 pub const REVIEW_CONNECTIONS: usize = 1000;

@@ -26,7 +26,9 @@ impl Write for Unhurried {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().inspect(|()| std::thread::sleep(PAUSE))
+        self.0.flush()?;
+        std::thread::sleep(PAUSE);
+        Ok(())
     }
 }
 
@@ -38,9 +40,10 @@ pub struct Log {
 
 impl Log {
     pub fn start(filter: &str) -> anyhow::Result<Self> {
-        let filter = QUIETED
-            .iter()
-            .try_fold(EnvFilter::try_new(filter)?, |all, one| one.parse().map(|one| all.add_directive(one)))?;
+        let mut filter = EnvFilter::try_new(filter)?;
+        for directive in QUIETED {
+            filter = filter.add_directive(directive.parse()?);
+        }
         let lossy = NonBlockingBuilder::default().lossy(true).buffered_lines_limit(WAITING_LOG_LINES);
         let (lines, writer) = lossy.finish(Unhurried(BufWriter::new(io::stderr())));
         let dropped = lines.error_counter();

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
 use parking_lot::Mutex;
-use prometheus::core::Collector;
+
 use prometheus::{
     Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
     exponential_buckets,
@@ -13,6 +13,7 @@ use strum::VariantArray;
 
 use super::limits::Limit;
 use crate::finding::Finding;
+use crate::metrics::register;
 use crate::placement;
 
 pub struct Metrics {
@@ -41,31 +42,26 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn new() -> prometheus::Result<Self> {
-        fn add<M: Collector + Clone + 'static>(to: &Registry, metric: prometheus::Result<M>) -> prometheus::Result<M> {
-            metric.and_then(|metric| to.register(Box::new(metric.clone())).map(|()| metric))
-        }
         let registry = Registry::new_custom(Some("skewgate".into()), None)?;
-        let counters = |name, help, labels| add(&registry, IntCounterVec::new(Opts::new(name, help), labels));
-        let counter = |name, help| add(&registry, IntCounter::new(name, help));
-        let gauge = |name, help| add(&registry, IntGauge::new(name, help));
+        let counters = |name, help, labels| register(&registry, IntCounterVec::new(Opts::new(name, help), labels));
+        let counter = |name, help| register(&registry, IntCounter::new(name, help));
+        let gauge = |name, help| register(&registry, IntGauge::new(name, help));
         let durations = HistogramOpts::new("review_duration_seconds", "Time from a review's body to its answer.")
             .buckets(exponential_buckets(0.000_1, 4.0, 10)?);
+        let standing_faults = Opts::new("standing_faults", "Faults of stored objects in the last audit.");
 
         let metrics = Self {
             reviews: counters("reviews_total", "Admission reviews answered.", &["route", "outcome"])?,
-            durations: add(&registry, HistogramVec::new(durations, &["route"]))?,
+            durations: register(&registry, HistogramVec::new(durations, &["route"]))?,
             findings: counters("findings_total", "Findings of reviews.", &["guard", "code", "severity"])?,
             refusals: counters("refusals_total", "Requests and connections that went past a limit.", &["limit"])?,
-            standing_faults: add(
-                &registry,
-                IntGaugeVec::new(
-                    Opts::new("standing_faults", "Faults of stored objects in the last audit."),
-                    &["guard", "code"],
-                ),
-            )?,
+            standing_faults: register(&registry, IntGaugeVec::new(standing_faults, &["guard", "code"]))?,
             audited: gauge("audit_timestamp_seconds", "When this replica last finished an audit, or 0.")?,
             audit_failing: gauge("audit_failing", "1 if the last audit could not read all that it should.")?,
-            policy_age: add(&registry, Gauge::new("policy_age_seconds", "Time since the policies were last read."))?,
+            policy_age: register(
+                &registry,
+                Gauge::new("policy_age_seconds", "Time since the policies were last read."),
+            )?,
             policies_read: Mutex::new(Instant::now()),
             lookups: counter("lookups_total", "Queries for related objects.")?,
             lookup_failures: counter("lookup_failures_total", "Queries for related objects that failed.")?,
@@ -107,9 +103,8 @@ impl Metrics {
 
     pub fn count_findings(&self, findings: &[Finding]) {
         for Finding { guard, code, severity, .. } in findings {
-            self.findings
-                .with_label_values(&[guard.as_deref().unwrap_or_default(), code.as_str(), severity.as_str()])
-                .inc();
+            let guard = guard.as_deref().unwrap_or_default();
+            self.findings.with_label_values(&[guard, code.as_str(), severity.as_str()]).inc();
         }
     }
 
