@@ -4,6 +4,7 @@ mod change;
 mod json;
 mod node;
 mod outline;
+pub mod patch;
 mod path;
 mod reader;
 mod resource;

@@ -3,12 +3,13 @@
 //! The API server calls again if a later webhook has changed the pod, so the patch also mends what an earlier
 //! call left: it takes the gate off a pod that has got a node, and puts back one that was overwritten.
 
+use json_patch::Patch;
 use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, Patch, PatchOperation, RemoveOperation};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
 use crate::object::Object;
+use crate::object::patch::{add, remove};
 
 /// Unless `is_gating`, it adds no gate.
 pub fn patch(pod: &Object, is_gating: bool) -> Patch {
@@ -39,14 +40,6 @@ fn can_be_placed(pod: &Object) -> bool {
     let has_node = pod.at("spec.nodeName").str().is_some_and(|name| !name.is_empty());
     let needs_group = pod.label(TOPOLOGY_LABEL).is_some() && pod.label(GROUP_LABEL).is_none();
     is_replica && needs_group && !has_node && pod.at("spec").exists()
-}
-
-fn add(path: PointerBuf, value: Value) -> PatchOperation {
-    PatchOperation::Add(AddOperation { path, value })
-}
-
-fn remove(path: PointerBuf) -> PatchOperation {
-    PatchOperation::Remove(RemoveOperation { path })
 }
 
 #[cfg(test)]

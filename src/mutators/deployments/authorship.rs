@@ -45,11 +45,8 @@ impl<'a> Authorship<'a> {
     fn is_applied(&self, field: &DefaultedField<'_>) -> bool {
         let applied_fields = self.applied_fields.get_or_init(|| {
             let entries = self.deployment.at("metadata.managedFields").items();
-            entries
-                .iter()
-                .filter(|entry| entry.get("operation").is("Apply"))
-                .map(|entry| entry.at("fieldsV1.f:spec"))
-                .collect()
+            let applies = entries.iter().filter(|entry| entry.get("operation").is("Apply"));
+            applies.map(|entry| entry.at("fieldsV1.f:spec")).collect()
         });
         applied_fields.iter().any(|fields| field.is_among(*fields))
     }

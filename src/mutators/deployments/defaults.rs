@@ -52,11 +52,11 @@ pub struct SpecDefault<'a> {
 }
 
 impl<'a> SpecDefault<'a> {
-    fn new(name: impl Into<String>, is_enabled: bool, fields: Vec<DefaultedField<'a>>) -> Self {
+    fn new(name: impl Into<String>, is_enabled: bool) -> Self {
         Self {
             name: name.into(),
             is_enabled,
-            fields,
+            fields: Vec::new(),
             companion: None,
             basis: Box::new(|_| Some(Json::Null)),
             fits: Box::new(|_| true),
@@ -64,6 +64,11 @@ impl<'a> SpecDefault<'a> {
             yields_to: None,
             is_required: false,
         }
+    }
+
+    fn setting(mut self, field: DefaultedField<'a>) -> Self {
+        self.fields.push(field);
+        self
     }
 
     fn based_on(self, basis: impl Fn(&Json<'_>) -> Option<Json<'static>> + 'a) -> Self {
@@ -86,42 +91,33 @@ pub fn catalogue<'a>(
     spec: &'a Json<'a>,
     is_recorded: &dyn Fn(&str) -> bool,
 ) -> Vec<SpecDefault<'a>> {
-    let mut defaults = Vec::new();
-    let mut offer =
-        |name: &'static str, is_enabled: bool, make: &dyn Fn(SpecDefault<'a>) -> Option<SpecDefault<'a>>| {
-            if is_enabled || is_recorded(name) {
-                defaults.extend(make(SpecDefault::new(name, is_enabled, Vec::new())));
-            }
-        };
-    let standard = |choice: Option<bool>| choice != Some(false);
-    let setting = |field: DefaultedField<'a>, default| SpecDefault { fields: vec![field], ..default };
+    let named = |name, is_enabled| (is_enabled || is_recorded(name)).then(|| SpecDefault::new(name, is_enabled));
+    let standard = |name, choice: Option<bool>| named(name, choice != Some(false));
     let grace = policy.termination_grace_period_seconds.map(i64::from);
+    let of_pod = [
+        named(RECREATE, policy.recreate).map(recreate),
+        standard("rolling-update", policy.rolling_update).map(rolling_update),
+        standard("anti-affinity", policy.anti_affinity).and_then(|default| anti_affinity(default, spec)),
+        standard("service-links", policy.disable_service_links)
+            .map(|default| default.setting(DefaultedField::new("template.spec.enableServiceLinks", false))),
+        standard("dns-policy", policy.host_network_dns).map(|default| {
+            let field = DefaultedField::new("template.spec.dnsPolicy", "ClusterFirstWithHostNet").over("ClusterFirst");
+            default.setting(field).based_on(|spec| uses_host_network(spec).then_some(Json::Null))
+        }),
+        named("grace-period", grace.is_some()).map(|default| {
+            default.setting(DefaultedField::new("template.spec.terminationGracePeriodSeconds", grace).over(30))
+        }),
+        named("share-process-namespace", policy.share_process_namespace).map(|default| {
+            default
+                .setting(DefaultedField::new("template.spec.shareProcessNamespace", true))
+                .fitting(may_share_processes)
+        }),
+        named("port-lock", policy.port_lock).map(|default| port_lock(default, spec)),
+    ];
+    let mut defaults = Vec::from_iter(of_pod.into_iter().flatten());
 
-    offer(RECREATE, policy.recreate, &|default| Some(recreate(default)));
-    offer("rolling-update", standard(policy.rolling_update), &|default| Some(rolling_update(default)));
-    offer("anti-affinity", standard(policy.anti_affinity), &|default| anti_affinity(default, spec));
-    offer("service-links", standard(policy.disable_service_links), &|default| {
-        Some(setting(DefaultedField::new("template.spec.enableServiceLinks", false), default))
-    });
-    offer("dns-policy", standard(policy.host_network_dns), &|default| {
-        let field = DefaultedField::new("template.spec.dnsPolicy", "ClusterFirstWithHostNet").over("ClusterFirst");
-        Some(setting(field, default).based_on(|spec| uses_host_network(spec).then_some(Json::Null)))
-    });
-    offer("grace-period", grace.is_some(), &|default| {
-        Some(setting(DefaultedField::new("template.spec.terminationGracePeriodSeconds", grace).over(30), default))
-    });
-    offer("share-process-namespace", policy.share_process_namespace, &|default| {
-        Some(
-            setting(DefaultedField::new("template.spec.shareProcessNamespace", true), default)
-                .fitting(may_share_processes),
-        )
-    });
-    offer("port-lock", policy.port_lock, &|default| Some(port_lock(default, spec)));
-
-    let (wants_images, wants_limits) = (
-        !policy.images.is_empty() || is_recorded("image."),
-        policy.sidecar_limits.is_some() || is_recorded("sidecar-limits."),
-    );
+    let wants_images = !policy.images.is_empty() || is_recorded("image.");
+    let wants_limits = policy.sidecar_limits.is_some() || is_recorded("sidecar-limits.");
     if wants_images || wants_limits {
         let containers = containers(spec);
         for &(list, name) in containers.iter().filter(|_| containers.len() <= MAX_CONTAINERS) {
@@ -152,14 +148,10 @@ fn rolling_update(default: SpecDefault<'_>) -> SpecDefault<'_> {
 
 fn anti_affinity<'a>(default: SpecDefault<'a>, spec: &Json<'a>) -> Option<SpecDefault<'a>> {
     let term = Json::mapping([("weight", 100.into()), ("podAffinityTerm", on_one_host(peers(spec.get("selector")?)?))]);
-    let field = DefaultedField::new(
-        "template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution",
-        Json::List(vec![term]),
-    );
-    Some(
-        SpecDefault { fields: vec![field], is_harmful: shares_a_disk, ..default }
-            .fitting(|spec| set(spec, "template.spec.affinity.podAntiAffinity").is_none()),
-    )
+    let path = "template.spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution";
+    let default = default.setting(DefaultedField::new(path, Json::List(vec![term])));
+    let default = default.fitting(|spec| set(spec, "template.spec.affinity.podAntiAffinity").is_none());
+    Some(SpecDefault { is_harmful: shares_a_disk, ..default })
 }
 
 /// A new pod that is pushed to another node cannot attach a disk that the old pod holds, and the rollout hangs.
@@ -194,14 +186,11 @@ fn may_share_processes(spec: &Json<'_>) -> bool {
 fn port_lock<'a>(default: SpecDefault<'a>, spec: &Json<'_>) -> SpecDefault<'a> {
     let port = host_port(spec).map(|port| port.to_string());
     let term = on_one_host(Json::mapping([("matchLabels", Json::mapping([(PORT_LOCK_LABEL, port.clone().into())]))]));
-    let fields = vec![
-        DefaultedField::new(FieldPath::from("template.metadata.labels").key(PORT_LOCK_LABEL), port),
-        DefaultedField::new(
-            "template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution",
-            Json::List(vec![term]),
-        ),
-    ];
-    SpecDefault { fields, ..default }.based_on(|spec| host_port(spec).map(Json::from))
+    let required = "template.spec.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution";
+    default
+        .setting(DefaultedField::new(FieldPath::from("template.metadata.labels").key(PORT_LOCK_LABEL), port))
+        .setting(DefaultedField::new(required, Json::List(vec![term])))
+        .based_on(|spec| host_port(spec).map(Json::from))
 }
 
 /// The first container port of a pod on the host's network.
@@ -214,23 +203,15 @@ fn host_port(spec: &Json<'_>) -> Option<i64> {
 
 fn image<'a>(policy: &'a DeploymentParameters, spec: &Json<'_>, list: &'a str, name: &'a str) -> SpecDefault<'a> {
     let version_of = |spec: &Json<'_>| {
-        Some(
-            set(spec, "template.metadata.labels")?
-                .get(VERSION_LABEL)?
-                .as_str()
-                .filter(|version| !version.is_empty())?
-                .to_owned(),
-        )
+        let label = set(spec, "template.metadata.labels")?.get(VERSION_LABEL)?;
+        label.as_str().filter(|version| !version.is_empty()).map(str::to_owned)
     };
     let image = policy.images.get(name).and_then(|image| {
         let tag = version_of(spec).or_else(|| Some(image.version.as_ref()?.0.0.clone()))?;
         Some(format!("{}:{tag}", image.repository.0.0))
     });
-    let default = SpecDefault::new(
-        format!("image.{name}"),
-        image.is_some(),
-        vec![DefaultedField::new(container(list, name).key("image"), image)],
-    );
+    let default = SpecDefault::new(format!("image.{name}"), image.is_some());
+    let default = default.setting(DefaultedField::new(container(list, name).key("image"), image));
     SpecDefault { is_required: true, ..default }.based_on(move |spec| Some(version_of(spec).into()))
 }
 
@@ -239,11 +220,9 @@ fn sidecar_limits<'a>(policy: &'a DeploymentParameters, list: &'a str, name: &'a
     let amounts =
         policy.sidecar_limits.as_ref().map(|limits| (limits.cpu.0.0.as_str(), limits.memory.0.0.as_str())).unzip();
     let place = move |bound, resource| container(list, name).key("resources").key(bound).key(resource);
-    let fields = vec![
-        DefaultedField::new(place("limits", "cpu"), amounts.0),
-        DefaultedField::new(place("limits", "memory"), amounts.1),
-    ];
-    SpecDefault::new(format!("sidecar-limits.{name}"), policy.sidecar_limits.is_some(), fields)
+    SpecDefault::new(format!("sidecar-limits.{name}"), policy.sidecar_limits.is_some())
+        .setting(DefaultedField::new(place("limits", "cpu"), amounts.0))
+        .setting(DefaultedField::new(place("limits", "memory"), amounts.1))
         .based_on(move |spec| {
             let main = main_container(spec).filter(|main| main.get("name").is_some_and(|own| !own.is(name)))?;
             (is_guaranteed(main) && read(spec, &container(list, name)).is_some()).then_some(Json::Null)

@@ -239,11 +239,8 @@ impl<'a> Write<'a> {
             brief(&default.name),
             super::OPT_IN,
         );
-        Some(Finding::warning(
-            Code::DefaultRestored,
-            self.change.object.locate(&FieldPath::from("spec").join(&field.path)),
-            message,
-        ))
+        let path = self.change.object.locate(&FieldPath::from("spec").join(&field.path));
+        Some(Finding::warning(Code::DefaultRestored, path, message))
     }
 }
 

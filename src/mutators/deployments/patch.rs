@@ -3,9 +3,10 @@
 //! A difference always applies, and a patch that did not would fail the write even under `Ignore`.
 
 use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
+use json_patch::{PatchOperation, ReplaceOperation};
 
 use crate::object::Json;
+use crate::object::patch::{add, remove};
 
 pub fn of_spec(sent: &Json<'_>, wanted: &Json<'_>) -> Vec<PatchOperation> {
     let mut operations = Vec::new();
@@ -17,13 +18,13 @@ fn compare(path: &PointerBuf, sent: &Json<'_>, wanted: &Json<'_>, operations: &m
     match (sent, wanted) {
         (Json::Mapping(sent), Json::Mapping(wanted)) => {
             for (key, _) in sent.iter().filter(|(key, _)| wanted.get(key).is_none()) {
-                operations.push(PatchOperation::Remove(RemoveOperation { path: path.with_trailing_token(key) }));
+                operations.push(remove(path.with_trailing_token(key)));
             }
             for (key, new) in wanted.iter().filter(|(key, new)| sent.get(key) != Some(new)) {
                 let path = path.with_trailing_token(key);
                 match sent.get(key) {
                     Some(old) => compare(&path, old, new, operations),
-                    None => operations.push(PatchOperation::Add(AddOperation { path, value: new.to_value() })),
+                    None => operations.push(add(path, new.to_value())),
                 }
             }
         }

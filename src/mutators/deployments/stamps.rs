@@ -4,13 +4,14 @@
 
 use std::collections::BTreeSet;
 
+use json_patch::PatchOperation;
 use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, PatchOperation, RemoveOperation};
 use serde_json::Map;
 
 use super::Intent;
 use super::hash::Hashes;
 use crate::finding::{Code, Finding};
+use crate::object::patch::{add, remove};
 use crate::object::{Change, DEPLOYMENT, FieldPath, Json, Object, Type};
 use crate::policy::format::{DeploymentParameters, Parsed, VolatilePath};
 
@@ -79,25 +80,18 @@ pub fn check_hashes(deployment: &Object, policy: &DeploymentParameters) -> Optio
 /// Sets or removes entries of one of the metadata's mappings, which may not exist yet.
 fn set_entries(deployment: &Object, mapping: &str, entries: Vec<(&str, Option<String>)>) -> Vec<PatchOperation> {
     let current = deployment.at(&format!("metadata.{mapping}"));
-    let add = |path, value| PatchOperation::Add(AddOperation { path, value });
-    match current.kind() {
-        Type::Absent => {
-            let members: Map<_, _> =
-                entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into()))).collect();
-            Vec::from_iter(
-                (!members.is_empty()).then(|| add(PointerBuf::from_tokens(["metadata", mapping]), members.into())),
-            )
+    let (mut operations, mut new_mapping) = (Vec::new(), Map::new());
+    for (key, wanted) in entries {
+        let path = || PointerBuf::from_tokens(["metadata", mapping, key]);
+        match (current.kind(), wanted) {
+            (Type::Absent, Some(value)) => new_mapping.extend([(key.to_owned(), value.into())]),
+            (Type::Mapping, Some(value)) if !current.get(key).is(&value) => operations.push(add(path(), value.into())),
+            (Type::Mapping, None) if current.get(key).exists() => operations.push(remove(path())),
+            _ => {}
         }
-        Type::Mapping => entries
-            .into_iter()
-            .filter_map(|(key, wanted)| {
-                let path = PointerBuf::from_tokens(["metadata", mapping, key]);
-                match wanted {
-                    Some(value) => (!current.get(key).is(&value)).then(|| add(path, value.into())),
-                    None => current.get(key).exists().then_some(PatchOperation::Remove(RemoveOperation { path })),
-                }
-            })
-            .collect(),
-        _ => Vec::new(),
     }
+    if !new_mapping.is_empty() {
+        operations.push(add(PointerBuf::from_tokens(["metadata", mapping]), new_mapping.into()));
+    }
+    operations
 }

@@ -8,22 +8,22 @@ use crate::object::Json;
 /// Up to here a double holds every integer, so it is written as it is.
 const EXACT_INTEGERS: u64 = 1 << 53;
 
-/// The text of `whole`, and where in it the text of `part` stands.
-pub fn with_place_of(whole: &Json<'_>, part: &Json<'_>) -> Option<(Vec<u8>, Range<usize>)> {
-    let mut writer = Writer { text: Vec::with_capacity(4096), part, place: 0..0 };
+/// The text of a mapping, and where in it the value of one of its own keys stands.
+pub fn with_place_of(whole: &Json<'_>, key: &str) -> Option<(Vec<u8>, Range<usize>)> {
+    let mut writer = Writer { text: Vec::with_capacity(4096), depth: 0, wanted_key: key, place: None };
     writer.value(whole)?;
-    Some((writer.text, writer.place))
+    Some((writer.text, writer.place?))
 }
 
 struct Writer<'a> {
     text: Vec<u8>,
-    part: &'a Json<'a>,
-    place: Range<usize>,
+    depth: usize,
+    wanted_key: &'a str,
+    place: Option<Range<usize>>,
 }
 
 impl Writer<'_> {
     fn value(&mut self, value: &Json<'_>) -> Option<()> {
-        let start = self.text.len();
         match value {
             Json::Null => self.text.extend(b"null"),
             Json::Bool(on) => write!(self.text, "{on}").ok()?,
@@ -41,9 +41,6 @@ impl Writer<'_> {
                 members.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
                 self.collection(*b"{}", members.into_iter().map(|(key, member)| (Some(key), member)))?
             }
-        }
-        if std::ptr::addr_eq(value, self.part) {
-            self.place = start..self.text.len();
         }
         Some(())
     }
@@ -70,7 +67,13 @@ impl Writer<'_> {
                 self.string(key)?;
                 self.text.push(b':');
             }
+            let start = self.text.len();
+            self.depth += 1;
             self.value(value)?;
+            self.depth -= 1;
+            if self.depth == 0 && key == Some(self.wanted_key) {
+                self.place = Some(start..self.text.len());
+            }
         }
         self.text.push(close);
         Some(())
@@ -91,10 +94,10 @@ mod tests {
 
         #[test]
         fn is_what_the_crate_writes(part in any_json(), other in any_json()) {
-            let text = json!({"z": other, "part": part, "a": [EXACT_INTEGERS, EXACT_INTEGERS + 1]}).to_string();
+            let text = json!({"z": {"part": other}, "part": part, "a": [EXACT_INTEGERS, EXACT_INTEGERS + 1]}).to_string();
             let whole = Node::parse(&text).to_tree().unwrap();
             let part = whole.get("part").unwrap();
-            let (ours, place) = with_place_of(&whole, part).unwrap();
+            let (ours, place) = with_place_of(&whole, "part").unwrap();
             prop_assert_eq!(&ours[place], serde_json_canonicalizer::to_vec(&part.to_value()).unwrap());
             prop_assert_eq!(ours, serde_json_canonicalizer::to_vec(&whole.to_value()).unwrap());
         }

@@ -33,7 +33,7 @@ impl Hashes {
             }
             normalise::fields(&mut spec, table_v1::DEPLOYMENT_SPEC);
         }
-        let (text, template) = canonical::with_place_of(&spec, spec.get("template")?)?;
+        let (text, template) = canonical::with_place_of(&spec, "template")?;
         Some(Self { template: label_value(text.get(template)?), spec: label_value(&text) })
     }
 }

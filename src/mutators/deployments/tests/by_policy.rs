@@ -120,8 +120,6 @@ fn the_annotated_container_is_the_main_one() {
 
 #[test]
 fn a_rollback_across_a_change_of_port_gets_its_template_back_unchanged() {
-    let revised =
-        |deployment| with(deployment, json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}}));
     let first = revised(write(sent(), None));
     let second = write(with(first.clone(), containers(4000, json!({}))), Some(&first));
     let longer = with(everything(), json!({"terminationGracePeriodSeconds": 90}));

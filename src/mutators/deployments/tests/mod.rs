@@ -44,6 +44,10 @@ fn labelled(deployment: Value, key: &str, value: &str) -> Value {
     with(deployment, json!({"metadata": {"labels": {key: value}}}))
 }
 
+fn revised(deployment: Value) -> Value {
+    with(deployment, json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}}))
+}
+
 fn by(field_manager: &str) -> Origin<'_> {
     Origin::Review(Sender { field_manager: Some(field_manager), ..Sender::default() }, Action::Write)
 }
@@ -235,8 +239,6 @@ fn a_write_that_keeps_the_template_never_changes_it() {
 
 #[test]
 fn a_rollback_gets_its_template_back_unchanged() {
-    let revised =
-        |deployment| with(deployment, json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}}));
     let undo = Origin::Review(Sender::default(), Action::Write);
     for current in [pod(served(), json!({"hostNetwork": false})), new_image(stored())] {
         assert_eq!(
@@ -313,7 +315,7 @@ proptest! {
     ) {
         let (mut file, mut stored) = (served(), if is_older { served() } else { stored() });
         for (edit, replaces, has_policy) in edits {
-let policy = if has_policy { by_policy::everything() } else { json!({}) };
+            let policy = if has_policy { by_policy::everything() } else { json!({}) };
             file = with(file, edit.clone());
             let send = |stored: &Value| {
                 let sent = if replaces { file.clone() } else { with(stored.clone(), edit.clone()) };
@@ -394,7 +396,7 @@ fn a_carried_record_does_not_keep_a_default_that_the_policy_has_dropped() {
 
 #[test]
 fn a_copy_of_a_stored_deployment_keeps_its_spec_and_record_under_any_policy() {
-    let revised = json!({"metadata": {"annotations": {"deployment.kubernetes.io/revision": "2"}}});
+    let revised = revised(json!({}));
     let by_velero = json!({"metadata": {"labels": {"velero.io/restore-name": "nightly"}}});
     for policy in [json!({"disableServiceLinks": false, "rollingUpdate": false}), by_policy::everything()] {
         for (original, mark) in
