@@ -56,13 +56,10 @@ impl<'a> Namesakes<'a> {
         for (index, environment) in build.environments.iter().enumerate() {
             for document in environment.resources.iter().map(|it| &it.document) {
                 environments.insert(document.id, index);
-                if let Some(name) =
-                    document.object.name().filter(|_| document.object.is_a(kind) && !document.is_partial())
-                {
-                    by_name
-                        .entry((document.object.namespace().map(Into::into), name.into()))
-                        .or_default()
-                        .push((index, document.clone()));
+                let object = &document.object;
+                if let Some(name) = object.name().filter(|_| object.is_a(kind) && !document.is_partial()) {
+                    let key = (object.namespace().map(Into::into), name.into());
+                    by_name.entry(key).or_default().push((index, document.clone()));
                 }
             }
         }

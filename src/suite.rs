@@ -106,12 +106,8 @@ pub fn run(suite: &Document, given: &PolicyFiles) -> anyhow::Result<Vec<Outcome>
         let at =
             || format!("{}: case {}", place.as_ref().map(Place::to_string).unwrap_or_default(), quoted(&case.name));
         let (findings, coverage) = case.judge(&engine, &beside).with_context(at)?;
-        Ok(Outcome {
-            name: case.name.clone(),
-            place,
-            mismatches: case.expect.mismatches(&findings, coverage),
-            findings,
-        })
+        let mismatches = case.expect.mismatches(&findings, coverage);
+        Ok(Outcome { name: case.name.clone(), place, mismatches, findings })
     };
     spec.cases.iter().enumerate().map(outcome).collect()
 }
@@ -192,15 +188,11 @@ fn inline(value: &Value) -> anyhow::Result<Vec<Arc<Document>>> {
     let item_kind = value.get("kind").and_then(Value::as_str).and_then(|kind| kind.strip_suffix("List"));
     let read = |item| {
         let mut object = Object::of(item).context("write each object as a mapping")?;
-        value
-            .get("apiVersion")
-            .and_then(Value::as_str)
-            .zip(item_kind)
-            .inspect(|(api, kind)| object.assume_type(api, kind));
-        ensure!(
-            !object.kind().is_empty() && !object.api_version().is_empty(),
-            "an object has no kind or no apiVersion"
-        );
+        if let (Some(api_version), Some(kind)) = (value.get("apiVersion").and_then(Value::as_str), item_kind) {
+            object.assume_type(api_version, kind);
+        }
+        let is_typed = !object.kind().is_empty() && !object.api_version().is_empty();
+        ensure!(is_typed, "an object has no kind or no apiVersion");
         Ok(Document::detached(object.into(), "inline"))
     };
     items.iter().map(read).collect()
@@ -224,10 +216,9 @@ impl Expected {
         for (severity, expected) in [(Severity::Error, &self.errors), (Severity::Warning, &self.warnings)] {
             let found: BTreeSet<_> =
                 findings.iter().filter(|it| it.severity == severity).map(|it| Parsed(it.code)).collect();
-            mismatches
-                .extend(expected.difference(&found).map(|code| format!("missing {} {}", severity.as_str(), code.0)));
-            mismatches
-                .extend(found.difference(expected).map(|code| format!("unexpected {} {}", severity.as_str(), code.0)));
+            let severity = severity.as_str();
+            mismatches.extend(expected.difference(&found).map(|code| format!("missing {severity} {}", code.0)));
+            mismatches.extend(found.difference(expected).map(|code| format!("unexpected {severity} {}", code.0)));
         }
         let unsaid =
             self.says.iter().filter(|text| !findings.iter().any(|finding| finding.to_string().contains(*text)));

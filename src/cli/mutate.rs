@@ -48,12 +48,8 @@ pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     if !report.is_allowed() {
         return Ok(Output { is_denied: true, ..Output::default() });
     }
-    print_patched(
-        args,
-        engine,
-        &Objects { new, old: render::split(engine, &objects.old)?.0, ..objects },
-        &Loaded::default(),
-    )
+    let (old, _) = render::split(engine, &objects.old)?;
+    print_patched(args, engine, &Objects { new, old, ..objects }, &Loaded::default())
 }
 
 fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loaded) -> anyhow::Result<Output> {
@@ -68,9 +64,10 @@ fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loade
         let change = Change::new(object, pair.old_object(), Origin::File);
         let nowhere = |_: &Query| Answer::nowhere("related objects are not read here");
         let is_asked = is_opted_in(&change, object.namespace().and_then(|name| namespaces.get(name).copied()));
-        let mut verdict = match document.is_partial() || (args.opted_in_only && !is_asked) {
-            true => Verdict::default(),
-            false => Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere),
+        let mut verdict = if document.is_partial() || (args.opted_in_only && !is_asked) {
+            Verdict::default()
+        } else {
+            Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere)
         };
         unasked.extend((!is_asked && !verdict.patch.is_empty()).then(|| report::label(object)));
         let mut value = object.to_value().with_context(|| format!("{object} is nested too deeply to print"))?;

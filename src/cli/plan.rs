@@ -25,10 +25,8 @@ pub struct Args {
 
 pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     let (objects, loaded) = args.inputs.load(engine)?;
-    let (deployments, old_deployments) = (
-        Namesakes::among(engine, &objects.new, &DEPLOYMENT.kind),
-        Namesakes::among(engine, &objects.old, &DEPLOYMENT.kind),
-    );
+    let deployments = Namesakes::among(engine, &objects.new, &DEPLOYMENT.kind);
+    let old_deployments = Namesakes::among(engine, &objects.old, &DEPLOYMENT.kind);
 
     let (mut plans, mut outcome, pairs) = (Vec::new(), Outcome::default(), objects.pairs(engine));
     for (pair, document) in pairs.iter().map(|pair| (pair, &pair.new.document)) {

@@ -30,15 +30,16 @@ pub fn run(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     if args.place_pods {
         needs.extend(permissions::of_placement());
     }
-    let printed = match args.chart {
-        false => serde_json::to_value(permissions::cluster_role(needs))?,
-        true => json!({
+    let printed = if args.chart {
+        json!({
             "cluster": rules(permissions::of_server().into_iter().chain(needs)),
             "audit": rules(permissions::of_audit(engine)),
             "placement": rules(permissions::of_placement()),
             "lease": rules(permissions::on_lease()),
             "secret": rules(permissions::on_own_secret("skewgate-tls")),
-        }),
+        })
+    } else {
+        serde_json::to_value(permissions::cluster_role(needs))?
     };
     Output::of(|out| objects::write(vec![printed], objects::Format::Yaml, out))
 }

@@ -14,14 +14,8 @@ pub struct Change<'a> {
     /// `None` on a create.
     pub old: Option<&'a Object>,
     pub origin: Origin<'a>,
-    pass: Pass,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pass {
-    Write,
-    /// A stored object written over itself, which shows the faults that it has.
-    Baseline,
+    /// A stored object is written over itself, which shows the faults that it has.
+    is_baseline: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,11 +62,11 @@ impl Deletion<'_> {
 
 impl<'a> Change<'a> {
     pub fn new(object: &'a Object, old: Option<&'a Object>, origin: Origin<'a>) -> Self {
-        Self { object, old, origin, pass: Pass::Write }
+        Self { object, old, origin, is_baseline: false }
     }
 
     pub fn baseline(stored: &'a Object, origin: Origin<'a>) -> Self {
-        Self { object: stored, old: Some(stored), origin, pass: Pass::Baseline }
+        Self { object: stored, old: Some(stored), origin, is_baseline: true }
     }
 
     pub fn action(&self) -> Action<'a> {
@@ -101,7 +95,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn is_baseline(&self) -> bool {
-        self.pass == Pass::Baseline
+        self.is_baseline
     }
 
     /// Absent on a create.

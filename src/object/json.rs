@@ -64,10 +64,8 @@ impl<'a> Json<'a> {
         let mut deserializer = serde_json::Deserializer::from_str(text);
         deserializer.disable_recursion_limit();
         let was_cut = Cell::new(false);
-        Builder { depth_left: MAX_DEPTH, was_cut: &was_cut }
-            .deserialize(&mut deserializer)
-            .ok()
-            .filter(|_| !was_cut.get())
+        let tree = Builder { depth_left: MAX_DEPTH, was_cut: &was_cut }.deserialize(&mut deserializer);
+        tree.ok().filter(|_| !was_cut.get())
     }
 
     pub fn mapping(members: impl IntoIterator<Item = (&'a str, Self)>) -> Self {

@@ -25,10 +25,8 @@ impl Outline {
         let origin = reader.position();
         reader.mapping(|reader, key| {
             let start = length - reader.rest().len();
-            let inner = match inner.contains(&&*key) && reader.rest().starts_with('{') {
-                true => Self::read(reader, &[])?,
-                false => reader.skip().map(|()| Self::default())?,
-            };
+            let is_outlined = inner.contains(&&*key) && reader.rest().starts_with('{');
+            let inner = if is_outlined { Self::read(reader, &[])? } else { reader.skip().map(|()| Self::default())? };
             entries.push(Entry { key: key.into(), place: start..reader.position() - origin, inner });
             Ok(())
         })?;

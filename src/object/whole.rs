@@ -146,7 +146,10 @@ impl Object {
     pub fn locate(&self, path: &FieldPath) -> FieldPath {
         path.iter().fold(FieldPath::default(), |place, segment| match segment {
             Segment::Key(key) => place.key(key),
-            _ => self.follow(&place).pick(segment).into_iter().fold(place, |list, (index, _)| list.index(index)),
+            _ => match self.follow(&place).pick(segment) {
+                Some((index, _)) => place.index(index),
+                None => place,
+            },
         })
     }
 

@@ -38,7 +38,9 @@ impl Claims {
         let is_setting =
             |key: &FieldPath| key.first().and_then(Segment::as_key).is_some_and(|top| MERGED_KEYS.contains(&top));
         for (key, claims) in self.0.iter().filter(|(key, _)| is_setting(key)) {
-            claims.last().inspect(|(_, value)| json_patch::merge(&mut merged, &nested(key, value.clone())));
+            if let Some((_, value)) = claims.last() {
+                json_patch::merge(&mut merged, &nested(key, value.clone()));
+            }
         }
         merged
     }
@@ -95,7 +97,9 @@ fn leaves(path: FieldPath, value: &Value, keys: &mut Vec<(FieldPath, Value)>) {
     let is_selector = path.last() == Some(&Segment::Key("selector".into()));
     match value {
         Value::Object(members) if !is_selector => {
-            members.iter().for_each(|(key, member)| leaves(path.clone().key(key), member, keys))
+            for (key, member) in members {
+                leaves(path.clone().key(key), member, keys);
+            }
         }
         Value::Null => {}
         _ => keys.push((path, value.clone())),
@@ -103,8 +107,5 @@ fn leaves(path: FieldPath, value: &Value, keys: &mut Vec<(FieldPath, Value)>) {
 }
 
 fn nested(path: &FieldPath, value: Value) -> Value {
-    path.iter().rev().fold(value, |inner, segment| match segment {
-        Segment::Key(key) => Value::from_iter([(key.as_str(), inner)]),
-        _ => inner,
-    })
+    path.iter().rev().filter_map(Segment::as_key).fold(value, |inner, key| Value::from_iter([(key, inner)]))
 }

@@ -44,11 +44,12 @@ impl Settings {
         let (mut settings, mut claims) = (Self::default(), Claims::default());
         let in_order = named.into_iter().map(|preset| (true, preset)).chain(policies.values().map(|it| (false, *it)));
         let mut systems = BTreeMap::new();
-        for (preset, system) in others.into_iter().flat_map(|it| it.spec.systems.iter().map(move |system| (it, system)))
-        {
-            systems.insert(system.name.as_str(), (true, system));
-            settings.unnamed.insert(system.name.to_string());
-            settings.origins.insert(system.name.to_string(), preset.name.clone());
+        for preset in others {
+            for system in &preset.spec.systems {
+                systems.insert(system.name.as_str(), (true, system));
+                settings.unnamed.insert(system.name.to_string());
+                settings.origins.insert(system.name.to_string(), preset.name.clone());
+            }
         }
         for (is_preset, policy) in in_order {
             claims.add(policy, is_preset);
@@ -63,9 +64,7 @@ impl Settings {
                 systems.insert(name, (is_preset, system));
                 settings.describe(name, policy);
             }
-            settings
-                .exceptions
-                .extend(policy.spec.exceptions.iter().map(|exception| (policy.name.clone(), exception.clone())));
+            settings.exceptions.extend(policy.spec.exceptions.iter().map(|it| (policy.name.clone(), it.clone())));
         }
 
         settings.merged = serde_json::from_value(claims.merged())?;
@@ -131,6 +130,8 @@ impl Settings {
 
 fn rules_by_name(policy: &Policy) -> BTreeMap<&str, Vec<GuardRule>> {
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    policy.spec.rules.iter().for_each(|rule| by_name.entry(rule.name.as_str()).or_default().push(rule.clone()));
+    for rule in &policy.spec.rules {
+        by_name.entry(rule.name.as_str()).or_default().push(rule.clone());
+    }
     by_name
 }

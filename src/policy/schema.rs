@@ -73,23 +73,19 @@ fn topology_crd() -> Value {
             "conditions": conditions("Ready says whether it is in use, and Balanced whether each group has its share."),
         }),
     );
-    let version = json!({
-        "subresources": {"status": {}},
-        "additionalPrinterColumns": [
-            column("Replicas", "integer", ".spec.replicas"),
-            column("Pods", "integer", ".status.pods"),
-            column("Groups", "string", ".status.summary"),
-            condition_column("Ready"),
-            condition_column("Balanced"),
-            column("Age", "date", ".metadata.creationTimestamp"),
-        ],
-        "schema": {"openAPIV3Schema": {
-            "description": "Replica rules for a Deployment, such as 30% on spot nodes.",
-            "type": "object",
-            "properties": {"spec": spec, "status": status},
-        }},
+    let columns = vec![
+        column("Replicas", "integer", ".spec.replicas"),
+        column("Pods", "integer", ".status.pods"),
+        column("Groups", "string", ".status.summary"),
+        condition_column("Ready"),
+        condition_column("Balanced"),
+    ];
+    let schema = json!({
+        "description": "Replica rules for a Deployment, such as 30% on spot nodes.",
+        "type": "object",
+        "properties": {"spec": spec, "status": status},
     });
-    definition(&TOPOLOGY, "Namespaced", version)
+    definition(&TOPOLOGY, "Namespaced", columns, schema)
 }
 
 fn policy_crd() -> Value {
@@ -105,22 +101,14 @@ fn policy_crd() -> Value {
             "lastAccepted": {"description": "The last valid spec, which stays in force while a later one is invalid.", KEEP_UNKNOWN: true},
         },
     });
-    let version = json!({
-        "subresources": {"status": {}},
-        "additionalPrinterColumns": [
-            condition_column("Ready"),
-            condition_column("Conflict"),
-            column("Mode", "string", ".spec.mode"),
-            column("Age", "date", ".metadata.creationTimestamp"),
-        ],
-        "schema": {"openAPIV3Schema": {
-            "description": "Settings of skewgate: modes, presets, exceptions, and rules of your own.",
-            "type": "object",
-            KEEP_UNKNOWN: true,
-            "properties": {"spec": spec, "status": status},
-        }},
+    let columns = vec![condition_column("Ready"), condition_column("Conflict"), column("Mode", "string", ".spec.mode")];
+    let schema = json!({
+        "description": "Settings of skewgate: modes, presets, exceptions, and rules of your own.",
+        "type": "object",
+        KEEP_UNKNOWN: true,
+        "properties": {"spec": spec, "status": status},
     });
-    definition(&GATE_POLICY, "Cluster", version)
+    definition(&GATE_POLICY, "Cluster", columns, schema)
 }
 
 fn conditions(about: &str) -> Value {
@@ -136,9 +124,8 @@ fn condition_column(name: &str) -> Value {
 }
 
 /// A CRD with one version.
-fn definition(resource: &Resource, scope: &str, version: Value) -> Value {
-    let mut served = json!({"name": API_VERSION, "served": true, "storage": true});
-    json_patch::merge(&mut served, &version);
+fn definition(resource: &Resource, scope: &str, mut columns: Vec<Value>, schema: Value) -> Value {
+    columns.push(column("Age", "date", ".metadata.creationTimestamp"));
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -147,7 +134,14 @@ fn definition(resource: &Resource, scope: &str, version: Value) -> Value {
             "group": resource.kind.group,
             "names": {"kind": resource.kind.kind, "plural": resource.plural},
             "scope": scope,
-            "versions": [served],
+            "versions": [{
+                "name": API_VERSION,
+                "served": true,
+                "storage": true,
+                "subresources": {"status": {}},
+                "additionalPrinterColumns": columns,
+                "schema": {"openAPIV3Schema": schema},
+            }],
         },
     })
 }

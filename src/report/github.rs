@@ -13,21 +13,12 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             other => other.as_str(),
         };
         let place = entry.place.as_ref().map(|place| {
-            let (line, column) = (place.line, place.column);
-            format!(
-                "file={},line={line},col={column},endColumn={},",
-                property(&place.source.file.bare_shown()),
-                place.end_column()
-            )
+            let file = property(&place.source.file.bare_shown());
+            format!("file={file},line={},col={},endColumn={},", place.line, place.column, place.end_column())
         });
         let count = if times > 1 { format!(" ({times} times)") } else { String::new() };
-        writeln!(
-            out,
-            "::{command} {}title={}::{}{count}",
-            place.unwrap_or_default(),
-            entry.finding.code,
-            data(&super::line(entry))
-        )?;
+        let message = data(&super::line(entry));
+        writeln!(out, "::{command} {}title={}::{message}{count}", place.unwrap_or_default(), entry.finding.code)?;
     }
     writeln!(out, "{}", report.summary())
 }

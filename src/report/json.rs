@@ -18,9 +18,12 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         "findings": report.entries.iter().map(finding).collect::<Vec<_>>(),
     });
     if let Some(members) = document.as_object_mut() {
-        members
-            .extend(report.changes.iter().map(|(_, changes)| ("changes".into(), changes.iter().map(change).collect())));
-        members.extend(upgrades::json(report));
+        if let Some((_, changes)) = &report.changes {
+            members.insert("changes".into(), changes.iter().map(change).collect());
+        }
+        if report.statuses.is_some() {
+            members.extend(upgrades::json(report));
+        }
     }
     writeln!(out, "{document:#}")
 }

@@ -24,11 +24,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> anyhow::Result<()> {
     for document in &report.judged {
         let class =
             if report.first_file.is_some() { document.file().shown.to_string_lossy() } else { "cluster".into() };
-        suite.add_test_case(case(
-            &label(&document.object),
-            &class,
-            &by_object.remove(&document.written_id).unwrap_or_default(),
-        ));
+        let entries = by_object.remove(&document.written_id).unwrap_or_default();
+        suite.add_test_case(case(&label(&document.object), &class, &entries));
     }
     suite.add_test_cases((!others.is_empty()).then(|| case("input", "skewgate", &others)));
     Ok(quick_junit::Report::new("skewgate").add_test_suite(suite).serialize(out)?)

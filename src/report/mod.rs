@@ -142,13 +142,12 @@ impl Report<'_> {
             0 => String::new(),
             documents => format!(", {} passed over", count(documents as u64, "other document")),
         };
-        let compared = self
-            .changes
-            .as_ref()
-            .map(|(compared, _)| *compared)
-            .filter(|pins| *pins > 0 || self.judged.is_empty())
-            .map(|pins| format!(", {} compared", count(pins as u64, "version")))
-            .unwrap_or_default();
+        let compared = match self.changes {
+            Some((pins, _)) if pins > 0 || self.judged.is_empty() => {
+                format!(", {} compared", count(pins as u64, "version"))
+            }
+            _ => String::new(),
+        };
         let verdict = match (self.is_complete(), self.is_allowed()) {
             (false, _) => "incomplete",
             (true, true) => "allowed",
@@ -173,15 +172,21 @@ impl Report<'_> {
 
 /// The finding on one line, after the object that it is about.
 fn line(entry: &Entry) -> String {
-    entry
-        .object
-        .as_ref()
-        .map_or_else(|| entry.finding.to_string(), |object| format!("{}: {}", label(object), entry.finding))
+    match &entry.object {
+        Some(object) => format!("{}: {}", label(object), entry.finding),
+        None => entry.finding.to_string(),
+    }
 }
 
 /// `Kind name in namespace`
 pub fn label(object: &Object) -> String {
     object.namespace().map_or_else(|| object.to_string(), |namespace| format!("{object} in {}", brief(namespace)))
+}
+
+/// The width of each column of a table, in characters.
+fn widths<const N: usize>(rows: &[[String; N]]) -> [usize; N] {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
+    std::array::from_fn(|column| width(column).unwrap_or_default())
 }
 
 /// How JSON output names an object.

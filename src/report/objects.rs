@@ -19,15 +19,11 @@ pub fn write(objects: Vec<Value>, format: Format, out: &mut dyn Write) -> anyhow
         Format::Yaml => {
             for (index, object) in objects.iter().enumerate() {
                 let separator = if index == 0 { "" } else { "---\n" };
-                write!(out, "{separator}{}", yaml(object)?)?;
+                write!(out, "{separator}{}", serde_saphyr::to_string(object)?)?;
             }
         }
     }
     Ok(())
-}
-
-fn yaml(object: &Value) -> anyhow::Result<String> {
-    Ok(serde_saphyr::to_string(object)?)
 }
 
 #[cfg(test)]
@@ -39,7 +35,7 @@ mod tests {
 
     fn assert_reads_back(text: &str) {
         let object = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"value": text, text: [text]}});
-        let printed = yaml(&object).unwrap();
+        let printed = serde_saphyr::to_string(&object).unwrap();
         assert_eq!(objects(&printed)[0].to_value().unwrap(), object, "{printed}");
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::reference;
+use super::{reference, widths};
 use crate::guards::layout::{Plan, PlannedGroup};
 use crate::object::Object;
 use crate::rules::apportion::Rounding;
@@ -29,11 +29,8 @@ impl Planned<'_> {
         let mut moves: Vec<_> = (self.plan.groups.iter())
             .map(|group| (group.name.as_str(), before.remove(group.name.as_str()).unwrap_or_default(), group.replicas))
             .collect();
-        moves.extend(
-            old.iter()
-                .filter(|group| before.contains_key(group.name.as_str()))
-                .map(|group| (group.name.as_str(), group.replicas, 0)),
-        );
+        let gone = old.iter().filter(|group| before.contains_key(group.name.as_str()));
+        moves.extend(gone.map(|group| (group.name.as_str(), group.replicas, 0)));
         Some(moves)
     }
 }
@@ -42,11 +39,8 @@ pub fn write_json(plans: &[Planned<'_>], out: &mut dyn Write) -> io::Result<()> 
     let group = |group: &PlannedGroup| json!({"name": group.name, "replicas": group.replicas, "rule": group.rule, "share": group.share.map(|share| share.to_string())});
     let plan = |planned: &Planned<'_>| {
         let moved = |moves: Vec<(&str, u64, u64)>| -> Value {
-            moves
-                .into_iter()
-                .filter(|(_, from, to)| from != to)
-                .map(|(name, from, to)| json!({"name": name, "from": from, "to": to}))
-                .collect()
+            let moves = moves.into_iter().filter(|(_, from, to)| from != to);
+            moves.map(|(name, from, to)| json!({"name": name, "from": from, "to": to})).collect()
         };
         json!({
             "object": reference(Some(planned.object)),
@@ -64,13 +58,8 @@ pub fn write_text(plans: &[Planned<'_>], out: &mut dyn Write) -> io::Result<()> 
         let Planned { object, plan, old } = planned;
         let was = old.as_ref().filter(|old| old.total != plan.total).map(|old| format!(" (was {})", old.total));
         let gap = if index == 0 { "" } else { "\n" };
-        writeln!(
-            out,
-            "{gap}{object}, {}: {}{}",
-            brief(&plan.component),
-            count(plan.total, "replica"),
-            was.unwrap_or_default()
-        )?;
+        let total = count(plan.total, "replica");
+        writeln!(out, "{gap}{object}, {}: {total}{}", brief(&plan.component), was.unwrap_or_default())?;
         write_table(&rows(planned), out)?;
     }
     Ok(())
@@ -116,10 +105,7 @@ fn reason(group: &PlannedGroup, Plan { total, method, .. }: &Plan) -> String {
 }
 
 fn write_table(rows: &[[String; 5]], out: &mut dyn Write) -> io::Result<()> {
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or_default()
-    };
-    let [names, counts, moves, bars] = [0, 1, 2, 3].map(width);
+    let [names, counts, moves, bars, _] = widths(rows);
     for [name, replicas, moved, bar, reason] in rows {
         writeln!(out, "  {name:names$}  {replicas:>counts$} {moved:moves$} {bar:bars$}  {reason}")?;
     }

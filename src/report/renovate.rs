@@ -67,10 +67,8 @@ fn packages(system: &System) -> Vec<Packages<'_>> {
 
 /// Renovate orders tags by their first numbers.
 fn starts_with_version(image: &ImageSpec) -> bool {
-    image
-        .pattern
-        .as_ref()
-        .is_none_or(|pattern| ["^(\\d", "^v(", "^v?("].iter().any(|start| pattern.as_str().starts_with(start)))
+    let starts = ["^(\\d", "^v(", "^v?("];
+    image.pattern.as_ref().is_none_or(|pattern| starts.iter().any(|start| pattern.as_str().starts_with(start)))
 }
 
 impl Packages<'_> {

@@ -37,11 +37,8 @@ pub fn write_text(route: &Route<'_>, out: &mut dyn Write) -> io::Result<()> {
     };
     writeln!(out, "{from} -> {to}: {}", count(steps.len() as u64, "step"))?;
     for (number, RouteStep { component, to, reason, places, caveats }) in (1..).zip(steps) {
-        writeln!(
-            out,
-            "{number:>3}. {component} to {to}{}",
-            reason.as_ref().map(|it| format!(": {it}")).unwrap_or_default()
-        )?;
+        let reason = reason.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+        writeln!(out, "{number:>3}. {component} to {to}{reason}")?;
         places.iter().try_for_each(|place| writeln!(out, "     edit {}", one_line(place)))?;
         caveats.iter().try_for_each(|caveat| writeln!(out, "     warning: {caveat}"))?;
     }

@@ -47,10 +47,8 @@ fn physical_location(place: &Place) -> Value {
 }
 
 fn uri(path: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
+    let encode = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     format!("{scheme}{}", path.bytes().map(encode).collect::<String>())
 }

@@ -44,6 +44,7 @@ pub fn write_one(system: &System, out: &mut dyn Write) -> io::Result<()> {
         .flat_map(|data| &data.refused_mounts)
         .map(|it| ruling(Strength::Enforced, format!("a volume at {} with {}", it.path, it.from.0), &it.way));
     let data = spec.data.as_ref().map(|_| "its data does not outlive the pod, or is on a new volume".to_owned());
+    let read_on = spec.checked.map(|day| format!("read on {}", day.0));
     let known = system.clauses.newest.map(|series| format!("the newest series was {series}"));
     let sections: [(&str, Vec<String>); _] = [
         ("Upgrades", system.clauses.upgrades.iter().map(clause).collect()),
@@ -53,21 +54,13 @@ pub fn write_one(system: &System, out: &mut dyn Write) -> io::Result<()> {
         ("Not judged where", data.into_iter().chain(spec.exemptions.iter().map(|it| it.reason.clone())).collect()),
         ("Found by", places(system)),
         ("Limits", spec.limits.clone()),
-        (
-            "Sources",
-            spec.sources
-                .iter()
-                .cloned()
-                .chain(spec.checked.map(|day| format!("read on {}", day.0)))
-                .chain(known)
-                .collect(),
-        ),
+        ("Sources", spec.sources.iter().cloned().chain(read_on).chain(known).collect()),
     ];
     for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         writeln!(out, "\n{title}")?;
-        IndexSet::<_>::from_iter(lines)
-            .iter()
-            .try_for_each(|line| writeln!(out, "    {}", one_line(line.trim_end())))?;
+        for line in IndexSet::<_>::from_iter(lines) {
+            writeln!(out, "    {}", one_line(line.trim_end()))?;
+        }
     }
     Ok(())
 }
@@ -110,18 +103,16 @@ fn table(fit: &FitSpec) -> Vec<String> {
     let head = ruling(fit.strength, format!("{when} outside this table with {}", fit.with.0), &fit.way);
     let rows = fit.rows.iter().map(|row| format!("{}: {}", row.of.in_words(), row.takes.in_words()));
     let exemptions = fit.exemptions.iter().map(|it| format!("not where {}", it.reason));
-    let sources = fit
-        .sources
-        .iter()
-        .map(|url| format!("{url}{}", fit.checked.map(|day| format!(", read on {}", day.0)).unwrap_or_default()));
+    let read_on = fit.checked.map(|day| format!(", read on {}", day.0)).unwrap_or_default();
+    let sources = fit.sources.iter().map(|url| format!("{url}{read_on}"));
     [head].into_iter().chain(rows.chain(exemptions).chain(sources).map(|line| format!("    {line}"))).collect()
 }
 
 fn places(System { spec, .. }: &System) -> Vec<String> {
     let images = spec.images.iter().map(|it| format!("image {}", joined(it.repositories.iter().map(|it| it.as_str()))));
-    let charts = spec.charts.iter().map(|chart| match chart.repositories.is_empty() {
-        true => format!("chart {}", joined(&chart.names)),
-        false => format!("chart {} from {}", joined(&chart.names), joined(&chart.repositories)),
+    let charts = spec.charts.iter().map(|chart| {
+        let from = if chart.repositories.is_empty() { "" } else { " from " };
+        format!("chart {}{from}{}", joined(&chart.names), joined(&chart.repositories))
     });
     let fields = spec
         .resources

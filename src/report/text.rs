@@ -38,11 +38,8 @@ fn render_entry(Entry { finding, object, place, .. }: &Entry, whereabouts: Optio
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let text = render(
-        Group::with_title(level.primary_title(finding.to_string())),
-        place.as_ref(),
-        object.as_deref().map(super::label),
-    );
+    let title = Group::with_title(level.primary_title(finding.to_string()));
+    let text = render(title, place.as_ref(), object.as_deref().map(super::label));
     whereabouts.map_or(text.clone(), |whereabouts| format!("{text}\n  = {whereabouts}"))
 }
 
@@ -59,10 +56,11 @@ fn render<'a>(group: Group<'a>, place: Option<&'a Place>, label: Option<String>)
             };
             let line = String::from_iter(excerpt.text.chars().map(visible));
             let snippet = Snippet::source(line).line_start(place.line).annotation(annotation);
-            match excerpt.is_whole_line {
-                true => group.element(snippet.path(brief(&place.file()))),
+            if excerpt.is_whole_line {
+                group.element(snippet.path(brief(&place.file())))
+            } else {
                 // The renderer would count the column from the start of the excerpt.
-                false => group.element(origin(place)).element(snippet),
+                group.element(origin(place)).element(snippet)
             }
         }
         Some((place, None)) => group.element(origin(place)),

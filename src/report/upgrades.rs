@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{Report, label, reference};
+use super::{Report, label, reference, widths};
 use crate::build::{Environment, FoundBy, Joined};
 use crate::plan::status::{GuardedBy, Hold, UpgradeStatus};
 use crate::text::{brief, count, one_line, some_of};
@@ -39,14 +39,13 @@ fn names_of(found_by: FoundBy) -> (&'static str, &'static str) {
     }
 }
 
-pub(super) fn json(report: &Report<'_>) -> Vec<(String, Value)> {
+/// The members that an audit adds to the report.
+pub(super) fn json(report: &Report<'_>) -> Map<String, Value> {
     let hold = |Hold { by, denies, message }: &Hold| json!({"system": by, "denies": denies, "message": message});
     let pin = |UpgradeStatus { system, version, object, place, environments, next, holds, .. }: &UpgradeStatus| {
         let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
-        let (object, holds) = (
-            object.as_deref().filter(|it| it.name().is_some()).map(|it| reference(Some(it))),
-            Value::from_iter(holds.iter().map(hold)),
-        );
+        let object = object.as_deref().filter(|it| it.name().is_some()).map(|it| reference(Some(it)));
+        let holds = Value::from_iter(holds.iter().map(hold));
         json!({"system": system, "version": version, "object": object, "file": file, "line": line, "next": next, "heldBy": holds, "environments": environments})
     };
     let upgrade = |status: &UpgradeStatus| {
@@ -64,22 +63,21 @@ pub(super) fn json(report: &Report<'_>) -> Vec<(String, Value)> {
         let files = Value::from_iter(it.roots.iter().map(|(root, _)| root.file.shown.display().to_string()));
         Some(json!({"name": it.shown_name()?, "foundBy": names_of(it.found_by).0, "files": files}))
     };
-    let members = [
-        ("upgrades", report.is_of_cluster().then(|| report.upgrades().map(upgrade).collect())),
-        ("pins", Some(report.pins().map(pin).collect())),
-        ("environments", Some(report.environments.iter().filter_map(environment).collect())),
-    ];
+    let mut members = Map::new();
+    if report.is_of_cluster() {
+        members.insert("upgrades".into(), report.upgrades().map(upgrade).collect());
+    }
+    members.insert("pins".into(), report.pins().map(pin).collect());
+    members.insert("environments".into(), report.environments.iter().filter_map(environment).collect());
     members
-        .into_iter()
-        .filter(|_| report.statuses.is_some())
-        .filter_map(|(key, list)| Some((key.into(), list?)))
-        .collect()
 }
 
 /// What holds a step is told once, under the tables.
 pub(super) fn write_text(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     report.upgrades().try_for_each(|status| writeln!(out, "{}", one_line(&sentence(status))))?;
-    report.upgrades().take(1).try_for_each(|_| writeln!(out))?;
+    if report.upgrades().next().is_some() {
+        writeln!(out)?;
+    }
     let mut notes = IndexSet::new();
     for environment in &report.environments {
         let is_own = |it: &&UpgradeStatus| {
@@ -87,10 +85,9 @@ pub(super) fn write_text(report: &Report<'_>, out: &mut dyn Write) -> io::Result
         };
         let rows = Vec::from_iter(report.pins().filter(is_own).map(|status| row(status, &mut notes)));
         if !rows.is_empty() {
-            heading(environment)
-                .iter()
-                .filter(|_| !report.is_of_cluster())
-                .try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+            if !report.is_of_cluster() {
+                heading(environment).iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+            }
             write_table(rows, out)?;
         }
     }
@@ -101,9 +98,8 @@ pub(super) fn write_text(report: &Report<'_>, out: &mut dyn Write) -> io::Result
 fn heading(environment: &Environment) -> Vec<String> {
     let Some(name) = environment.shown_name() else { return vec!["In no environment".to_owned()] };
     let files = |joined| {
-        let files = Vec::from_iter(
-            environment.roots.iter().filter(|(_, own)| *own == joined).map(|(it, _)| it.file.bare_shown()),
-        );
+        let roots = environment.roots.iter().filter(|(_, own)| *own == joined);
+        let files = Vec::from_iter(roots.map(|(root, _)| root.file.bare_shown()));
         (!files.is_empty()).then(|| some_of(files.into_iter(), ", "))
     };
     let ways = [
@@ -120,20 +116,14 @@ fn row<'s>(status: &'s UpgradeStatus, notes: &mut IndexSet<&'s String>) -> [Stri
     let held = status.holds.iter().map(|Hold { by, denies, message }| {
         format!("{by}{} [{}]", if *denies { "" } else { " (warns)" }, notes.insert_full(message).0 + 1)
     });
-    let (place, next) = (format!("{}{line}", status.written_in), status.next.as_deref().unwrap_or("-"));
-    [
-        status.system.clone(),
-        brief(&status.version),
-        one_line(&place).into(),
-        next.into(),
-        Vec::from_iter(held).join(", "),
-    ]
+    let place = one_line(&format!("{}{line}", status.written_in)).into_owned();
+    let next = status.next.as_deref().unwrap_or("-");
+    [status.system.clone(), brief(&status.version), place, next.into(), Vec::from_iter(held).join(", ")]
 }
 
 fn write_table(mut rows: Vec<[String; 5]>, out: &mut dyn Write) -> io::Result<()> {
     rows.insert(0, ["SYSTEM", "VERSION", "WRITTEN IN", "NEXT", "HELD BY"].map(str::to_owned));
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|it| it.chars().count()).max();
-    let widths = [0, 1, 2, 3, 4].map(|column| width(column).unwrap_or_default());
+    let widths = widths(&rows);
     for row in &rows {
         let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
         writeln!(out, "{}", Vec::from_iter(cells).join("  ").trim_end())?;
@@ -156,10 +146,6 @@ fn sentence(status: &UpgradeStatus) -> String {
         (Some(why), _) => format!("; it is held: {why}"),
         (None, next) => next.as_ref().map(|next| format!("; it can go to {next} next")).unwrap_or_default(),
     };
-    format!(
-        "{} ({}): {}{skew}{next}",
-        status.object.as_deref().map(label).unwrap_or_default(),
-        status.system,
-        status.version
-    )
+    let object = status.object.as_deref().map(label).unwrap_or_default();
+    format!("{object} ({}): {}{skew}{next}", status.system, status.version)
 }

@@ -135,26 +135,25 @@ impl GuardRule {
         self.version_path()?;
         let Self { name, resource, when, version, image, running, running_image, .. } = self.clone();
         let mut system = SystemSpec::deserialize(serde_json::json!({"name": name.as_str()})).ok()?;
-        let (unless, data_version, pattern, [is_minimum, is_file, is_remote]) = Default::default();
         system.resources = vec![FieldSpec {
             resource,
             when,
-            unless,
+            unless: Vec::new(),
             version,
             image,
             running,
             running_image,
-            data_version,
-            pattern,
-            is_minimum,
-            is_file,
-            is_remote,
+            data_version: None,
+            pattern: None,
+            is_minimum: false,
+            is_file: false,
+            is_remote: false,
         }];
         system.rule = Some(self.to_ladder());
         Some(system)
     }
 
-    pub fn to_ladder(&self) -> Clauses {
+    fn to_ladder(&self) -> Clauses {
         let spec = self.ladder.clone().unwrap_or_default();
         let plain = |list: &[Parsed<Series>]| Vec::from_iter(list.iter().map(|series| series.0));
         let firm = |limit| Clause::new(limit, Strength::Enforced);
@@ -194,9 +193,5 @@ pub(super) fn either<'a>(
     version: &'a Option<Parsed<RulePath>>,
     image: &'a Option<Parsed<RulePath>>,
 ) -> Option<(&'a FieldPath, bool)> {
-    version
-        .as_ref()
-        .zip(Some(false))
-        .or(image.as_ref().zip(Some(true)))
-        .map(|(Parsed(path), is_image)| (&path.0, is_image))
+    version.as_ref().or(image.as_ref()).map(|Parsed(RulePath(path))| (path, version.is_none()))
 }

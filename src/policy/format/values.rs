@@ -107,9 +107,11 @@ impl FromStr for Repository {
     fn from_str(text: &str) -> Result<Self, String> {
         let is_name =
             |it: &str| !it.is_empty() && it.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '_' | '-'));
-        match text.len() <= 100 && text.split('/').any(is_name) && text.split('/').all(|it| it == "*" || is_name(it)) {
-            true => Ok(Self(text.to_owned())),
-            false => Err(format!("{} is not a repository; write one such as bitnami/redis, with no tag", quoted(text))),
+        let has_sound_parts = text.split('/').any(is_name) && text.split('/').all(|it| it == "*" || is_name(it));
+        if text.len() <= 100 && has_sound_parts {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(format!("{} is not a repository; write one such as bitnami/redis, with no tag", quoted(text)))
         }
     }
 }
@@ -285,11 +287,8 @@ mod tests {
             ("2027-01-31", "2027-02-01T00:00:00Z", true),
             ("2027-01-31T12:00:00+01:00", "2027-01-31T11:00:01Z", true),
         ] {
-            assert_eq!(
-                expiry.parse::<Expiry>().unwrap().has_passed(now.parse().unwrap()),
-                has_passed,
-                "{expiry} at {now}"
-            );
+            let parsed: Expiry = expiry.parse().unwrap();
+            assert_eq!(parsed.has_passed(now.parse().unwrap()), has_passed, "{expiry} at {now}");
         }
         for text in ["never", "2027-02-30", "31.01.2027", "2027-01-31T12:00:00"] {
             assert!(text.parse::<Expiry>().is_err(), "{text}");

@@ -134,10 +134,8 @@ fn takeovers(guard: &str, old: &Settings, new: &Settings) -> Vec<Difference> {
         )
     };
     let takeover = |(other, what): &(String, String)| {
-        Difference::new(
-            FieldPath::from("systems").key(other),
-            format!("the system {other} takes over {}", quoted(what)),
-        )
+        let message = format!("the system {other} takes over {}", quoted(what));
+        Difference::new(FieldPath::from("systems").key(other), message)
     };
     taken(new).difference(&taken(old)).map(takeover).collect()
 }
