@@ -126,7 +126,9 @@ impl Roster {
                 Some(Event::Init) | None => return,
             };
             self.0.lock().is_following = true;
-            changed.into_iter().for_each(&on_change);
+            for topology in changed {
+                on_change(topology);
+            }
         }
     }
 }

@@ -172,7 +172,9 @@ fn each_schema(schema: &mut Value, visit: &dyn Fn(&mut serde_json::Map<String, V
     for (key, member) in members {
         match (key.as_str(), member) {
             ("properties", Value::Object(properties)) => {
-                properties.values_mut().for_each(|property| each_schema(property, visit))
+                for property in properties.values_mut() {
+                    each_schema(property, visit);
+                }
             }
             ("items" | "additionalProperties", inner) => each_schema(inner, visit),
             _ => {}

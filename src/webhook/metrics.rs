@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
 use parking_lot::Mutex;
-
 use prometheus::{
     Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
     exponential_buckets,
@@ -48,6 +47,7 @@ impl Metrics {
         let gauge = |name, help| register(&registry, IntGauge::new(name, help));
         let durations = HistogramOpts::new("review_duration_seconds", "Time from a review's body to its answer.")
             .buckets(exponential_buckets(0.000_1, 4.0, 10)?);
+        let policy_age = Opts::new("policy_age_seconds", "Time since the policies were last read.");
         let standing_faults = Opts::new("standing_faults", "Faults of stored objects in the last audit.");
 
         let metrics = Self {
@@ -58,10 +58,7 @@ impl Metrics {
             standing_faults: register(&registry, IntGaugeVec::new(standing_faults, &["guard", "code"]))?,
             audited: gauge("audit_timestamp_seconds", "When this replica last finished an audit, or 0.")?,
             audit_failing: gauge("audit_failing", "1 if the last audit could not read all that it should.")?,
-            policy_age: register(
-                &registry,
-                Gauge::new("policy_age_seconds", "Time since the policies were last read."),
-            )?,
+            policy_age: register(&registry, Gauge::with_opts(policy_age))?,
             policies_read: Mutex::new(Instant::now()),
             lookups: counter("lookups_total", "Queries for related objects.")?,
             lookup_failures: counter("lookup_failures_total", "Queries for related objects that failed.")?,
