@@ -9,7 +9,7 @@ use super::Output;
 use super::inputs::Inputs;
 use crate::facts::{Answer, Facts, Query};
 use crate::judge::{Coverage, Engine, Outcome, Verdict};
-use crate::mutators::Stamping;
+use crate::mutators::deployments::{self, Stamping};
 use crate::object::{Change, Object, Origin};
 use crate::render::{self, Objects};
 use crate::report::{self, Report, objects};
@@ -48,12 +48,8 @@ pub fn render(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     if !report.is_allowed() {
         return Ok(Output { is_denied: true, ..Output::default() });
     }
-    print_patched(
-        args,
-        engine,
-        &Objects { new, old: render::split(engine, &objects.old)?.0, ..objects },
-        &Loaded::default(),
-    )
+    let (old, _) = render::split(engine, &objects.old)?;
+    print_patched(args, engine, &Objects { new, old, ..objects }, &Loaded::default())
 }
 
 fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loaded) -> anyhow::Result<Output> {
@@ -67,10 +63,11 @@ fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loade
         let (document, object) = (&pair.new.resource.document, &*pair.new.resource.document.object);
         let change = Change::new(object, pair.old_object(), Origin::File);
         let nowhere = |_: &Query| Answer::nowhere("related objects are not read here");
-        let is_asked = is_opted_in(engine, &change, object.namespace().and_then(|name| namespaces.get(name).copied()));
-        let mut verdict = match document.is_partial() || (args.opted_in_only && !is_asked) {
-            true => Verdict::default(),
-            false => Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere),
+        let is_asked = is_opted_in(&change, object.namespace().and_then(|name| namespaces.get(name).copied()));
+        let mut verdict = if document.is_partial() || (args.opted_in_only && !is_asked) {
+            Verdict::default()
+        } else {
+            Facts::gather(|facts| engine.mutate(&change, facts, stamping), nowhere)
         };
         unasked.extend((!is_asked && !verdict.patch.is_empty()).then(|| report::label(object)));
         let mut value = object.to_value().with_context(|| format!("{object} is nested too deeply to print"))?;
@@ -94,9 +91,7 @@ fn print_patched(args: &Args, engine: &Engine, objects: &Objects, loaded: &Loade
 }
 
 /// Whether the API server would send this write to the webhook, as far as the files show.
-fn is_opted_in(engine: &Engine, change: &Change<'_>, namespace: Option<&Object>) -> bool {
-    engine.mutators_by_mode().map(|(mutator, _)| mutator.target()).any(|target| {
-        namespace.is_some_and(|namespace| target.is_opted_in(namespace))
-            || [change.object].into_iter().chain(change.old).any(|it| target.is_opted_in(it) || target.is_stamped(it))
-    })
+fn is_opted_in(change: &Change<'_>, namespace: Option<&Object>) -> bool {
+    let asks = |object| deployments::is_opted_in(object) || deployments::is_stamped(object);
+    namespace.is_some_and(deployments::is_opted_in) || asks(change.object) || change.old.is_some_and(asks)
 }

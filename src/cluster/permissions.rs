@@ -9,15 +9,16 @@ use super::registration::NAME;
 use super::standing_faults;
 use crate::facts::Permission;
 use crate::judge::Engine;
-use crate::mutators::Mutator;
+use crate::object::REPLICA_SET;
 
 /// The chart's aggregated ClusterRole takes in every ClusterRole with this label.
 const AGGREGATE_LABEL: &str = "skewgate.dev/aggregate-to-skewgate";
 
-/// Those of the guards and mutators that are not switched off.
+/// Those of the guards, and of the mutator, that are not switched off.
 pub fn reads(engine: &Engine) -> BTreeSet<Permission> {
     let active: BTreeMap<_, _> = engine.bindings().map(|binding| (binding.guard.name(), &binding.guard)).collect();
-    active.values().flat_map(|guard| guard.reads()).chain(engine.mutators().flat_map(Mutator::reads)).collect()
+    let of_mutator = engine.patches_deployments().then(|| Permission::list(&REPLICA_SET));
+    active.values().flat_map(|guard| guard.reads()).chain(of_mutator).collect()
 }
 
 /// What `serve --audit-interval` needs besides the lookups.
@@ -41,11 +42,13 @@ pub fn of_placement() -> Vec<Permission> {
 
 /// What the server needs in the whole cluster, whatever its guards.
 pub fn of_server() -> Vec<Permission> {
-    let configurations = ["validatingwebhookconfigurations", "mutatingwebhookconfigurations"];
-    let registering = configurations
-        .map(|plural| on(&["list", "watch", "patch"], "admissionregistration.k8s.io", plural, Some(NAME)));
-    let policies = [(&["list", "watch"][..], "gatepolicies"), (&["patch"], "gatepolicies/status")];
-    [registering, policies.map(|(verbs, plural)| on(verbs, "skewgate.dev", plural, None))].concat().concat()
+    let needs = [
+        on(&["list", "watch", "patch"], "admissionregistration.k8s.io", "validatingwebhookconfigurations", Some(NAME)),
+        on(&["list", "watch", "patch"], "admissionregistration.k8s.io", "mutatingwebhookconfigurations", Some(NAME)),
+        on(&["list", "watch"], "skewgate.dev", "gatepolicies", None),
+        on(&["patch"], "skewgate.dev", "gatepolicies/status", None),
+    ];
+    needs.concat()
 }
 
 /// In its own namespace. With a name, `create` allows only a server-side apply of that one object.

@@ -1,5 +1,7 @@
 //! Reads what a cluster stores, as one environment.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
 use super::Snapshot;
@@ -8,7 +10,7 @@ use crate::facts::{API_SERVERS, Answer, Cluster, Failure, Query};
 use crate::guards::version_change::version_in;
 use crate::guards::{FailurePolicy, Trigger};
 use crate::judge::Engine;
-use crate::object::{Object, Resource};
+use crate::object::{DEPLOYMENT, Object, Resource};
 use crate::rules::version::Version;
 use crate::source::Document;
 
@@ -36,12 +38,7 @@ pub fn run(engine: &Engine, cluster: &Snapshot, namespace: Option<&str>, progres
         };
         let query = Query { namespace: namespace.map(str::to_owned), ..Query::all(resource.clone()) };
         match cluster.scan(&query, version, &keep) {
-            Ok(objects) => documents.extend(objects.into_iter().map(|object| {
-                let path =
-                    Vec::from_iter([object.namespace(), Some(object.kind()), object.name()].into_iter().flatten())
-                        .join("/");
-                Document::detached(object.into(), &path)
-            })),
+            Ok(objects) => documents.extend(objects.into_iter().map(as_document)),
             Err(failure) if is_implied => scan.gaps.push(failure),
             Err(failure) => scan.failures.push(failure),
         }
@@ -51,6 +48,12 @@ pub fn run(engine: &Engine, cluster: &Snapshot, namespace: Option<&str>, progres
         scan.api_servers.extend(servers.iter().filter_map(|it| version_in(it.object.at("gitVersion"))));
     }
     Scan { build: Build::of_clusters(FoundBy::Cluster, [("cluster".to_owned(), documents)]), ..scan }
+}
+
+fn as_document(object: Object) -> Arc<Document> {
+    let parts = [object.namespace(), Some(object.kind()), object.name()];
+    let path = Vec::from_iter(parts.into_iter().flatten()).join("/");
+    Document::detached(object.into(), &path)
 }
 
 /// Each with the newest API version that its guard knows, and whether nobody has asked for it.
@@ -65,7 +68,7 @@ fn resources(engine: &Engine) -> IndexMap<Resource, (&'static str, bool)> {
         .iter()
         .map(|it| (it.resource.clone(), (it.api_versions.last().copied().unwrap_or_default(), it.is_implied())));
     let mut resources: IndexMap<_, _> =
-        watched.chain(engine.mutators().map(|it| (it.target().resource.clone(), ("v1", false)))).collect();
+        watched.chain(engine.patches_deployments().then_some((DEPLOYMENT, ("v1", false)))).collect();
     resources.sort_by_cached_key(|resource, (_, is_implied)| (*is_implied, resource.qualified_name()));
     resources
 }

@@ -1,27 +1,28 @@
 //! Every write to a pod, and the Events and metrics that tell of them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
 use k8s_openapi::api::core::v1::{ObjectReference, Pod};
 use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
-use kube::runtime::events::{Event, EventType, Recorder, Reporter};
+use kube::runtime::events::{EventType, Recorder};
 use kube::{Api, Client};
+use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
 use serde_json::{Value, json};
+use strum::{AsRefStr, VariantArray};
 use tokio::sync::Semaphore;
 
 use super::member::Member;
 use super::roster::Roster;
-use crate::cluster::LogOnce;
 use crate::cluster::api::{self, Error};
+use crate::cluster::{LogOnce, notices};
+use crate::metrics::register;
 
 /// At once, of each sort.
 pub const WRITES: usize = 16;
 /// More are dropped, since no pod may wait for an Event.
 const EVENTS: usize = 200;
-/// The API server's limit on an Event's note.
-const MAX_NOTE_BYTES: usize = 1024;
 
 #[derive(Clone)]
 pub struct Metrics {
@@ -33,10 +34,12 @@ pub struct Metrics {
 }
 
 /// How a pod's wait ended.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     Placed,
     /// In the remainder's group, for one that could not be scheduled.
+    #[strum(serialize = "fallback")]
     FellBack,
     Unplaced,
     /// Unplaced, because no leader came in time.
@@ -47,36 +50,24 @@ pub enum Outcome {
 
 impl Metrics {
     pub fn new(registry: &Registry) -> prometheus::Result<Self> {
-        let metrics = Self {
-            outcomes: IntCounterVec::new(
-                Opts::new("placements_total", "Waits at a gate that this replica ended."),
-                &["outcome"],
-            )?,
-            gating: IntGauge::new("gating", "1 while this replica gates new pods, so that they get placed.")?,
-            gated: IntGauge::new("gated_pods", "Pods that wait to be placed.")?,
-            longest_wait: IntGauge::new("oldest_gate_seconds", "How long the oldest of those has waited.")?,
-            paused: IntGauge::new("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
-        };
+        let gauge = |name, help| register(registry, IntGauge::new(name, help));
+        let outcomes = Opts::new("placements_total", "Waits at a gate that this replica ended.");
+        let outcomes = register(registry, IntCounterVec::new(outcomes, &["outcome"]))?;
         // A series that starts at 1 shows no increase, and would raise no alert.
-        [Outcome::Placed, Outcome::FellBack, Outcome::Unplaced, Outcome::Overdue, Outcome::Replaced]
-            .into_iter()
-            .for_each(|it| metrics.count(it, 0));
-        registry.register(Box::new(metrics.outcomes.clone()))?;
-        for gauge in [&metrics.gating, &metrics.gated, &metrics.longest_wait, &metrics.paused] {
-            registry.register(Box::new(gauge.clone()))?;
+        for outcome in Outcome::VARIANTS {
+            outcomes.with_label_values(&[outcome.as_ref()]).reset();
         }
-        Ok(metrics)
+        Ok(Self {
+            outcomes,
+            gating: gauge("gating", "1 while this replica gates new pods, so that they get placed.")?,
+            gated: gauge("gated_pods", "Pods that wait to be placed.")?,
+            longest_wait: gauge("oldest_gate_seconds", "How long the oldest of those has waited.")?,
+            paused: gauge("paused_namespaces", "Namespaces with no gating, as a gate could not be lifted.")?,
+        })
     }
 
-    pub fn count(&self, outcome: Outcome, pods: u64) {
-        let name = match outcome {
-            Outcome::Placed => "placed",
-            Outcome::FellBack => "fallback",
-            Outcome::Unplaced => "unplaced",
-            Outcome::Overdue => "overdue",
-            Outcome::Replaced => "replaced",
-        };
-        self.outcomes.with_label_values(&[name]).inc_by(pods);
+    pub fn count(&self, outcome: Outcome) {
+        self.outcomes.with_label_values(&[outcome.as_ref()]).inc();
     }
 }
 
@@ -91,8 +82,8 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(client: Client, metrics: Metrics) -> Self {
-        let reporter = Reporter { controller: "skewgate".into(), instance: std::env::var("HOSTNAME").ok() };
-        let (recorder, events) = (Recorder::new(client.clone(), reporter), Arc::new(Semaphore::new(EVENTS)));
+        let recorder = notices::recorder(client.clone());
+        let events = Arc::new(Semaphore::new(EVENTS));
         Self { client, roster: Roster::default(), metrics, recorder, events, failure: Mutex::default() }
     }
 
@@ -100,13 +91,13 @@ impl Writer {
         Api::namespaced(self.client.clone(), &pod.topology.namespace)
     }
 
-    /// Logs a failure. `None` if the object has changed or gone.
-    pub fn settle<T>(&self, what: &str, written: Result<T, Error>) -> Result<Option<T>, Error> {
+    /// `None` if the object has changed or gone.
+    pub fn log_failure<T>(&self, what: &str, written: Result<T, Error>) -> Result<Option<T>, Error> {
         let written = match written {
             Err(Error::Conflict | Error::NoObject) => Ok(None),
             other => other.map(Some),
         };
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).report(what, written.as_ref());
+        self.failure.lock().report(what, written.as_ref());
         written
     }
 
@@ -118,13 +109,16 @@ impl Writer {
         let (reviews, review) = (Api::all(self.client.clone()), SelfSubjectAccessReview { spec, ..Default::default() });
         let answer = api::briefly(reviews.create(&Default::default(), &review)).await;
         let answer = answer.and_then(|it| it.status.filter(|status| status.allowed).ok_or(Error::Forbidden));
-        matches!(self.settle("cannot patch pods, so none is gated", answer), Ok(Some(_)))
+        matches!(self.log_failure("cannot patch pods, so none is gated", answer), Ok(Some(_)))
     }
 
     /// The pod as it is stored. `None` if it had changed or gone, which its watch then reports.
     pub async fn patch(&self, pod: &Member, patch: &Value) -> Result<Option<Pod>, Error> {
         let written = self.send_patch(pod, &PatchParams::default(), patch).await?;
-        Ok(written.inspect(|after| self.roster.note_write(pod, Some(after))))
+        if written.is_some() {
+            self.roster.note_write(pod, written.as_ref());
+        }
+        Ok(written)
     }
 
     /// The pod as `patch` would store it, after every other webhook and policy has had its turn.
@@ -134,7 +128,7 @@ impl Writer {
 
     async fn send_patch(&self, pod: &Member, params: &PatchParams, patch: &Value) -> Result<Option<Pod>, Error> {
         let written = api::briefly(self.pods(pod).patch(&pod.name, params, &Patch::Merge(patch))).await;
-        self.settle("cannot patch a pod", written)
+        self.log_failure("cannot patch a pod", written)
     }
 
     /// Whether a harmless update of it would pass.
@@ -148,13 +142,9 @@ impl Writer {
         let after = self.patch(pod, &pod.without_gate()).await?;
         // Another webhook may have undone the write.
         if after.as_ref().and_then(Member::of).is_some_and(|it| it.gate.is_none() && it.version != pod.version) {
-            self.metrics.count(outcome, 1);
-            self.tell(
-                pod.reference(),
-                EventType::Warning,
-                "Unplaced",
-                format!("The pod goes on with no group, since {why}."),
-            );
+            self.metrics.count(outcome);
+            let note = format!("The pod goes on with no group, since {why}.");
+            self.tell(pod.reference(), EventType::Warning, "Unplaced", note);
         }
         Ok(())
     }
@@ -162,7 +152,7 @@ impl Writer {
     /// Deletes a pod that is at its gate, and so has never run. One that no ReplicaSet would replace is left.
     pub async fn replace(&self, pod: &Member) -> Result<(), Error> {
         if pod.gate.is_some() && pod.owner.is_some() && self.delete(pod).await? {
-            self.metrics.count(Outcome::Replaced, 1);
+            self.metrics.count(Outcome::Replaced);
             let note = "The pod's gate could not be lifted, so it is replaced by a pod with no group. \
                         Another webhook or policy may refuse updates of pods; skewgate's log has the error.";
             self.tell(pod.reference(), EventType::Warning, "Replaced", note.to_owned());
@@ -175,13 +165,16 @@ impl Writer {
         let seen = Preconditions { uid: Some(pod.uid.clone()), resource_version: Some(pod.version.clone()) };
         let deleted =
             api::briefly(self.pods(pod).delete(&pod.name, &DeleteParams::default().preconditions(seen))).await;
-        Ok(self.settle("cannot delete a pod", deleted)?.inspect(|_| self.roster.note_write(pod, None)).is_some())
+        let is_deleted = self.log_failure("cannot delete a pod", deleted)?.is_some();
+        if is_deleted {
+            self.roster.note_write(pod, None);
+        }
+        Ok(is_deleted)
     }
 
-    pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, mut note: String) {
+    pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, note: String) {
         let (Ok(turn), recorder) = (self.events.clone().try_acquire_owned(), self.recorder.clone()) else { return };
-        note.truncate(note.floor_char_boundary(MAX_NOTE_BYTES));
-        let event = Event { type_, reason: reason.into(), action: "Place".into(), note: Some(note), secondary: None };
+        let event = notices::event(type_, "Place", reason, note);
         tokio::spawn(async move {
             if let Err(error) = api::briefly(recorder.publish(&event, &about)).await {
                 tracing::debug!(%error, "cannot write an Event");

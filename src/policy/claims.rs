@@ -1,7 +1,6 @@
 //! Which policy set which key, and to what.
 
-use std::fmt;
-
+use derive_more::Display;
 use indexmap::IndexMap;
 use serde_json::Value;
 
@@ -17,18 +16,12 @@ const MERGED_KEYS: [&str; 6] = ["mode", "guards", "parameters", "severities", "f
 pub struct Claims(IndexMap<FieldPath, Vec<(Option<String>, Value)>>);
 
 /// Two policies that set one key to different values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Display)]
+#[display("policies {} and {1} both set spec.{key}; {1} wins, as the last by name", quoted(loser), quoted(winner))]
 pub struct Conflict {
     pub key: FieldPath,
     pub winner: String,
     pub loser: String,
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (winner, loser) = (quoted(&self.winner), quoted(&self.loser));
-        write!(f, "policies {loser} and {winner} both set spec.{}; {winner} wins, as the last by name", self.key)
-    }
 }
 
 impl Claims {
@@ -45,7 +38,9 @@ impl Claims {
         let is_setting =
             |key: &FieldPath| key.first().and_then(Segment::as_key).is_some_and(|top| MERGED_KEYS.contains(&top));
         for (key, claims) in self.0.iter().filter(|(key, _)| is_setting(key)) {
-            claims.last().inspect(|(_, value)| json_patch::merge(&mut merged, &nested(key, value.clone())));
+            if let Some((_, value)) = claims.last() {
+                json_patch::merge(&mut merged, &nested(key, value.clone()));
+            }
         }
         merged
     }
@@ -102,7 +97,9 @@ fn leaves(path: FieldPath, value: &Value, keys: &mut Vec<(FieldPath, Value)>) {
     let is_selector = path.last() == Some(&Segment::Key("selector".into()));
     match value {
         Value::Object(members) if !is_selector => {
-            members.iter().for_each(|(key, member)| leaves(path.clone().key(key), member, keys))
+            for (key, member) in members {
+                leaves(path.clone().key(key), member, keys);
+            }
         }
         Value::Null => {}
         _ => keys.push((path, value.clone())),
@@ -110,8 +107,5 @@ fn leaves(path: FieldPath, value: &Value, keys: &mut Vec<(FieldPath, Value)>) {
 }
 
 fn nested(path: &FieldPath, value: Value) -> Value {
-    path.iter().rev().fold(value, |inner, segment| match segment {
-        Segment::Key(key) => Value::from_iter([(key.as_str(), inner)]),
-        _ => inner,
-    })
+    path.iter().rev().filter_map(Segment::as_key).fold(value, |inner, key| Value::from_iter([(key, inner)]))
 }

@@ -2,19 +2,21 @@
 
 use std::time::Duration;
 
+use strum::{AsRefStr, VariantArray};
+
 /// The API server takes objects up to 3 MiB, escapes a byte to as many as six, and sends old and new.
 pub const MAX_BODY_BYTES: usize = 40 << 20;
 /// Each takes far more memory than its text. An object as large as etcd stores has about a tenth of this.
 pub const MAX_VALUES: usize = 500_000;
 /// A larger review waits its turn, and is worked on where it holds up no small one.
 pub const SMALL_BODY_BYTES: usize = 256 << 10;
-/// So is one with more values than this, however short.
+/// A review with more values than this is handled as a large one, however short it is.
 pub const SMALL_VALUES: usize = 10_000;
 pub const SMALL_BYTES_IN_FLIGHT: usize = 32 << 20;
 pub const LARGE_BYTES_IN_FLIGHT: usize = MAX_BODY_BYTES;
 pub const LARGE_REVIEWS_IN_FLIGHT: usize = 128;
 
-/// Of related objects.
+/// How many lists of related objects are read at once.
 pub const LISTS_IN_FLIGHT: usize = 8;
 
 pub const REVIEW_CONNECTIONS: usize = 1000;
@@ -34,26 +36,12 @@ pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 pub const MAX_TIMEOUT: Duration = Duration::from_secs(30);
 pub const DRAIN_TIMEOUT: Duration = DEFAULT_TIMEOUT;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, AsRefStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Limit {
     BodySize,
     BodyTime,
     BytesInFlight,
     Connections,
     HandshakeTime,
-}
-
-impl Limit {
-    pub const ALL: [Self; 5] =
-        [Self::BodySize, Self::BodyTime, Self::BytesInFlight, Self::Connections, Self::HandshakeTime];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BodySize => "body-size",
-            Self::BodyTime => "body-time",
-            Self::BytesInFlight => "bytes-in-flight",
-            Self::Connections => "connections",
-            Self::HandshakeTime => "handshake-time",
-        }
-    }
 }

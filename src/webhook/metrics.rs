@@ -1,17 +1,18 @@
 //! Prometheus metrics. No label takes its value from a request, so their number is bounded.
 
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use k8s_openapi::jiff::Timestamp;
-use prometheus::core::Collector;
+use parking_lot::Mutex;
 use prometheus::{
     Gauge, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, Registry, TextEncoder,
     exponential_buckets,
 };
+use strum::VariantArray;
 
 use super::limits::Limit;
 use crate::finding::Finding;
+use crate::metrics::register;
 use crate::placement;
 
 pub struct Metrics {
@@ -40,31 +41,24 @@ pub struct Metrics {
 
 impl Metrics {
     pub fn new() -> prometheus::Result<Self> {
-        fn add<M: Collector + Clone + 'static>(to: &Registry, metric: prometheus::Result<M>) -> prometheus::Result<M> {
-            metric.and_then(|metric| to.register(Box::new(metric.clone())).map(|()| metric))
-        }
         let registry = Registry::new_custom(Some("skewgate".into()), None)?;
-        let counters = |name, help, labels| add(&registry, IntCounterVec::new(Opts::new(name, help), labels));
-        let counter = |name, help| add(&registry, IntCounter::new(name, help));
-        let gauge = |name, help| add(&registry, IntGauge::new(name, help));
+        let counters = |name, help, labels| register(&registry, IntCounterVec::new(Opts::new(name, help), labels));
+        let counter = |name, help| register(&registry, IntCounter::new(name, help));
+        let gauge = |name, help| register(&registry, IntGauge::new(name, help));
         let durations = HistogramOpts::new("review_duration_seconds", "Time from a review's body to its answer.")
             .buckets(exponential_buckets(0.000_1, 4.0, 10)?);
+        let policy_age = Opts::new("policy_age_seconds", "Time since the policies were last read.");
+        let standing_faults = Opts::new("standing_faults", "Faults of stored objects in the last audit.");
 
         let metrics = Self {
             reviews: counters("reviews_total", "Admission reviews answered.", &["route", "outcome"])?,
-            durations: add(&registry, HistogramVec::new(durations, &["route"]))?,
+            durations: register(&registry, HistogramVec::new(durations, &["route"]))?,
             findings: counters("findings_total", "Findings of reviews.", &["guard", "code", "severity"])?,
             refusals: counters("refusals_total", "Requests and connections that went past a limit.", &["limit"])?,
-            standing_faults: add(
-                &registry,
-                IntGaugeVec::new(
-                    Opts::new("standing_faults", "Faults of stored objects in the last audit."),
-                    &["guard", "code"],
-                ),
-            )?,
+            standing_faults: register(&registry, IntGaugeVec::new(standing_faults, &["guard", "code"]))?,
             audited: gauge("audit_timestamp_seconds", "When this replica last finished an audit, or 0.")?,
             audit_failing: gauge("audit_failing", "1 if the last audit could not read all that it should.")?,
-            policy_age: add(&registry, Gauge::new("policy_age_seconds", "Time since the policies were last read."))?,
+            policy_age: register(&registry, Gauge::with_opts(policy_age))?,
             policies_read: Mutex::new(Instant::now()),
             lookups: counter("lookups_total", "Queries for related objects.")?,
             lookup_failures: counter("lookup_failures_total", "Queries for related objects that failed.")?,
@@ -89,24 +83,25 @@ impl Metrics {
             registry,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.
-        Limit::ALL.iter().for_each(|limit| metrics.refusals.with_label_values(&[limit.name()]).reset());
+        for limit in Limit::VARIANTS {
+            metrics.refusals.with_label_values(&[limit.as_ref()]).reset();
+        }
         Ok(metrics)
     }
 
     pub fn count_refusal(&self, limit: Limit) {
-        self.refusals.with_label_values(&[limit.name()]).inc();
+        self.refusals.with_label_values(&[limit.as_ref()]).inc();
     }
 
-    pub fn count_review(&self, route: &'static str, outcome: &'static str, took: Duration) {
+    pub fn count_review(&self, route: &str, outcome: &'static str, took: Duration) {
         self.reviews.with_label_values(&[route, outcome]).inc();
         self.durations.with_label_values(&[route]).observe(took.as_secs_f64());
     }
 
     pub fn count_findings(&self, findings: &[Finding]) {
         for Finding { guard, code, severity, .. } in findings {
-            self.findings
-                .with_label_values(&[guard.as_deref().unwrap_or_default(), code.as_str(), severity.as_str()])
-                .inc();
+            let guard = guard.as_deref().unwrap_or_default();
+            self.findings.with_label_values(&[guard, code.as_str(), severity.as_str()]).inc();
         }
     }
 
@@ -118,14 +113,12 @@ impl Metrics {
     }
 
     pub fn note_policies_read(&self) {
-        if let Ok(mut read) = self.policies_read.lock() {
-            *read = Instant::now();
-        }
+        *self.policies_read.lock() = Instant::now();
     }
 
     pub fn render(&self, is_ready: bool) -> String {
         self.ready.set((is_ready && self.certificate_expiry.get() > Timestamp::now().as_second()).into());
-        self.policy_age.set(self.policies_read.lock().map_or(f64::NAN, |read| read.elapsed().as_secs_f64()));
+        self.policy_age.set(self.policies_read.lock().elapsed().as_secs_f64());
         // So that a sum over no faults is 0, and not absent.
         self.standing_faults.with_label_values(&["", ""]).set(0);
         TextEncoder::new().encode_to_string(&self.registry.gather()).unwrap_or_default()

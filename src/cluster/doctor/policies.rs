@@ -10,6 +10,7 @@ use crate::cluster::api::{self, Error};
 use crate::cluster::{GatePolicy, StoredPolicies};
 use crate::guards::Guard;
 use crate::judge::Engine;
+use crate::mutators::deployments;
 use crate::object::Object;
 use crate::policy::files::PolicyFiles;
 use crate::policy::format::POLICY_GUARD;
@@ -45,13 +46,11 @@ impl Policies {
 
     pub fn check(&self, files: &PolicyFiles) -> Diagnosis {
         if matches!(self.stored, Err(Error::NoResource)) {
-            return Ok(vec![(
-                Health::Warning,
-                "the CRDs are missing; run skewgate crds | kubectl apply -f -".to_owned(),
-            )]);
+            let message = "the CRDs are missing; run skewgate crds | kubectl apply -f -";
+            return Ok(vec![(Health::Warning, message.to_owned())]);
         }
         let invalid = |object: &Object| {
-            let faults = some_of(Policy::read(object).err()?.iter().map(ToString::to_string), "; ");
+            let faults = some_of(Policy::read(object).err()?.iter(), "; ");
             Some((Health::Failed, format!("GatePolicy {} is not in force as written: {faults}", brief(object.name()?))))
         };
         let mut findings: Vec<_> = self.listed()?.iter().chain(&self.of_chart).filter_map(invalid).collect();
@@ -60,16 +59,11 @@ impl Policies {
         }
         let engine = self.engine(files)?;
         let Settings { conflicts, exceptions, .. } = engine.settings();
-        let expired =
-            exceptions.iter().filter(|(_, it)| it.expires.has_passed(Timestamp::now())).map(|(policy, it)| {
-                format!(
-                    "an exception in policy {} expired on {}; remove or renew it: {}",
-                    quoted(policy),
-                    it.expires.0,
-                    brief(&it.reason)
-                )
-            });
-        findings.extend(conflicts.iter().map(ToString::to_string).chain(expired).map(|it| (Health::Warning, it)));
+        findings.extend(conflicts.iter().map(|conflict| (Health::Warning, conflict.to_string())));
+        for (policy, exception) in exceptions.iter().filter(|(_, it)| it.expires.has_passed(Timestamp::now())) {
+            let expired = format!("an exception in policy {} expired on {}", quoted(policy), exception.expires.0);
+            findings.push((Health::Warning, format!("{expired}; remove or renew it: {}", brief(&exception.reason))));
+        }
         Ok(findings)
     }
 }
@@ -77,7 +71,7 @@ impl Policies {
 /// One line for the guards that have the same mode for the same reason.
 pub(super) fn modes(engine: &Engine) -> Vec<(Health, String)> {
     let (settings, mut groups) = (engine.settings(), IndexMap::<_, Vec<_>>::new());
-    let guards = engine.guards().map(Guard::name).chain(engine.mutators_by_mode().map(|(mutator, _)| mutator.name()));
+    let guards = engine.guards().map(Guard::name).chain([deployments::NAME]);
     for guard in guards.filter(|guard| *guard != POLICY_GUARD) {
         let why = format!("{:?}, {}", settings.of_guard(guard).mode(), settings.reason_for_mode(guard));
         groups.entry(why).or_default().push(guard);

@@ -1,4 +1,4 @@
-//! The two webhook configurations, derived from what the guards and mutators declare.
+//! The two webhook configurations, derived from what the guards declare and the mutator needs.
 
 mod conditions;
 mod entries;
@@ -23,8 +23,8 @@ use super::api::{self, Kept};
 use crate::guards::topology;
 use crate::judge::Engine;
 use crate::labels::{GATE, GROUP_LABEL, TOPOLOGY_LABEL};
-use crate::mutators::{Mutator, Target};
-use crate::object::{POD, Resource};
+use crate::mutators::deployments::{self, HASH_LABELS, OPT_IN};
+use crate::object::{DEPLOYMENT, POD, Resource};
 use crate::policy::format::Mode;
 use crate::text::is_dns_name;
 
@@ -67,11 +67,8 @@ impl FromStr for Service {
             let (namespace, rest) = text.split_once('/')?;
             let (name, port) = rest.split_once(':')?;
             let port = port.parse().ok().filter(|port| *port > 0)?;
-            (is_dns_name(namespace) && is_dns_name(name)).then(|| Self {
-                namespace: namespace.into(),
-                name: name.into(),
-                port,
-            })
+            let service = Self { namespace: namespace.into(), name: name.into(), port };
+            (is_dns_name(namespace) && is_dns_name(name)).then_some(service)
         };
         parse().ok_or("write NAMESPACE/SERVICE:PORT, such as skewgate/skewgate:8443")
     }
@@ -106,27 +103,18 @@ pub trait Configuration: Kept + kube::Resource<Scope = ClusterResourceScope> + S
     /// The configuration, and the origins of the rules for which it has no room.
     fn desired(engine: &Engine, endpoint: &Endpoint) -> (Self, BTreeSet<String>);
 
-    /// Drops the entries that are not skewgate's or that `keep` refuses. It may change the others' client.
-    fn retain_own(&mut self, keep: impl FnMut(OwnEntry<'_>) -> bool);
+    /// Drops the entries that are not skewgate's or that `keep` refuses. That gets each one's client, which it may
+    /// change, and its failure policy.
+    fn retain_own(&mut self, keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool);
 
-    fn map_own<T>(&self, mut read: impl FnMut(OwnEntry<'_>) -> T) -> Vec<T> {
-        let mut all = Vec::new();
-        self.clone().retain_own(|entry| {
-            all.push(read(entry));
+    /// The client of each of skewgate's entries, and whether it fails closed.
+    fn own_entries(&self) -> Vec<(WebhookClientConfig, bool)> {
+        let mut entries = Vec::new();
+        self.clone().retain_own(|client, failure_policy| {
+            entries.push((client.clone(), failure_policy == Some("Fail")));
             true
         });
-        all
-    }
-}
-
-pub struct OwnEntry<'a> {
-    pub client: &'a mut WebhookClientConfig,
-    pub fails_closed: bool,
-}
-
-impl<'a> OwnEntry<'a> {
-    fn of(name: &str, client: &'a mut WebhookClientConfig, failure_policy: &Option<String>) -> Option<Self> {
-        name.ends_with(DOMAIN).then_some(Self { client, fails_closed: failure_policy.as_deref() == Some("Fail") })
+        entries
     }
 }
 
@@ -137,46 +125,47 @@ impl Configuration for ValidatingWebhookConfiguration {
             Address::Service(_) => fitting::Room::in_etcd(&endpoint.ca_bundle),
         };
         let (mut webhooks, left_out) = fitting::fit(engine, &endpoint.vital_namespaces(), room);
-        webhooks.iter_mut().for_each(|webhook| webhook.client_config = endpoint.client_config("/validate"));
+        for webhook in &mut webhooks {
+            webhook.client_config = endpoint.client_config("/validate");
+        }
         (Self { metadata: api::named(NAME), webhooks: Some(webhooks) }, left_out)
     }
 
-    fn retain_own(&mut self, mut keep: impl FnMut(OwnEntry<'_>) -> bool) {
+    fn retain_own(&mut self, mut keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool) {
         let webhooks = self.webhooks.get_or_insert_default();
         webhooks
-            .retain_mut(|it| OwnEntry::of(&it.name, &mut it.client_config, &it.failure_policy).is_some_and(&mut keep));
+            .retain_mut(|it| it.name.ends_with(DOMAIN) && keep(&mut it.client_config, it.failure_policy.as_deref()));
     }
 }
 
 impl Configuration for MutatingWebhookConfiguration {
     fn desired(engine: &Engine, endpoint: &Endpoint) -> (Self, BTreeSet<String>) {
-        let of_mutators = engine.mutators_by_mode().flat_map(|(mutator, mode)| mutating(mutator, mode, endpoint));
+        let mut webhooks = for_deployments(engine, endpoint);
         let is_placing = endpoint.places_pods && engine.settings().of_guard(topology::NAME).mode() != Mode::Off;
-        let webhooks = of_mutators.chain(is_placing.then(|| for_pods(endpoint))).collect();
+        webhooks.extend(is_placing.then(|| for_pods(endpoint)));
         (Self { metadata: api::named(NAME), webhooks: Some(webhooks) }, BTreeSet::new())
     }
 
-    fn retain_own(&mut self, mut keep: impl FnMut(OwnEntry<'_>) -> bool) {
+    fn retain_own(&mut self, mut keep: impl FnMut(&mut WebhookClientConfig, Option<&str>) -> bool) {
         let webhooks = self.webhooks.get_or_insert_default();
         webhooks
-            .retain_mut(|it| OwnEntry::of(&it.name, &mut it.client_config, &it.failure_policy).is_some_and(&mut keep));
+            .retain_mut(|it| it.name.ends_with(DOMAIN) && keep(&mut it.client_config, it.failure_policy.as_deref()));
     }
 }
 
 /// One entry for each reason to send an object. Selectors say them all, since a match condition makes the
 /// API server convert every object of the kind. They overlap only for a write that changes these labels.
-fn mutating(mutator: &dyn Mutator, mode: Mode, endpoint: &Endpoint) -> Vec<MutatingWebhook> {
-    let Target { resource, opt_in, stamps } = mutator.target();
-    let opted = |operator| (mode != Mode::Off).then(|| requirement(opt_in, operator, vec!["enabled".into()]));
+fn for_deployments(engine: &Engine, endpoint: &Endpoint) -> Vec<MutatingWebhook> {
+    let opted = |operator| engine.patches_deployments().then(|| requirement(OPT_IN, operator, vec!["enabled".into()]));
     let webhook = |reason: &str, namespaces, labels: Vec<_>| MutatingWebhook {
         namespace_selector: selector(opted(namespaces)),
         object_selector: selector(labels),
         // A later webhook may add a sidecar, which the hashes have to cover.
         reinvocation_policy: Some("IfNeeded".into()),
-        ..patching(&format!("by-{reason}.{}", mutator.name()), resource, WRITES, endpoint)
+        ..patching(&format!("by-{reason}.{}", deployments::NAME), &DEPLOYMENT, WRITES, endpoint)
     };
-    let by_stamp = stamps.iter().enumerate().map(|(index, stamp)| {
-        let lacks_earlier = stamps.iter().take(index).map(|earlier| presence(earlier, "DoesNotExist"));
+    let by_stamp = HASH_LABELS.iter().enumerate().map(|(index, stamp)| {
+        let lacks_earlier = HASH_LABELS.iter().take(index).map(|earlier| presence(earlier, "DoesNotExist"));
         let labels = [presence(stamp, "Exists")].into_iter().chain(lacks_earlier).chain(opted("NotIn"));
         webhook(stamp.rsplit('/').next().unwrap_or(stamp), "NotIn", labels.collect())
     });

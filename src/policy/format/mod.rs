@@ -17,6 +17,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelectorRequirement;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer};
@@ -113,8 +114,9 @@ impl GuardSettings {
 
 /// Enforce denies. Warn turns errors into warnings. Audit only logs and counts. Off does nothing.
 /// Write "Off" in quotes, since YAML reads the bare word as false.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Deserialize, JsonSchema)]
 pub enum Mode {
+    // From the strictest to the loosest.
     #[default]
     Enforce,
     Warn,
@@ -144,6 +146,10 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub fn requirements(&self) -> &[LabelSelectorRequirement] {
+        self.selector.as_ref().map_or(&[], |selector| &selector.requirements)
+    }
+
     pub fn has_namespace(&self, namespace: &str) -> bool {
         let is_among = |names: &[Parsed<Name>]| names.iter().any(|name| name.as_str() == namespace);
         (self.namespaces.is_empty() || is_among(&self.namespaces)) && !is_among(&self.exclude_namespaces)

@@ -315,9 +315,5 @@ pub(super) fn either<'a>(
     version: &'a Option<Parsed<RulePath>>,
     image: &'a Option<Parsed<RulePath>>,
 ) -> Option<(&'a FieldPath, bool)> {
-    version
-        .as_ref()
-        .zip(Some(false))
-        .or(image.as_ref().zip(Some(true)))
-        .map(|(Parsed(path), is_image)| (&path.0, is_image))
+    version.as_ref().or(image.as_ref()).map(|Parsed(RulePath(path))| (path, version.is_none()))
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Deref;
 use std::str::FromStr;
 
+use derive_more::{Deref, Display};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use k8s_openapi::jiff::civil::Date;
 use k8s_openapi::jiff::{Timestamp, tz::TimeZone};
@@ -19,16 +19,8 @@ use crate::rules::version::Series;
 use crate::text::{is_dns_name, is_label_key, is_label_value, quoted};
 
 /// A string that has to parse as a `T`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deref)]
 pub struct Parsed<T>(pub T);
-
-impl<T> Deref for Parsed<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
 
 impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -73,7 +65,7 @@ impl FromStr for AnySeries {
 }
 
 /// A name that may go into a webhook configuration or a URL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
 pub struct Name(String);
 
 impl Name {
@@ -91,12 +83,6 @@ impl FromStr for Name {
         } else {
             Err(format!("{} is not a name; use lower-case letters, digits, '-' and '.'", quoted(text)))
         }
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }
 
@@ -121,15 +107,17 @@ impl FromStr for Repository {
     fn from_str(text: &str) -> Result<Self, String> {
         let is_name =
             |it: &str| !it.is_empty() && it.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '_' | '-'));
-        match text.len() <= 100 && text.split('/').any(is_name) && text.split('/').all(|it| it == "*" || is_name(it)) {
-            true => Ok(Self(text.to_owned())),
-            false => Err(format!("{} is not a repository; write one such as bitnami/redis, with no tag", quoted(text))),
+        let has_sound_parts = text.split('/').any(is_name) && text.split('/').all(|it| it == "*" || is_name(it));
+        if text.len() <= 100 && has_sound_parts {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(format!("{} is not a repository; write one such as bitnami/redis, with no tag", quoted(text)))
         }
     }
 }
 
 /// The path of one field that a rule reads.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deref)]
 pub struct RulePath(pub FieldPath);
 
 impl FromStr for RulePath {
@@ -147,7 +135,7 @@ impl FromStr for RulePath {
 }
 
 /// The path of a field in a document of any shape, which may pick any item of one list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deref)]
 pub struct ConditionPath(pub FieldPath);
 
 impl FromStr for ConditionPath {
@@ -158,14 +146,6 @@ impl FromStr for ConditionPath {
             (path.iter().filter(|segment| **segment == Segment::Each).count() > 1).then_some("use [*] at most once")
         })
         .map(Self)
-    }
-}
-
-impl Deref for ConditionPath {
-    type Target = FieldPath;
-
-    fn deref(&self) -> &FieldPath {
-        &self.0
     }
 }
 
@@ -191,15 +171,8 @@ fn checked_path(text: &str, fault: fn(&[Segment]) -> Option<&'static str>) -> Re
     checked.map_err(|why| format!("{} is not a path: {why}", quoted(text)))
 }
 
-impl Deref for RulePath {
-    type Target = FieldPath;
-
-    fn deref(&self) -> &FieldPath {
-        &self.0
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Display)]
+#[display("{text}")]
 pub struct Expiry {
     text: String,
     last_moment: Timestamp,
@@ -230,18 +203,12 @@ impl FromStr for Expiry {
     }
 }
 
-impl fmt::Display for Expiry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
 /// A label selector that the API server would accept.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "SelectorSpec")]
 #[schemars(with = "SelectorSpec")]
 pub struct ObjectSelector {
-    pub written: LabelSelector,
+    pub(super) requirements: Vec<LabelSelectorRequirement>,
     selector: Selector,
 }
 
@@ -278,15 +245,11 @@ impl TryFrom<SelectorSpec> for ObjectSelector {
     type Error = String;
 
     fn try_from(spec: SelectorSpec) -> Result<Self, String> {
-        let equalities = spec.match_labels.into_iter().map(|(key, value)| Requirement {
-            key,
-            operator: "In".into(),
-            values: vec![value],
-        });
-        let requirements =
-            equalities.chain(spec.match_expressions).map(Requirement::checked).collect::<Result<_, _>>()?;
-        let written = LabelSelector { match_expressions: Some(requirements), match_labels: None };
-        Ok(Self { selector: written.clone().try_into().map_err(|error| format!("{error}"))?, written })
+        let equality = |(key, value)| Requirement { key, operator: "In".into(), values: vec![value] };
+        let all = spec.match_labels.into_iter().map(equality).chain(spec.match_expressions);
+        let requirements = all.map(Requirement::checked).collect::<Result<Vec<_>, _>>()?;
+        let written = LabelSelector { match_expressions: Some(requirements.clone()), match_labels: None };
+        Ok(Self { selector: written.try_into().map_err(|error| format!("{error}"))?, requirements })
     }
 }
 
@@ -324,11 +287,8 @@ mod tests {
             ("2027-01-31", "2027-02-01T00:00:00Z", true),
             ("2027-01-31T12:00:00+01:00", "2027-01-31T11:00:01Z", true),
         ] {
-            assert_eq!(
-                expiry.parse::<Expiry>().unwrap().has_passed(now.parse().unwrap()),
-                has_passed,
-                "{expiry} at {now}"
-            );
+            let parsed: Expiry = expiry.parse().unwrap();
+            assert_eq!(parsed.has_passed(now.parse().unwrap()), has_passed, "{expiry} at {now}");
         }
         for text in ["never", "2027-02-30", "31.01.2027", "2027-01-31T12:00:00"] {
             assert!(text.parse::<Expiry>().is_err(), "{text}");
