@@ -1,16 +1,13 @@
 //! The cheapest steps for a few joined components, while Kubernetes goes through given versions.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
 
 use super::component::raised;
 use super::{Leg, NO_ROUTE, Problem};
 use crate::catalog::System;
 use crate::rules::ladder::{self, Step};
+use crate::rules::search::{NoPath, cheapest_path};
 use crate::rules::version::Version;
-
-/// A user's catalogue could join any number of systems in one branch.
-const MAX_STATES: usize = 200_000;
 
 /// Each field counts only where those before it are equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,38 +64,40 @@ impl<'a> Branch<'a> {
 
     /// The legs, each with the number of Kubernetes' steps before it. Or what blocks the way.
     pub fn search(&self) -> Result<(Cost, Vec<(usize, Leg)>), String> {
-        let mut queue = BinaryHeap::from([Reverse((Cost::default(), vec![0; self.tracks.len()], None))]);
-        let (mut reached_from, mut blocker) = (HashMap::<State, Option<State>>::new(), None);
-        while let Some(Reverse((cost, state, previous))) = queue.pop() {
-            if reached_from.len() == MAX_STATES {
-                return Err("too many systems depend on one another to search their orders".to_owned());
-            } else if reached_from.contains_key(&state) {
-                continue;
-            }
-            reached_from.insert(state.clone(), previous);
+        let is_goal = |state: &State| {
+            self.tracks.iter().zip(state).all(|(track, at)| !track.is_bound || at + 1 == track.stops.len())
+        };
+        let mut blocker = None;
+        let found = cheapest_path(vec![0; self.tracks.len()], is_goal, |state, cost: &Cost, is_reached| {
             let tracks = || self.tracks.iter().zip(state.iter().copied());
-            if tracks().all(|(track, at)| !track.is_bound || at + 1 == track.stops.len()) {
-                return Ok((cost, self.legs_to(&state, &reached_from)));
-            }
             let progress: usize = tracks().filter(|(track, _)| track.is_bound).map(|(_, at)| at).sum();
+            let mut successors = Vec::new();
             for (index, (track, at)) in tracks().enumerate() {
                 let end = if track.system.is_some() { track.stops.len() } else { track.stops.len().min(at + 2) };
                 for stop in at + 1..end {
                     let mut next = state.clone();
                     next.splice(index..=index, [stop]);
-                    match self.step(&state, track, at, stop) {
-                        _ if reached_from.contains_key(&next) => {}
-                        Ok(own) => queue.push(Reverse((cost + own, next, Some(state.clone())))),
+                    if is_reached(&next) {
+                        continue;
+                    }
+                    match self.step(state, track, at, stop) {
+                        Ok(own) => successors.push((next, *cost + own)),
                         // Of all that stands in the way, what is met furthest on is the real obstacle.
                         Err(Some(why)) if track.is_bound => {
-                            blocker = blocker.max(Some((progress, state.iter().sum::<usize>(), Reverse(stop), why)));
+                            let rank = (progress, state.iter().sum::<usize>(), Reverse(stop));
+                            blocker = blocker.take().max(Some((rank, why)));
                         }
                         Err(_) => {}
                     }
                 }
             }
+            successors
+        });
+        match found {
+            Ok((cost, states)) => Ok((cost, self.legs_along(&states))),
+            Err(NoPath::Unreachable) => Err(blocker.map_or(NO_ROUTE.to_owned(), |(_, why)| why)),
+            Err(NoPath::TooManyStates) => Err("too many systems depend on one another to search their orders".into()),
         }
-        Err(blocker.map_or(NO_ROUTE.to_owned(), |(.., why)| why))
     }
 
     /// How many steps Kubernetes has taken, and how many it has left.
@@ -141,15 +140,14 @@ impl<'a> Branch<'a> {
         Ok(Cost { warnings, steps: 1, earliness: self.stage(state).1, reach })
     }
 
-    fn legs_to(&self, end: &State, reached_from: &HashMap<State, Option<State>>) -> Vec<(usize, Leg)> {
-        let states = Vec::from_iter(std::iter::successors(Some(end), |state| reached_from.get(*state)?.as_ref()));
-        let leg = |(after, before): (&&State, &&State)| {
-            let stops = self.tracks.iter().zip(after.iter().zip(*before));
+    fn legs_along(&self, states: &[State]) -> Vec<(usize, Leg)> {
+        let leg = |(before, after): (&State, &State)| {
+            let stops = self.tracks.iter().zip(after.iter().zip(before));
             let (track, (stop, _)) =
                 stops.filter(|(track, _)| track.system.is_some()).find(|(_, (new, old))| new != old)?;
             Some((self.stage(before).0, Leg { component: track.component, to: track.stops.get(*stop)?.0.clone() }))
         };
-        states.iter().zip(states.iter().skip(1)).rev().filter_map(leg).collect()
+        states.iter().zip(states.iter().skip(1)).filter_map(leg).collect()
     }
 }
 

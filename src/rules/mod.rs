@@ -5,6 +5,7 @@ pub mod image;
 pub mod ladder;
 pub mod quantity;
 pub mod range;
+pub mod search;
 pub mod share;
 pub mod skew;
 pub mod split;

@@ -1,9 +1,11 @@
 //! A ladder that a policy describes. A move has to keep every clause.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::clause::{Clause, Limit, Release, Strength, recurring};
 use super::{Descent, Ladder, MAX_STEPS};
+use crate::rules::search::cheapest_path;
 use crate::rules::version::{Series, Version};
 
 #[derive(Clone, Debug, Default)]
@@ -88,21 +90,18 @@ impl Clauses {
         named.into_iter().rev().filter(move |series| from < *series && *series <= goal)
     }
 
-    /// Of the shortest route on which no step breaks a clause of this strength.
+    /// The longest first step of the shortest routes on which no step breaks a clause of this strength.
     fn first_step(&self, from: Series, goal: Series, avoided: Strength) -> Option<Series> {
-        let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([(from, None, 0)]));
-        while let Some((at, first, steps)) = queue.pop_front() {
-            if at == goal || steps == MAX_STEPS {
-                return first.filter(|_| at == goal);
-            }
-            for next in self.landings(at, goal) {
-                if !seen.contains(&next) && self.at_best(at, next) < Some(avoided) {
-                    seen.insert(next);
-                    queue.push_back((next, first.or(Some(next)), steps + 1));
-                }
-            }
-        }
-        None
+        let found = cheapest_path(
+            from,
+            |at| *at == goal,
+            |&at, &(length, first): &(usize, Option<Reverse<Series>>), is_reached| {
+                let landings = self.landings(at, goal).filter(|next| length < MAX_STEPS && !is_reached(next));
+                let legal = landings.filter(|next| self.at_best(at, *next) < Some(avoided));
+                legal.map(|next| (next, (length + 1, first.or(Some(Reverse(next)))))).collect()
+            },
+        );
+        found.ok().and_then(|(_, path)| path.get(1).copied())
     }
 }
 
@@ -131,9 +130,10 @@ impl Ladder for Clauses {
 
     /// Nothing says which minor was the last of its major, or what lies around an unlisted series.
     fn is_guess(&self, from: Series, to: Series) -> bool {
-        let is_unknown = match self.releases.is_empty() {
-            true => self.newest.is_none_or(|newest| to > newest),
-            false => !self.releases.contains(&to),
+        let is_unknown = if self.releases.is_empty() {
+            self.newest.is_none_or(|newest| to > newest)
+        } else {
+            !self.releases.contains(&to)
         };
         let rests_on_knowledge = |clause: &Clause| match clause.limit {
             Limit::Minors { .. } => from.major != to.major,

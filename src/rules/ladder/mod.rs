@@ -7,12 +7,11 @@ mod cockroachdb;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashSet, VecDeque};
-
 pub use self::arangodb::ArangoDbLadder;
 pub use self::clause::{Clause, Limit, Strength};
 pub use self::clauses::{Breach, Clauses};
 pub use self::cockroachdb::CockroachDbLadder;
+use super::search::cheapest_path;
 use super::skew::Skew;
 use super::version::Series;
 
@@ -67,7 +66,7 @@ impl Ladder for Minors {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
     /// The control plane or the database.
     Main(Series),
@@ -84,24 +83,22 @@ pub struct Workers {
 /// The fewest steps from `from` to `to`. Workers move only if skew forces them to, and then as late
 /// and as far as they can.
 pub fn route(ladder: &dyn Ladder, from: Series, to: Series, workers: Option<Workers>) -> Option<Vec<Step>> {
-    // Breadth first, since where steps are long it can pay to move the workers early.
-    let mut seen = HashSet::new();
-    let mut queue = VecDeque::from([(from, workers, Vec::new())]);
-    while let Some((at, workers, steps)) = queue.pop_front() {
-        if at == to {
-            return Some(steps);
-        }
-        if at > to || steps.len() == MAX_STEPS || !seen.insert((at, workers.map(|workers| workers.series))) {
-            continue;
-        }
-        let then = |step| steps.iter().copied().chain([step]).collect();
-        let goal = workers.map_or(to, |workers| workers.skew.newest_server(workers.series).min(to));
-        if let Some(next) = (at < goal).then(|| ladder.reach(at, goal)).flatten() {
-            queue.push_back((next, workers, then(Step::Main(next))));
-        }
-        if let Some(workers) = workers {
-            queue.push_back((at, Some(Workers { series: at, ..workers }), then(Step::Workers(at))));
-        }
-    }
-    None
+    // It takes a search, since where steps are long it can pay to move the workers early. The cost of a route is its
+    // length and then its steps, in which `Main` sorts before `Workers`.
+    let found = cheapest_path(
+        (from, workers.map(|workers| workers.series)),
+        |(at, _)| *at == to,
+        |&(at, oldest), (length, steps): &(usize, Vec<Step>), _| {
+            if at > to || *length == MAX_STEPS {
+                return Vec::new();
+            }
+            let cost_with = |step| (length + 1, [steps.as_slice(), &[step]].concat());
+            let goal = workers.zip(oldest).map_or(to, |(workers, oldest)| workers.skew.newest_server(oldest).min(to));
+            let next = if at < goal { ladder.reach(at, goal) } else { None };
+            let of_main = next.map(|next| ((next, oldest), cost_with(Step::Main(next))));
+            let of_workers = oldest.map(|_| ((at, Some(at)), cost_with(Step::Workers(at))));
+            of_main.into_iter().chain(of_workers).collect()
+        },
+    );
+    found.ok().map(|((_, steps), _)| steps)
 }
