@@ -183,12 +183,11 @@ impl Args {
 
 /// The last step ends in the version that was asked for.
 fn stop(step: &Step, component: &str, goal: &Version) -> RouteStep {
-    let (component, to) = match step {
-        Step::Main(series) if *series == goal.series => (component, goal.to_string()),
-        Step::Main(series) => (component, series.to_string()),
-        Step::Workers(series) => ("workers", series.to_string()),
-    };
-    RouteStep { component: component.into(), to, ..RouteStep::default() }
+    match step {
+        Step::Main(series) if *series == goal.series => RouteStep::new(component, goal),
+        Step::Main(series) => RouteStep::new(component, series),
+        Step::Workers(series) => RouteStep::new("workers", series),
+    }
 }
 
 /// The steps, or why there are none.

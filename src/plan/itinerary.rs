@@ -11,7 +11,7 @@ use crate::judge::{Installation, Judge, Past, Tracked};
 use crate::object::NODE;
 use crate::pins::Pin;
 use crate::policy::format::fit::KUBERNETES;
-use crate::route::{self, Component, Explained, Problem};
+use crate::route::{Component, Explained, Problem, TARGET};
 use crate::rules::skew::Skew;
 use crate::rules::version::{Series, Version};
 use crate::source::Location;
@@ -37,6 +37,12 @@ pub struct RouteStep {
     pub places: Vec<String>,
     /// What the versions after it are not known to work with.
     pub caveats: Vec<String>,
+}
+
+impl RouteStep {
+    pub fn new(component: &str, to: impl ToString) -> Self {
+        Self { component: component.to_owned(), to: to.to_string(), ..Self::default() }
+    }
 }
 
 /// The installations of each system, with those of Kubernetes under one name. The request's own come first.
@@ -70,19 +76,18 @@ pub fn plan(
     let groups = Vec::from_iter(members.values().cloned());
     let components = Vec::from_iter(groups.iter().enumerate().map(|(index, group)| {
         let system = group.iter().find_map(|it| catalog.get(it.tracked.system())).map(|it| &**it);
-        let system = if index == 0 { request.system.or(system) } else { system };
-        let versions = if index == 0 { vec![request.from.clone()] } else { versions_of(group) };
+        let system = if index == TARGET { request.system.or(system) } else { system };
+        let versions = if index == TARGET { vec![request.from.clone()] } else { versions_of(group) };
         Component { system: system.or_else(|| distribution(catalog, &members)), versions }
     }));
-    let is_lifted = |table: &Table<'_>| {
-        let is_all_lifted = |group: &Vec<&Installation>| {
+    let is_exempt = |table: &Table<'_>| {
+        let is_all_exempt = |group: &Vec<&Installation>| {
             !group.is_empty()
                 && group.iter().all(|it| pin_of(it).is_some_and(|pin| pin.exemption_from(*table).is_some()))
         };
-        groups.iter().any(is_all_lifted)
+        groups.iter().any(is_all_exempt)
     };
-    let links = route::links(catalog.tables().filter(|table| !is_lifted(table)), &components);
-    let problem = Problem { catalog, components: &components, links: &links, target: 0, goal: request.to };
+    let problem = Problem::new(catalog, &components, catalog.tables().filter(|table| !is_exempt(table)), request.to);
     Ok(problem.solve().map(|legs| stops(problem.explain(&legs), &components, &groups, request, workers)))
 }
 
@@ -116,8 +121,8 @@ impl UpgradeRequest<'_> {
     }
 }
 
-fn places_of<'a>(installations: impl IntoIterator<Item = &'a &'a Installation, IntoIter: ExactSizeIterator>) -> String {
-    some_of(installations.into_iter().map(|it| format!("{} in {}", it.side.version, it.side.place)), ", ")
+fn places_of(installations: &[&Installation]) -> String {
+    some_of(installations.iter().map(|it| format!("{} in {}", it.side.version, it.side.place)), ", ")
 }
 
 /// The one in which the system is at the start, and the files that may belong to any.
@@ -143,10 +148,8 @@ fn environments(
         None => homes(if at_start.is_empty() { &own } else { &at_start }),
     };
     if candidates.len() > 1 {
-        let names = some_of(
-            candidates.iter().filter_map(|it| known.get(*it)).map(|it| brief(&it.name)).collect::<Vec<_>>().into_iter(),
-            ", ",
-        );
+        let name = |index: &usize| known.get(*index).map(|it| brief(&it.name)).unwrap_or_default();
+        let names = some_of(candidates.iter().map(name), ", ");
         let found = if own.is_empty() { String::new() } else { format!(" ({})", places_of(&own)) };
         bail!(
             "a route is for one environment, and this could be any of {names}{found}; pick one with --env, or narrow --context"
@@ -188,7 +191,7 @@ fn members<'a>(
         catalog.tables().any(|it| it.name_of(Role::Host) == name && is_kubernetes(it.name_of(Role::Tenant)))
     };
     members.sort_by_cached_key(|name, _| (!carries(name), *name));
-    members.shift_insert(0, name_of(request.system), own);
+    members.shift_insert(TARGET, name_of(request.system), own);
     Ok(members)
 }
 
@@ -203,40 +206,35 @@ fn stops(
     let mut server = components.iter().find(|it| it.is_kubernetes()).and_then(Component::oldest).map(|it| it.series);
     for Explained { leg, reason, caveats } in legs {
         let Some((component, group)) = components.get(leg.component).zip(groups.get(leg.component)) else { continue };
+        let is_target = leg.component == TARGET;
         if component.is_kubernetes() {
             let lagging = workers.filter(|workers| request.skew.newest_server(*workers) < leg.to.series);
             if let Some((old, at)) = lagging.zip(server) {
-                let reason = Some(format!("workers at {old} are too far behind a control plane at {}", leg.to.series));
-                stops.push(RouteStep {
-                    component: "workers".into(),
-                    to: at.to_string(),
-                    reason,
-                    ..RouteStep::default()
-                });
+                let reason = format!("workers at {old} are too far behind a control plane at {}", leg.to.series);
+                stops.push(RouteStep { reason: Some(reason), ..RouteStep::new("workers", at) });
                 workers = Some(at);
             }
             server = Some(leg.to.series);
         }
-        let edited = group.iter().filter(|it| {
-            it.tracked.system() != KUBERNETES && (leg.component == 0 || it.side.version.series <= leg.to.series)
-        });
+        let edited = group
+            .iter()
+            .filter(|it| it.tracked.system() != KUBERNETES && (is_target || it.side.version.series <= leg.to.series));
         let places = IndexSet::<_>::from_iter(edited.map(|it| match it.tracked.location() {
             Some(Location { place, .. }) => format!("{}:{}", place.source.file.bare_shown(), place.line),
             None => it.side.place.clone(),
         }));
-        let by_itself = match leg.to.is_same(request.to) && leg.component == 0 {
-            true => "this is the goal".to_owned(),
-            false => format!(
-                "a required stop on the way to {}",
-                if leg.component == 0 { request.to.to_string() } else { "a later version".to_owned() }
-            ),
+        let by_itself = if !is_target {
+            "a required stop on the way to a later version".to_owned()
+        } else if leg.to.is_same(request.to) {
+            "this is the goal".to_owned()
+        } else {
+            format!("a required stop on the way to {}", request.to)
         };
         stops.push(RouteStep {
-            component: if leg.component == 0 { request.component } else { component.name() }.to_owned(),
-            to: leg.to.to_string(),
-            reason: reason.filter(|_| leg.component != 0 || !component.is_kubernetes()).or(Some(by_itself)),
+            reason: reason.filter(|_| !is_target || !component.is_kubernetes()).or(Some(by_itself)),
             places: places.into_iter().collect(),
             caveats,
+            ..RouteStep::new(if is_target { request.component } else { component.name() }, leg.to)
         });
     }
     stops

@@ -19,6 +19,7 @@ use crate::rules::version::{Series, Version};
 use crate::source::{Location, Place};
 use crate::text::brief;
 
+#[derive(Default)]
 pub struct UpgradeStatus {
     pub system: String,
     pub version: String,
@@ -36,8 +37,9 @@ pub struct UpgradeStatus {
     pub guarded_by: GuardedBy,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum GuardedBy {
+    #[default]
     Catalogue,
     /// A system that somebody has named, in a field or a chart's version.
     NamedSystem,
@@ -55,26 +57,24 @@ pub struct Hold {
 
 /// One for each line, unless its environments differ in what comes next.
 pub fn all(judge: &Judge<'_>, is_wanted: impl Fn(&Instance) -> bool) -> Vec<UpgradeStatus> {
-    let (mut statuses, servers) = (IndexMap::new(), super::api_servers(judge));
-    let pairs = judge.comparison.pairs.iter().chain(&servers).filter(|pair| is_wanted(&pair.new));
+    let servers = super::api_servers(judge);
     let mut found = Vec::new();
-    for Pair { new: instance, .. } in pairs {
-        let pins = instance
-            .pins
-            .iter()
-            .enumerate()
-            .map(|(index, pin)| (pin.is_marked, of_pin(judge, &Tracked::pin(instance, index))));
-        let mut guards = Vec::from_iter(
-            judge.side.engine.bindings_for(instance.object()).filter(|_| !instance.document.is_partial()),
-        );
-        guards.dedup_by_key(|binding| binding.guard.name());
-        let own = pins.chain(guards.into_iter().map(|binding| (false, of_guard(judge, instance, binding))));
-        found.extend(own.filter_map(|(is_marked, status)| Some((is_marked, status?, judge.environment_of(instance)))));
+    for Pair { new: instance, .. } in judge.comparison.pairs.iter().chain(&servers).filter(|it| is_wanted(&it.new)) {
+        let environment = judge.environment_of(instance);
+        for (index, pin) in instance.pins.iter().enumerate() {
+            found.extend(of_pin(judge, &Tracked::pin(instance, index)).map(|it| (pin.is_marked, it, environment)));
+        }
+        if !instance.document.is_partial() {
+            let mut guards = Vec::from_iter(judge.side.engine.bindings_for(instance.object()));
+            guards.dedup_by_key(|binding| binding.guard.name());
+            found.extend(guards.iter().filter_map(|it| Some((false, of_guard(judge, instance, it)?, environment))));
+        }
     }
     // A variable that is marked is also found where it is used, which tells more.
     let line = |status: &UpgradeStatus| status.place.as_ref().map(Place::line_id);
     let in_use: HashSet<_> =
         found.iter().filter(|(is_marked, ..)| !is_marked).filter_map(|(_, it, _)| line(it)).collect();
+    let mut statuses = IndexMap::new();
     for (is_marked, status, environment) in found {
         if !is_marked || line(&status).is_none_or(|line| !in_use.contains(&line)) {
             let place = status.place.as_ref().map_or(status.written_in.clone(), Place::to_string);
@@ -103,19 +103,7 @@ impl UpgradeStatus {
     ) -> Self {
         let Entry { object, place, .. } = Entry::at(&instance.document, Finding::not_checked("", ""), location);
         let written_in = place.as_ref().map_or(instance.document.file(), |place| &place.source.file).bare_shown();
-        let (environments, next, holds, workers) = Default::default();
-        Self {
-            system: system.into(),
-            version,
-            object,
-            written_in,
-            place,
-            environments,
-            next,
-            holds,
-            workers,
-            guarded_by,
-        }
+        Self { system: system.into(), version, object, written_in, place, guarded_by, ..Self::default() }
     }
 
     /// Of the legal steps, nearest first: the furthest that nothing holds, or else the last in the nearest series.
@@ -140,10 +128,8 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
         return None;
     }
     let is_named = pin.basis != Basis::Tag && engine.is_asked_for(pin, instance.object());
-    let (version, guarded_by) = (
-        pin.version().map_or(tracked.text(), |it| it.to_string()),
-        if is_named { GuardedBy::NamedSystem } else { GuardedBy::Catalogue },
-    );
+    let guarded_by = if is_named { GuardedBy::NamedSystem } else { GuardedBy::Catalogue };
+    let version = pin.version().map_or(tracked.text(), |it| it.to_string());
     let mut status = UpgradeStatus::new(system.name(), version, instance, tracked.location(), guarded_by);
     let Some(side) = side else {
         status.holds.push(Hold::own(system, false, "its release cannot be told from what is written".into()));
@@ -155,12 +141,10 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
     }
     let (from, later) = (&side.version, later_versions(judge, pin, &side.version));
     let by_rule = |to: &Version| {
-        let breach = system.clauses.breach(from, to).filter(|_| system.objection(from, to).is_some());
-        let way =
-            breach.and_then(|it| it.clause.way.as_deref()).map_or("`skewgate path` gives the way".to_owned(), brief);
-        system
-            .objection(from, to)
-            .map(|strength| Hold::own(system, strength.denies(), format!("{to} is no plain upgrade; {way}")))
+        let strength = system.objection(from, to)?;
+        let way = system.clauses.breach(from, to).and_then(|it| it.clause.way.as_deref());
+        let way = way.map_or("`skewgate path` gives the way".to_owned(), brief);
+        Some(Hold::own(system, strength.denies(), format!("{to} is no plain upgrade; {way}")))
     };
     let held = |to: &Version| {
         let (own, others) = (FitSide { version: to.clone(), ..side.clone() }, judge.inventory.around(instance));

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::component::raised;
-use super::{Leg, NO_ROUTE, Problem};
+use super::{Leg, NO_ROUTE, Problem, TARGET};
 use crate::catalog::System;
 use crate::rules::ladder::{self, Step};
 use crate::rules::search::{NoPath, cheapest_path};
@@ -119,7 +119,7 @@ impl<'a> Branch<'a> {
             Some(track.stops.get(*at)?.1.as_slice())
         };
         let (versions, mut warnings) = (|component| versions(component).unwrap_or_default(), objection.iter().count());
-        for link in self.problem.links {
+        for link in &self.problem.links {
             let worst = link.worsened(track.component, to, &versions).max_by_key(|(_, misfit)| misfit.strength);
             if let Some((after, misfit)) = worst.filter(|(_, misfit)| misfit.strength.denies()) {
                 let own = self.problem.components.get(track.component).map(|it| it.title()).unwrap_or_default();
@@ -155,7 +155,7 @@ impl<'a> Track<'a> {
     fn of(problem: &Problem<'a>, index: usize) -> Option<Self> {
         let component = problem.components.get(index)?;
         let (system, from, goal) = (component.system?, component.oldest()?, problem.goal);
-        let (is_bound, mut later) = (index == problem.target, problem.catalog.known_versions(system));
+        let (is_bound, mut later) = (index == TARGET, problem.catalog.known_versions(system));
         if is_bound {
             // Its own rule may count on series that nothing lists.
             for step in ladder::route(system.ladder(), from.series, goal.series, None).into_iter().flatten() {

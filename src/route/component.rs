@@ -40,15 +40,6 @@ impl Component<'_> {
     }
 }
 
-/// One for each table that has both its sides among the components.
-pub fn links<'a>(tables: impl Iterator<Item = Table<'a>>, components: &[Component<'_>]) -> Vec<Link<'a>> {
-    let link = |table: Table<'a>| {
-        let [host, tenant] = Role::BOTH.map(|role| components.iter().position(|it| it.plays(table, role)));
-        Some(Link { table, ends: Pair { host: host?, tenant: tenant? } })
-    };
-    tables.filter(|table| table.spec.strength > Strength::Advice).filter_map(link).collect()
-}
-
 /// The versions of a component after a step.
 pub fn raised(versions: &[Version], to: &Version) -> Vec<Version> {
     let higher = versions.iter().filter(|version| version.numbers() > to.numbers() && version.series != to.series);
@@ -56,6 +47,12 @@ pub fn raised(versions: &[Version], to: &Version) -> Vec<Version> {
 }
 
 impl<'a> Link<'a> {
+    /// `None` unless the table is more than advice, and has both its sides among the components.
+    pub fn new(table: Table<'a>, components: &[Component<'_>]) -> Option<Self> {
+        let [host, tenant] = Role::BOTH.map(|role| components.iter().position(|it| it.plays(table, role)));
+        (table.spec.strength > Strength::Advice).then_some(Self { table, ends: Pair { host: host?, tenant: tenant? } })
+    }
+
     pub fn role_of(&self, component: usize) -> Option<Role> {
         Role::BOTH.into_iter().find(|role| self.ends.get(*role) == component)
     }

@@ -9,8 +9,9 @@ mod component;
 use indexmap::IndexSet;
 
 use self::branch::{Branch, Cost};
-pub use self::component::{Component, Link, links};
-use crate::catalog::{Catalog, Fit, Pair, Role, Table};
+pub use self::component::Component;
+use self::component::Link;
+use crate::catalog::{Catalog, Fit, Pair, Table};
 use crate::rules::version::Version;
 use crate::text::{brief, some_of};
 
@@ -19,14 +20,15 @@ const MAX_MINORS_ASIDE: u32 = 12;
 const MAX_MINORS: u32 = 100;
 pub const NO_ROUTE: &str = "no known upgrades lead there; check the versions";
 
+/// The index of the component that has to reach the goal.
+pub const TARGET: usize = 0;
+
 pub struct Problem<'a> {
-    pub catalog: &'a Catalog,
+    catalog: &'a Catalog,
     /// At most one of them is Kubernetes.
-    pub components: &'a [Component<'a>],
-    pub links: &'a [Link<'a>],
-    /// Which of the components has to reach `goal`.
-    pub target: usize,
-    pub goal: &'a Version,
+    components: &'a [Component<'a>],
+    links: Vec<Link<'a>>,
+    goal: &'a Version,
 }
 
 /// One step of a route.
@@ -45,7 +47,16 @@ pub struct Explained {
     pub caveats: Vec<String>,
 }
 
-impl Problem<'_> {
+impl<'a> Problem<'a> {
+    pub fn new(
+        catalog: &'a Catalog,
+        components: &'a [Component<'a>],
+        tables: impl Iterator<Item = Table<'a>>,
+        goal: &'a Version,
+    ) -> Self {
+        Self { catalog, components, links: tables.filter_map(|it| Link::new(it, components)).collect(), goal }
+    }
+
     /// With the fewest warnings, and then the fewest steps. Or what blocks it.
     pub fn solve(&self) -> Result<Vec<Leg>, String> {
         let hub = self.components.iter().position(Component::is_kubernetes);
@@ -72,7 +83,7 @@ impl Problem<'_> {
             let later = (1..=minors).map(|minor| Version::latest_of(from.series.plus(minor)));
             Vec::from_iter([from.clone()].into_iter().chain(later))
         };
-        if hub != Some(self.target) {
+        if hub != Some(TARGET) {
             return (0..=MAX_MINORS_ASIDE).map(up_to).collect();
         }
         let minors = u32::try_from(from.series.distance(self.goal.series)).ok().filter(|minors| *minors <= MAX_MINORS);
@@ -84,7 +95,7 @@ impl Problem<'_> {
     fn groups(&self, hub: Option<usize>) -> Vec<Vec<usize>> {
         let others = (0..self.components.len()).filter(|index| Some(*index) != hub);
         let mut groups = Vec::from_iter(others.map(|index| vec![index]));
-        for Link { ends: Pair { host, tenant }, .. } in self.links {
+        for Link { ends: Pair { host, tenant }, .. } in &self.links {
             let joined = groups.extract_if(.., |group| group.contains(host) || group.contains(tenant));
             let joined = Vec::from_iter(joined.flatten());
             groups.push(joined);
@@ -116,9 +127,9 @@ impl Problem<'_> {
         let mut states = vec![Vec::from_iter(self.components.iter().map(|it| it.versions.clone()))];
         for leg in legs {
             let mut next = states.last().cloned().unwrap_or_default();
-            next.get_mut(leg.component)
-                .into_iter()
-                .for_each(|versions| *versions = component::raised(versions, &leg.to));
+            if let Some(versions) = next.get_mut(leg.component) {
+                *versions = component::raised(versions, &leg.to);
+            }
             states.push(next);
         }
         let explain = |(index, (leg, state)): (usize, (&Leg, &Vec<Vec<Version>>))| {
@@ -130,14 +141,14 @@ impl Problem<'_> {
             };
             let reason =
                 legs.iter().zip(&states).skip(index).filter(|(later, _)| later.component != own).find_map(without);
-            let caveats = [self.complaints(state, leg, None), self.unknowns(state, leg)].concat();
+            let caveats = self.complaints(state, leg, None).into_iter().chain(self.unknowns(state, leg)).collect();
             Explained { leg: leg.clone(), reason, caveats }
         };
         legs.iter().zip(&states).enumerate().map(explain).collect()
     }
 
     /// Names the systems whose tables end before a leg.
-    fn unknowns(&self, state: &[Vec<Version>], leg: &Leg) -> Vec<String> {
+    fn unknowns(&self, state: &[Vec<Version>], leg: &Leg) -> Option<String> {
         let is_beyond = |link: &&Link<'_>| {
             link.role_of(leg.component).is_some_and(|role| {
                 let mut others = state.get(link.ends.get(role.opposite())).into_iter().flatten();
@@ -146,10 +157,7 @@ impl Problem<'_> {
         };
         let owners =
             IndexSet::<_>::from_iter(self.links.iter().filter(is_beyond).map(|link| brief(link.table.owner.title())));
-        Vec::from_iter(
-            (!owners.is_empty())
-                .then(|| format!("nothing is known of this with {}", some_of(owners.into_iter(), ", "))),
-        )
+        (!owners.is_empty()).then(|| format!("nothing is known of this with {}", some_of(owners.into_iter(), ", ")))
     }
 
     /// What a leg would make worse, from these versions of each component. `with` picks one other side.
@@ -163,12 +171,4 @@ impl Problem<'_> {
         complaints.dedup();
         complaints
     }
-}
-
-/// The first of a system's later versions that fits `other`, which has the opposite role in these tables.
-pub fn first_fitting(later: &[Version], tables: &[(Table<'_>, Role)], other: &Version) -> Option<Version> {
-    let is_listed = |version: &&Version| {
-        tables.iter().all(|(table, role)| matches!(table.need(Pair::with(*role, version, other)), Fit::Fits))
-    };
-    later.iter().find(is_listed).cloned()
 }

@@ -1,7 +1,8 @@
 //! What to do about a misfit: the version of the other side that would do, and the first step there.
 
 use super::{FitSide, Fitting};
-use crate::route::{self, Component, Leg, Problem};
+use crate::catalog::{Fit, Pair, Role, Table};
+use crate::route::{Component, Leg, Problem};
 use crate::rules::version::Version;
 
 /// Of Kubernetes, whose series no system has to list.
@@ -10,33 +11,28 @@ const MINORS_AHEAD: u32 = 30;
 pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
     let (Fitting { catalog, table, role, own, .. }, title) = (*fitting, other.title());
     let system = other.system().or_else(|| catalog.get(table.name_of(role.opposite())).map(|it| &**it));
-    let mut later = match system.filter(|system| !system.spec.is_kubernetes) {
+    let later = match system.filter(|system| !system.spec.is_kubernetes) {
         Some(system) => catalog.known_versions(system),
         None => (1..=MINORS_AHEAD).map(|minors| Version::latest_of(other.version.series.plus(minors))).collect(),
     };
-    later.retain(|version| version.numbers() > other.version.numbers());
     let siblings = catalog.tables().filter(|it| {
         it.owner.name() == table.owner.name()
             && it.spec.with == table.spec.with
             && (it.spec.strength.denies() || it.index == table.index)
             && [own, other].iter().all(|side| side.pin.as_ref().is_none_or(|pin| pin.exemption_from(*it).is_none()))
     });
-    let siblings = Vec::from_iter(siblings.map(|it| (it, role.opposite())));
-    let Some(needed) = route::first_fitting(&later, &siblings, &own.version) else {
-        let mut own_later = own.system().map(|system| catalog.known_versions(system)).unwrap_or_default();
-        own_later.retain(|version| version.numbers() > own.version.numbers());
-        let as_own = Vec::from_iter(siblings.iter().map(|(table, _)| (*table, role)));
-        return match route::first_fitting(&own_later, &as_own, &other.version) {
+    let siblings = Vec::from_iter(siblings);
+    let mut candidates = fitting_after(&other.version, later, &siblings, role.opposite(), &own.version).peekable();
+    let Some(needed) = candidates.peek().cloned() else {
+        let own_later = own.system().map(|system| catalog.known_versions(system)).unwrap_or_default();
+        return match fitting_after(&own.version, own_later, &siblings, role, &other.version).next() {
             Some(better) => format!("the first {} that fits is {better}", own.title()),
             None => format!("no later {title} is known to fit, so choose another version"),
         };
     };
     // In its own series the first patch that will do says the most, and in another any will.
-    let is_series_enough = needed.series != other.version.series && {
-        let series =
-            Vec::from_iter(later.iter().filter(|it| it.series == needed.series && it.patch().is_none()).cloned());
-        route::first_fitting(&series, &siblings, &own.version).is_some()
-    };
+    let is_series_enough = needed.series != other.version.series
+        && candidates.any(|it| it.series == needed.series && it.patch().is_none());
     let needed = if is_series_enough { Version::latest_of(needed.series) } else { needed };
 
     let Some(start) = own.before.clone().filter(|before| before.series <= own.version.series) else {
@@ -46,8 +42,7 @@ pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
         Component { system: own.system(), versions: vec![start] },
         Component { system, versions: vec![other.version.clone()] },
     ];
-    let links = route::links(siblings.iter().map(|(table, _)| *table), &components);
-    let problem = Problem { catalog, components: &components, links: &links, target: 0, goal: &own.version };
+    let problem = Problem::new(catalog, &components, siblings.iter().copied(), &own.version);
     match problem.solve().as_deref().map(<[Leg]>::first) {
         Ok(Some(Leg { component: 1, to })) if to.series == needed.series => format!("upgrade {title} to {to} first"),
         Ok(Some(Leg { component, to })) if to.series != own.version.series || *component == 1 => {
@@ -56,4 +51,18 @@ pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
         }
         _ => format!("upgrade {title} to {needed} in the same change"),
     }
+}
+
+/// Those of the `known` versions after `start` that fit `other` when they have this role.
+fn fitting_after(
+    start: &Version,
+    known: Vec<Version>,
+    tables: &[Table<'_>],
+    role: Role,
+    other: &Version,
+) -> impl Iterator<Item = Version> {
+    known.into_iter().filter(move |version| {
+        let fits = |table: &Table<'_>| matches!(table.need(Pair::with(role, version, other)), Fit::Fits);
+        version.numbers() > start.numbers() && tables.iter().all(fits)
+    })
 }
