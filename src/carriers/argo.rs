@@ -32,11 +32,10 @@ pub static CARRIERS: [Carrier; 2] = [
 
 fn read(input: Input<'_>, path: &str, see: OnSighting<'_>) {
     for source in sources_of(&input.root().at(path)) {
-        let repository = source.text("repoURL").unwrap_or_default();
-        let (chart, version) = (chart_of(&source).unwrap_or_default(), source.get("targetRevision").written());
+        let chart = chart_of(&source).unwrap_or_default().into_owned();
         let status = status_of(&input.root(), &chart);
-        Release { name: None, chart: &chart, repository: &repository, version, status: Some(&status) }
-            .read(&values_of(&source).root(), see);
+        let release = Release::new(chart, source.string("repoURL"), source.get("targetRevision").written());
+        Release { status, ..release }.read(&values_of(&source).root(), see);
     }
 }
 
@@ -76,7 +75,7 @@ fn version_in<'a>(sync: &Field<'a>, application: &Field<'a>, chart: &str) -> Opt
 
 fn values_of<'a>(source: &Field<'a>) -> Values<'a> {
     let (helm, mut values) = (source.get("helm"), Values::default());
-    helm.get("valueFiles").items().for_each(|file| values.add_file(&file));
+    values.add_files(helm.get("valueFiles").items());
     values.add(&helm.get(if helm.node.get("valuesObject").exists() { "valuesObject" } else { "values" }));
     values.set_each(&helm.get("parameters"));
     values

@@ -18,15 +18,12 @@ pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
     values.hide_if(root.node.get(HAS_OTHER_TAGS).exists());
     let values = values.root();
     for dependency in root.get("dependencies").items() {
-        let [chart, repository, conditions] =
-            ["name", "repository", "condition"].map(|key| dependency.text(key).unwrap_or_default());
-        let is_enabled = conditions.split(',').find_map(|path| values.at(path.trim()).node().read::<bool>());
+        let release = Release::of(&dependency, "name", "repository");
+        let is_enabled = dependency.string("condition").split(',').find_map(|it| values.at(it.trim()).node().read());
         // A chart in a folder has numbers of its author's own.
-        if is_enabled != Some(false) && !repository.starts_with("file:") {
-            let (alias, version) =
-                (dependency.text("alias").unwrap_or(chart.clone()), dependency.get("version").written());
-            Release { name: Some(&alias), chart: &chart, repository: &repository, version, status: None }
-                .read_chart(&values.follow(&[Segment::Key(alias.to_string())]), see);
+        if is_enabled != Some(false) && !release.repository.starts_with("file:") {
+            let alias = dependency.text("alias").map_or(release.chart.clone(), String::from);
+            Release { name: Some(alias.clone()), ..release }.read_chart(&values.follow(&[Segment::Key(alias)]), see);
         }
     }
     values.read_images("", see);

@@ -8,17 +8,12 @@ use crate::object::Object;
 /// Each sort of place, and its name. A field that is not set counts as its default, where that is known.
 pub fn destination(object: &Object) -> impl Iterator<Item = (&'static str, String)> {
     let text = |keys| object.at(keys).text().map(Cow::into_owned);
-    let (name, target) = (text("metadata.name"), text("spec.targetNamespace"));
-    let [flux_name, flux_namespace] = match object.is_a(&flux::RELEASE.kind) {
-        true => {
-            let prefix = target.map(|namespace| format!("{namespace}-")).unwrap_or_default();
-            [name.as_ref().map(|name| format!("{prefix}{name}")), text("metadata.namespace")]
-        }
-        false => [None, None],
-    };
+    let name = text("metadata.name");
+    let is_flux = object.is_a(&flux::RELEASE.kind);
+    let prefix = text("spec.targetNamespace").map(|namespace| format!("{namespace}-")).unwrap_or_default();
     let defaults = [
-        ("spec.releaseName", flux_name),
-        ("spec.targetNamespace", flux_namespace),
+        ("spec.releaseName", name.as_ref().filter(|_| is_flux).map(|name| format!("{prefix}{name}"))),
+        ("spec.targetNamespace", text("metadata.namespace").filter(|_| is_flux)),
         ("spec.source.helm.releaseName", name.filter(|_| object.at("spec.source.chart").exists())),
         ("spec.destination.server", None),
         ("spec.destination.name", None),

@@ -85,6 +85,11 @@ impl<'a> Field<'a> {
         self.node.at(keys).text()
     }
 
+    /// As `text`, but empty if there is none.
+    pub fn string(&self, keys: &str) -> String {
+        self.text(keys).unwrap_or_default().into_owned()
+    }
+
     /// Those of these keys that hold a string, each with it.
     pub fn texts(&self, keys: &[&'static str]) -> Vec<(&'static str, String)> {
         keys.iter().filter_map(|key| Some((*key, self.text(key)?.into_owned()))).collect()

@@ -1,9 +1,9 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
-use super::kustomization::with_images;
+use super::kustomization::{pinned_images, read_images};
 use super::release::Release;
 use super::values::Values;
-use super::{Carrier, ChartStatus, Field, Form, Holds, Input, OnSighting, Revision, Sighting, Subject, Written};
+use super::{Carrier, ChartStatus, Field, Form, Holds, Input, OnSighting, PinnedImage, Revision, Written};
 use crate::build::CONTENT;
 use crate::object::{Node, Object, Resource};
 
@@ -41,64 +41,38 @@ const fn releases_of(group: &'static str) -> Resource {
     Resource::new(group, "HelmRelease", "helmreleases")
 }
 
-/// A chart's name, where it is from, and its version.
-struct Chart {
-    name: String,
-    repository: String,
-    version: Written,
-}
-
 fn read_release(input: Input<'_>, see: OnSighting<'_>) {
-    let root = input.root();
-    let chart = match input.chart_source {
-        Some(source) => {
-            let chart = chart_in_source(source);
-            Chart { version: Written { at: root.at("spec.chartRef").reference(), ..chart.version }, ..chart }
-        }
-        None => chart_in(&root.at("spec.chart.spec")),
-    };
-    let (spec, status) = (root.get("spec"), status_of(input.object));
-    let values = values_of(&spec);
-    with_images(rendered_images(&spec), see, |see| chart.as_release(&status).read(&values.root(), see));
+    let spec = input.root().get("spec");
+    let mut release = input.chart_source.map_or_else(|| chart_in(&spec.at("chart.spec")), chart_in_source);
+    if input.chart_source.is_some() {
+        release.version.at = spec.get("chartRef").reference();
+    }
+    let images = rendered_images(&spec);
+    Release { status: status_of(input.object), pinned_images: &images, ..release }.read(&values_of(&spec).root(), see);
+    read_images(&images, see);
 }
 
-fn rendered_images<'a>(spec: &Field<'a>) -> impl Iterator<Item = Field<'a>> + use<'a> {
-    let renderers = spec.get("postRenderers");
-    Vec::from_iter(renderers.items().flat_map(|it| Vec::from_iter(it.at("kustomize.images").items()))).into_iter()
+fn rendered_images(spec: &Field<'_>) -> Vec<PinnedImage> {
+    spec.get("postRenderers").items().flat_map(|it| pinned_images(it.at("kustomize.images").items())).collect()
 }
 
 fn read_first_generation(input: Input<'_>, see: OnSighting<'_>) {
-    let source = input.root().at("spec.chart");
-    let [chart, repository] = ["name", "repository"].map(|key| source.text(key).unwrap_or_default());
-    Release {
-        name: None,
-        chart: &chart,
-        repository: &repository,
-        version: source.get("version").written(),
-        status: None,
-    }
-    .read(&values_of(&input.root().get("spec")).root(), see);
+    let spec = input.root().get("spec");
+    Release::of(&spec.get("chart"), "name", "repository").read(&values_of(&spec).root(), see);
 }
 
-/// A source's values and status are in the release that refers to it.
+/// A source's values and status are in the release that refers to it. The images are that release's to report.
 fn read_source(input: Input<'_>, see: OnSighting<'_>) {
     let release = input.root().get(CONTENT);
-    let (spec, chart) = (release.get("spec"), chart_in_source(input.object));
+    let spec = release.get("spec");
     let mut values = values_of(&spec);
     values.hide_if(!release.node.exists());
     let status = Object::parse(release.node.json()).map(|release| status_of(&release)).unwrap_or_default();
-    // The images themselves are the release's to report.
-    let mut see_chart = |it: Sighting<'_>| {
-        if matches!(it.subject, Subject::Chart { .. }) {
-            see(it);
-        }
-    };
-    with_images(rendered_images(&spec), &mut see_chart, |see| {
-        chart.as_release(&status).read_chart(&values.root(), see)
-    });
+    let pinned_images = &rendered_images(&spec);
+    Release { status, pinned_images, ..chart_in_source(input.object) }.read_chart(&values.root(), see);
 }
 
-fn chart_in_source(source: &Object) -> Chart {
+fn chart_in_source(source: &Object) -> Release<'static> {
     let spec = Field::root(source).get("spec");
     if source.is_a(&HELM_CHART.kind) {
         return chart_in(&spec);
@@ -109,27 +83,15 @@ fn chart_in_source(source: &Object) -> Chart {
         [_, range, _] if range.form != Form::Absent => range,
         [.., tag] => tag,
     };
-    Chart { name: spec.text("url").unwrap_or_default().into_owned(), repository: String::new(), version }
+    Release::new(spec.string("url"), String::new(), version)
 }
 
 /// In the spec of a HelmChart. Flux ignores the version of a chart in git, so that has no name here.
-fn chart_in(spec: &Field<'_>) -> Chart {
-    let [chart, kind, name] =
-        ["chart", "sourceRef.kind", "sourceRef.name"].map(|keys| spec.text(keys).unwrap_or_default());
+fn chart_in(spec: &Field<'_>) -> Release<'static> {
+    let is_in_git = matches!(spec.text("sourceRef.kind").as_deref(), Some("GitRepository" | "Bucket"));
+    let chart = if is_in_git { String::new() } else { spec.string("chart") };
     let url = spec.node.get("sourceRef").get(CONTENT).get("url").str().unwrap_or_default();
-    let is_versioned = !matches!(&*kind, "GitRepository" | "Bucket");
-    Chart {
-        name: if is_versioned { chart.into_owned() } else { String::new() },
-        repository: format!("{name} {url}"),
-        version: spec.get("version").written(),
-    }
-}
-
-impl Chart {
-    fn as_release<'a>(&'a self, status: &'a ChartStatus) -> Release<'a> {
-        let version = self.version.clone();
-        Release { name: None, chart: &self.name, repository: &self.repository, version, status: Some(status) }
-    }
+    Release::new(chart, format!("{} {url}", spec.string("sourceRef.name")), spec.get("version").written())
 }
 
 /// The entry of a release's history that runs.

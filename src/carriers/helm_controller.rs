@@ -24,14 +24,8 @@ fn read(input: Input<'_>, see: OnSighting<'_>) {
         values.add(&spec.get("values"));
     }
     let set = spec.get("set");
-    set.node.keys().zip(set.members()).for_each(|(key, value)| values.set(&key, &value));
-    let [chart, repository] = ["chart", "repo"].map(|key| spec.text(key).unwrap_or_default());
-    Release {
-        name: None,
-        chart: &chart,
-        repository: &repository,
-        version: spec.get("version").written(),
-        status: None,
+    for (key, value) in set.node.keys().zip(set.members()) {
+        values.set(&key, &value);
     }
-    .read(&values.root(), see);
+    Release::of(&spec, "chart", "repo").read(&values.root(), see);
 }

@@ -2,7 +2,7 @@
 
 use super::release::Release;
 use super::values::Values;
-use super::{Field, OnSighting, Sighting};
+use super::{Field, OnSighting};
 use crate::source::Document;
 
 pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
@@ -11,15 +11,14 @@ pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
     for release in releases.iter().filter(|release| release.node.get("installed").json() != "false") {
         let mut values = Values::default();
         values.hide_if(["inherit", "secrets", "valuesTemplate"].iter().any(|key| release.node.get(key).exists()));
-        release.get("values").items().for_each(|layer| values.add_file(&layer));
+        values.add_files(release.get("values").items());
         values.set_each(&release.get("set"));
-        let [name, chart] = ["name", "chart"].map(|key| release.text(key).unwrap_or_default());
+        let chart = release.string("chart");
         let listed = root.node.get("repositories").find_item("name", chart.split('/').next().unwrap_or_default());
         let repository = listed.and_then(|(_, repository)| repository.get("url").str()).unwrap_or_default();
-        let version = release.get("version").written();
         let destination = release.texts(&["name", "namespace", "kubeContext"]);
-        Release { name: Some(&name), chart: &chart, repository: &repository, version, status: None }
-            .read(&values.root(), &mut |sighting| see(Sighting { destination: &destination, ..sighting }));
+        let unnamed = Release::new(chart, repository.into_owned(), release.get("version").written());
+        Release { name: Some(release.string("name")), destination, ..unnamed }.read(&values.root(), see);
     }
     !releases.is_empty()
 }

@@ -10,29 +10,30 @@ pub fn read(document: &Document, see: OnSighting<'_>) -> bool {
         return false;
     }
     let root = Field::root(&document.object);
-    with_images(root.get("images").items(), see, |see| {
-        root.get("helmCharts").items().for_each(|it| read_chart(&it, see))
-    });
+    let images = pinned_images(root.get("images").items());
+    for entry in root.get("helmCharts").items() {
+        read_chart(&entry, &images, see);
+    }
+    read_images(&images, see);
     true
 }
 
-fn read_chart(entry: &Field<'_>, see: OnSighting<'_>) {
+fn read_chart(entry: &Field<'_>, pinned_images: &[PinnedImage], see: OnSighting<'_>) {
     let (file, inline, mut values) = (entry.get("valuesFile"), entry.get("valuesInline"), Values::default());
     let layers = match entry.text("valuesMerge").as_deref() {
         Some("merge") => vec![inline, file],
         Some("replace") if inline.node.exists() => vec![inline],
         _ => vec![file, inline],
     };
-    layers.into_iter().chain(entry.get("additionalValuesFiles").items()).for_each(|layer| values.add_file(&layer));
-    let [chart, repository] = ["name", "repo"].map(|key| entry.text(key).unwrap_or_default());
-    let (name, version) = (entry.text("releaseName").unwrap_or(chart.clone()), entry.get("version").written());
+    values.add_files(layers.into_iter().chain(entry.get("additionalValuesFiles").items()));
+    let release = Release::of(entry, "name", "repo");
+    let name = entry.text("releaseName").map_or(release.chart.clone(), String::from);
     let destination = entry.texts(&["releaseName", "namespace"]);
-    Release { name: Some(&name), chart: &chart, repository: &repository, version, status: None }
-        .read(&values.root(), &mut |sighting| see(Sighting { destination: &destination, ..sighting }));
+    Release { name: Some(name), destination, pinned_images, ..release }.read(&values.root(), see);
 }
 
-/// Reads charts whose output kustomize gives these `images`, and then the images themselves.
-pub fn with_images<'a>(entries: impl Iterator<Item = Field<'a>>, see: OnSighting<'_>, read: impl Fn(OnSighting<'_>)) {
+/// Those entries of `images` that set a version.
+pub fn pinned_images<'a>(entries: impl Iterator<Item = Field<'a>>) -> Vec<PinnedImage> {
     let image = |entry: Field<'_>| {
         let written = match (entry.get("newTag").written(), entry.get("digest").written()) {
             (tag, _) if tag.is_version() => tag,
@@ -42,9 +43,11 @@ pub fn with_images<'a>(entries: impl Iterator<Item = Field<'a>>, see: OnSighting
         let name = entry.text("name")?.into_owned();
         Some(PinnedImage { repository: entry.text("newName").map_or(name.clone(), String::from), name, written })
     };
-    let images = Vec::from_iter(entries.filter_map(image));
-    read(&mut |sighting| see(Sighting { pinned_images: &images, ..sighting }));
-    for PinnedImage { name, repository, written } in &images {
+    entries.filter_map(image).collect()
+}
+
+pub fn read_images(images: &[PinnedImage], see: OnSighting<'_>) {
+    for PinnedImage { name, repository, written } in images {
         see(Sighting::new(Subject::Image { repository }, written.clone(), name));
     }
 }

@@ -51,11 +51,6 @@ pub fn of_objects() -> impl Iterator<Item = &'static Carrier> {
     [&workloads::CARRIERS[..], &flux::CARRIERS, &argo::CARRIERS, &helm_controller::CARRIERS].into_iter().flatten()
 }
 
-/// Reads a document that no API server sees, and says whether it is one of its own.
-type FileCarrier = fn(&Document, OnSighting<'_>) -> bool;
-
-const OF_FILES: [FileCarrier; 3] = [chart_file::read, helmfile::read, kustomization::read];
-
 /// What a carrier reads. A builder has filled in what it refers to, under [`CONTENT`](crate::build::CONTENT).
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -89,14 +84,18 @@ impl<'a> Input<'a> {
 /// Whether it is a document of a kind that carries versions.
 pub fn read(input: Input<'_>, see: OnSighting<'_>) -> bool {
     let is_carrier = if let Some(document) = input.as_other() {
-        let is_claimed = OF_FILES.iter().any(|read| read(document, see));
+        // Each says whether the document is one of its own.
+        let is_claimed =
+            chart_file::read(document, see) || helmfile::read(document, see) || kustomization::read(document, see);
         if !is_claimed {
             values_file::read(document, see);
         }
         is_claimed
+    } else if let Some(carrier) = of_objects().find(|carrier| input.object.is_a(&carrier.resource.kind)) {
+        (carrier.read)(input, see);
+        true
     } else {
-        let carrier = of_objects().find(|carrier| input.object.is_a(&carrier.resource.kind));
-        carrier.inspect(|carrier| (carrier.read)(input, see)).is_some()
+        false
     };
     if let Some(document) = input.document {
         marked::read(document, see);

@@ -1,37 +1,52 @@
 //! A chart with its values, whichever tool installs it.
 
-use super::{ChartStatus, OnSighting, Setting, Sighting, Subject, View, Written};
+use super::{ChartStatus, Field, OnSighting, PinnedImage, Setting, Sighting, Subject, View, Written};
 
 pub struct Release<'a> {
     /// `None` where the document is the release.
-    pub name: Option<&'a str>,
+    pub name: Option<String>,
     /// The chart's name, which may follow its path or URL.
-    pub chart: &'a str,
-    pub repository: &'a str,
+    pub chart: String,
+    pub repository: String,
     pub version: Written,
-    pub status: Option<&'a ChartStatus>,
+    /// Where it goes: each sort of place, and its name.
+    pub destination: Vec<(&'static str, String)>,
+    pub status: ChartStatus,
+    /// The images that kustomize sets in what its chart renders.
+    pub pinned_images: &'a [PinnedImage],
 }
 
 impl Release<'_> {
+    pub fn new(chart: String, repository: String, version: Written) -> Self {
+        let status = ChartStatus::default();
+        Self { name: None, chart, repository, version, destination: Vec::new(), status, pinned_images: &[] }
+    }
+
+    /// From a mapping with a `version`, and with the chart and its repository under these keys.
+    pub fn of(entry: &Field<'_>, chart: &str, repository: &str) -> Self {
+        Self::new(entry.string(chart), entry.string(repository), entry.get("version").written())
+    }
+
+    /// The chart's path or URL, and its name.
+    pub fn split_chart(&self) -> (&str, &str) {
+        self.chart.rsplit_once('/').unwrap_or(("", &self.chart))
+    }
+
     /// The chart alone.
-    pub fn read_chart(self, values: &View<'_>, see: OnSighting<'_>) {
-        let (path, name) = self.chart.rsplit_once('/').unwrap_or(("", self.chart));
+    pub fn read_chart(&self, values: &View<'_>, see: OnSighting<'_>) {
+        let (path, name) = self.split_chart();
         let subject = Subject::Chart { name, repository: &format!("{} {path}", self.repository) };
-        see(Sighting {
-            release: self.name,
-            status: self.status,
-            setting: Setting::Values(values),
-            ..Sighting::new(subject, self.version, self.name.unwrap_or("chart"))
-        });
+        let chart = Sighting::new(subject, self.version.clone(), self.name.as_deref().unwrap_or("chart"));
+        see(Sighting { release: Some(self), setting: Setting::Values(values), ..chart });
     }
 
     /// The chart, and the images in its values.
-    pub fn read(self, values: &View<'_>, see: OnSighting<'_>) {
-        let (name, chart) = (self.name, self.chart.rsplit('/').next().unwrap_or_default());
+    pub fn read(&self, values: &View<'_>, see: OnSighting<'_>) {
         // A chart in a folder has numbers of its author's own.
         if !self.chart.is_empty() && !self.chart.starts_with(['.', '/']) {
             self.read_chart(values, see);
         }
-        values.read_images(name.unwrap_or_default(), &mut |image| see(Sighting { release: name, chart, ..image }));
+        let slot = self.name.as_deref().unwrap_or_default();
+        values.read_images(slot, &mut |image| see(Sighting { release: Some(self), ..image }));
     }
 }

@@ -1,6 +1,7 @@
 //! A version that a carrier has seen, before anyone knows whose it is.
 
-use super::{ChartStatus, FieldRef, Form, View, Written};
+use super::release::Release;
+use super::{FieldRef, Form, View, Written};
 use crate::object::Node;
 
 pub struct Sighting<'a> {
@@ -8,17 +9,10 @@ pub struct Sighting<'a> {
     pub written: Written,
     /// Tells it from the document's other versions, and stays when lists are reordered.
     pub slot: &'a str,
-    /// The name of its release, where a document holds several.
-    pub release: Option<&'a str>,
-    /// Where that release goes: each sort of place, and its name.
-    pub destination: &'a [(&'static str, String)],
-    pub status: Option<&'a ChartStatus>,
+    /// The release whose chart it is, or in whose values it stands.
+    pub release: Option<&'a Release<'a>>,
     pub setting: Setting<'a>,
-    /// The chart in whose values an image stands, if that shows.
-    pub chart: &'a str,
     pub hint: Hint,
-    /// The images that kustomize sets in what its chart renders.
-    pub pinned_images: &'a [PinnedImage],
 }
 
 /// An entry of kustomize's `images`.
@@ -87,19 +81,7 @@ pub enum Setting<'a> {
 
 impl<'a> Sighting<'a> {
     pub fn new(subject: Subject<'a>, written: Written, slot: &'a str) -> Self {
-        let (setting, hint) = (Setting::Bare, Hint::Server);
-        Self {
-            subject,
-            written,
-            slot,
-            release: None,
-            destination: &[],
-            status: None,
-            setting,
-            chart: "",
-            hint,
-            pinned_images: &[],
-        }
+        Self { subject, written, slot, release: None, setting: Setting::Bare, hint: Hint::Server }
     }
 
     pub fn unread(text: &'a str, at: FieldRef) -> Self {
@@ -108,6 +90,10 @@ impl<'a> Sighting<'a> {
 }
 
 impl<'a> Setting<'a> {
+    pub fn values(self) -> Option<&'a View<'a>> {
+        if let Self::Values(view) = self { Some(view) } else { None }
+    }
+
     /// A key of the container, or of the mapping that stands for it.
     pub fn get(self, key: &str) -> Node<'a> {
         match self {

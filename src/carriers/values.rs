@@ -91,8 +91,10 @@ impl<'a> Values<'a> {
     }
 
     /// A builder puts a file's content in the place of its path. A path that is left could not be read.
-    pub fn add_file(&mut self, field: &Field<'a>) {
-        if field.node.kind() == Type::String { self.hide_if(true) } else { self.add(field) }
+    pub fn add_files(&mut self, files: impl IntoIterator<Item = Field<'a>>) {
+        for file in files {
+            if file.node.kind() == Type::String { self.hide_if(true) } else { self.add(&file) }
+        }
     }
 
     pub fn hide_if(&mut self, has_hidden_layer: bool) {

@@ -12,7 +12,7 @@ pub fn are_met<'a>(when: &[Condition], unless: &[Condition], follow: impl Fn(&[S
 /// All but its upgraders, which count only for some versions.
 pub fn holds(exemption: &Exemption, object: &Object, setting: Setting<'_>) -> bool {
     let Exemption { mentions, when, sets, unless_sets, .. } = exemption;
-    let values = if let Setting::Values(view) = setting { Some(view) } else { None };
+    let values = setting.values();
     let is_mentioned = |word: &String| {
         let word = word.replace('"', "\\\"");
         values.map_or_else(|| object.at("spec").json().contains(&word), |values| values.is_among(&word))

@@ -8,8 +8,8 @@ use super::storage::Storage;
 use super::unread::UnreadParts;
 use super::upgraders::{Search, Upgrader};
 use super::usage::{self, Usage};
-use super::{Basis, Exempt, Pin, Status, TableExemption, mounts};
-use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Setting, Sighting, Subject, View, Written};
+use super::{Basis, Pin, Status, TableExemption, mounts};
+use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
 use crate::object::FieldPath;
 use crate::policy::format::system::{ChartSpec, FieldSpec};
@@ -56,8 +56,7 @@ impl Finder<'_> {
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = written_in(&root.follow(&object.locate(path)), spec.image.is_some());
-            let pin = Pin::new(system, written, Scale::Own(None), Basis::Field);
-            pins.push(Pin { slot: path.to_string(), ..pin });
+            pins.push(Pin { slot: path.to_string(), ..Pin::of_field(system, written) });
         }
         for pin in pins {
             let sighting = Sighting::new(Subject::Field, pin.written.clone(), "");
@@ -87,13 +86,12 @@ impl Finder<'_> {
     }
 
     pub fn add(&mut self, sighting: &Sighting<'_>) {
-        let Sighting { subject, slot, release, destination, status, setting, hint, .. } = *sighting;
+        let Sighting { subject, slot, release, setting, hint, .. } = *sighting;
         if hint == Hint::RunsOnce {
             return;
         }
         let written = sighting.written.clone();
-        let (catalog, values) = (self.catalog, if let Setting::Values(view) = setting { Some(view) } else { None });
-        let of_field = |system, written| Pin::new(system, written, Scale::Own(None), Basis::Field);
+        let (catalog, values) = (self.catalog, setting.values());
         let applies = |chart: &ChartSpec| {
             are_met(&chart.when, &chart.unless, |path| values.map(|it| it.follow(path).node()).unwrap_or_default())
         };
@@ -107,10 +105,10 @@ impl Finder<'_> {
                 .find(|(system, chart)| system.spec.data.is_some() && applies(chart))
                 .map(|(system, _)| of_tag(system, written)),
             Subject::Dependency { name } => match catalog.project(name) {
-                Some(system) => Some(of_field(system, written)),
+                Some(system) => Some(Pin::of_field(system, written)),
                 None => self.of_image(name, written),
             },
-            Subject::Build { label } => catalog.build(label).map(|system| of_field(system, written)),
+            Subject::Build { label } => catalog.build(label).map(|system| Pin::of_field(system, written)),
             Subject::Field => None,
             Subject::Unread { text } => return self.unread.add_text(catalog, text, &written.at),
         };
@@ -118,12 +116,13 @@ impl Finder<'_> {
         if let Some(PinnedImage { repository, written, .. }) = self.image_for(&pin, sighting) {
             pin = self.of_image(repository, written.clone()).unwrap_or_else(|| of_tag(&pin.system, written.clone()));
         }
-        if let Some(status) = status {
-            pin.read_chart_status(status);
+        if let Some(release) = release {
+            pin.read_chart_status(&release.status);
+            pin.release.clone_from(&release.name);
+            pin.places.clone_from(&release.destination);
         }
-        let (slot, release) = (slot.to_owned(), release.map(str::to_owned));
         let is_marked = matches!(subject, Subject::Dependency { .. } | Subject::Build { .. });
-        self.keep(Pin { slot, release, places: destination.to_vec(), is_marked, ..pin }, sighting);
+        self.keep(Pin { slot: slot.to_owned(), is_marked, ..pin }, sighting);
     }
 
     /// The one that takes the place of what a chart would run.
@@ -134,7 +133,7 @@ impl Finder<'_> {
             }
             Scale::Own(_) => true,
         };
-        sighting.pinned_images.iter().rfind(|PinnedImage { name, .. }| match sighting.subject {
+        sighting.release?.pinned_images.iter().rfind(|PinnedImage { name, .. }| match sighting.subject {
             Subject::Image { repository } => {
                 name.trim_start_matches("docker.io/") == repository.trim_start_matches("docker.io/")
             }
@@ -203,18 +202,14 @@ impl Finder<'_> {
                 Some(spec) => Search { system: &system, spec, searches: &self.searches }.around(sighting),
                 None => vec![Upgrader { target: None, doubt: None }],
             };
-            pin.exemptions.extend(upgraders.into_iter().map(|Upgrader { target, doubt }| Exempt {
-                index,
-                target,
-                doubt,
-            }));
+            pin.exemptions.extend(upgraders.into_iter().map(|upgrader| (index, upgrader)));
         }
-        let lift = |(table, _): (Table<'_>, _)| {
+        let exemption_from = |(table, _): (Table<'_>, _)| {
             let mut all = table.spec.exemptions.iter();
             let Exemption { reason, .. } = all.find(|it| exemptions::holds(it, object, setting))?;
             Some(TableExemption { owner: table.owner.id, table: table.index, reason: reason.clone() })
         };
-        pin.table_exemptions = self.catalog.tables_of(&system).filter_map(lift).collect();
+        pin.table_exemptions = self.catalog.tables_of(&system).filter_map(exemption_from).collect();
         self.pins.push(pin);
     }
 }

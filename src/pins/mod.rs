@@ -17,12 +17,13 @@ use std::sync::Arc;
 use self::identify::Finder;
 use self::mounts::BadMount;
 pub use self::status::{ROLLBACK_DAYS, Status};
+use self::upgraders::Upgrader;
 use crate::carriers::{self, Form, Input, Written};
 use crate::catalog::{Catalog, Reading, Scale, System, SystemId, Table, Unread};
 use crate::finding::Doubt;
 use crate::object::Object;
 use crate::policy::format::Exemption;
-use crate::rules::version::{Series, Version};
+use crate::rules::version::Version;
 
 #[derive(Clone)]
 pub struct Pin {
@@ -39,7 +40,8 @@ pub struct Pin {
     pub places: Vec<(&'static str, String)>,
     /// Why it may be no server, or have no data.
     pub doubt: Option<Doubt>,
-    pub exemptions: Vec<Exempt>,
+    /// The indexes of the system's exemptions whose conditions hold. One that asks for no upgrader leads to any series.
+    pub exemptions: Vec<(usize, Upgrader)>,
     pub bad_mount: Option<BadMount>,
     /// The series in whose format its data is held, if a field says so.
     pub data_version: Option<Written>,
@@ -49,15 +51,6 @@ pub struct Pin {
     pub is_remote: bool,
     /// The tables that do not hold for it.
     pub table_exemptions: Vec<TableExemption>,
-}
-
-/// One of the system's exemptions, whose conditions hold.
-#[derive(Clone)]
-pub struct Exempt {
-    index: usize,
-    /// It holds only for a move to this series.
-    target: Option<Series>,
-    doubt: Option<Doubt>,
 }
 
 #[derive(Clone)]
@@ -124,9 +117,13 @@ impl Pin {
         }
     }
 
+    fn of_field(system: &Arc<System>, written: Written) -> Self {
+        Self::new(system, written, Scale::Own(None), Basis::Field)
+    }
+
     pub fn of_api_server(version: &Version) -> Option<Self> {
         let written = Written { text: version.to_string(), form: Form::Text, at: Default::default() };
-        Some(Self::new(&Catalog::kubernetes()?, written, Scale::Own(None), Basis::Field))
+        Some(Self::of_field(&Catalog::kubernetes()?, written))
     }
 
     /// Helm and kustomize print a number as YAML has read it, so in a tag it means that. Elsewhere it is a mistake.
@@ -154,8 +151,8 @@ impl Pin {
     /// The exemptions that hold for its version, each with why it may not.
     pub fn exemptions(&self) -> impl Iterator<Item = (&Exemption, Option<Doubt>)> {
         let is_for_own = |target| self.lowest_version().is_some_and(|own| own.series == target);
-        let holding = self.exemptions.iter().filter(move |it| it.target.is_none_or(is_for_own));
-        holding.filter_map(|it| Some((self.system.spec.exemptions.get(it.index)?, it.doubt)))
+        let holding = self.exemptions.iter().filter(move |(_, it)| it.target.is_none_or(is_for_own));
+        holding.filter_map(|(index, it)| Some((self.system.spec.exemptions.get(*index)?, it.doubt)))
     }
 
     /// A mount of its container with which its version does not start.
@@ -165,8 +162,8 @@ impl Pin {
 
     /// Why a table does not hold for it.
     pub fn exemption_from(&self, table: Table<'_>) -> Option<&str> {
-        let lift = self.table_exemptions.iter().find(|it| it.owner == table.owner.id && it.table == table.index);
-        lift.map(|lift| lift.reason.as_str())
+        let own = self.table_exemptions.iter().find(|it| it.owner == table.owner.id && it.table == table.index);
+        own.map(|it| it.reason.as_str())
     }
 
     /// Only a comment says what it is, and a comment may mark a client's version too.

@@ -25,10 +25,8 @@ pub fn find(data: &Data, repository: &str, setting: Setting<'_>, is_whole: bool)
     if data.variables.iter().any(|name| storage::variable(setting, name).exists()) {
         return None;
     }
-    let may_hide_variables = match setting {
-        Setting::Values(view) => view.is_partial() || data.variables.iter().any(|name| view.is_among(name)),
-        _ => false,
-    };
+    let may_hide_variables =
+        setting.values().is_some_and(|view| view.is_partial() || data.variables.iter().any(|name| view.is_among(name)));
     let (refused, above) = (Path::new(&rule.path), Path::new(&rule.path).parent()?);
     let doubts = [
         (!is_whole || may_hide_variables || setting.get("envFrom").exists(), Doubt::HiddenVariable),

@@ -26,10 +26,8 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         Some(Storage::Volume { evidence, .. }) => evidence,
         _ => Evidence::Unsaid,
     };
-    let is_in_others_values = matches!(
-        (sighting.subject, sighting.setting),
-        (Subject::Image { .. }, Setting::Values(view)) if !view.path.is_empty()
-    );
+    let is_image = matches!(sighting.subject, Subject::Image { .. });
+    let is_in_others_values = is_image && sighting.setting.values().is_some_and(|view| !view.path.is_empty());
     let doubt = match (sighting.hint, role, evidence) {
         (Hint::Helper, _, evidence) if evidence != Evidence::Own && !is_under_own_name(system, sighting) => {
             return None;
@@ -57,6 +55,7 @@ fn is_under_own_name(system: &System, sighting: &Sighting<'_>) -> bool {
 /// A subchart's values stand under its name.
 fn is_in_any_chart(sighting: &Sighting<'_>, charts: &[String]) -> bool {
     let Setting::Values(view) = sighting.setting else { return false };
-    let mut names = view.path.iter().filter_map(Segment::as_key).chain([sighting.chart]);
+    let around = sighting.release.filter(|_| !matches!(sighting.subject, Subject::Chart { .. }));
+    let mut names = view.path.iter().filter_map(Segment::as_key).chain(around.map(|it| it.split_chart().1));
     names.any(|name| charts.iter().any(|chart| chart == name))
 }
