@@ -29,8 +29,7 @@ impl Guard for Custom {
             let is_new_to_it = change.is_baseline() || change.old.is_some_and(|old| !applies_to(rule, old));
             for replicas in &rule.replicas {
                 if is_new_to_it || change.alters_path(&replicas.rules) || change.alters_path(&replicas.total) {
-                    let checked = check_replicas(replicas, change.object, findings);
-                    findings.extend(checked.err().map(|mistyped| *mistyped));
+                    check_replicas(replicas, change.object, findings);
                 }
             }
         }
@@ -42,7 +41,7 @@ impl Guard for Custom {
 fn has_item(path: &FieldPath) -> Option<Condition> {
     let at = path.iter().position(|segment| segment.as_key().is_none())?;
     let Segment::Item { key, value } = path.get(at)? else { return None };
-    let list = path.iter().take(at).cloned().fold(FieldPath::default(), FieldPath::then);
+    let list = FieldPath::from_iter(path.iter().take(at).cloned());
     Some(Condition { equals: vec![value.clone()], ..Condition::at(list.then(Segment::Each).key(key)) })
 }
 
@@ -53,15 +52,11 @@ fn watch(rule: &GuardRule) -> Watch {
     let others = others.map(|Parsed(path)| &path.0).chain(rule.when.iter().map(|condition| &condition.path.0.0));
     let by_kubernetes = matches!(&*resource.kind.group, "" | "apps" | "batch")
         .then(|| !matches!(&*resource.kind.kind, "Namespace" | "Node" | "PersistentVolume"));
+    let of_item = version.filter(|_| rule.replicas.is_empty()).and_then(has_item);
     Watch {
         other_fields: version.into_iter().chain(others).cloned().collect(),
         consulted_fields: Vec::from_iter(rule.running_path().map(|(path, _)| path.clone())),
-        when: rule
-            .when
-            .iter()
-            .cloned()
-            .chain(version.filter(|_| rule.replicas.is_empty()).and_then(has_item))
-            .collect(),
+        when: rule.when.iter().cloned().chain(of_item).collect(),
         is_namespaced: by_kubernetes.or(rule.resource.scope.map(|scope| scope == ResourceScope::Namespaced)),
         asked_by: AskedBy::Policy,
         failure_policy: FailurePolicy::for_added(&resource.kind),
@@ -73,32 +68,18 @@ fn applies_to(rule: &GuardRule, object: &Object) -> bool {
     rule.resource.names(object) && rule.when.iter().all(|condition| condition.holds(object))
 }
 
-fn check_replicas(replicas: &ReplicaRules, object: &Object, findings: &mut Findings) -> Result<(), Box<Finding>> {
+fn check_replicas(replicas: &ReplicaRules, object: &Object, findings: &mut Findings) {
     let (rules_field, total_field) = (&*replicas.rules.to_string(), &*replicas.total.to_string());
-    let rules: List<Mapping<ReplicaRule<'_>>> = typed::read(object, rules_field)?;
-    let total = match typed::read::<Option<i32>>(object, total_field)? {
-        Some(total) => checked_total(total, rules_field, || total_field.into(), findings),
-        None if replicas.default_total.is_none() && !rules.is_empty() => {
-            findings.push(Finding::not_checked(
-                rules_field,
-                format!("{total_field} is not set, so these rules were not checked"),
-            ));
-            None
-        }
+    let Some(rules) = typed::read::<List<Mapping<ReplicaRule<'_>>>>(object, rules_field, findings) else { return };
+    let Some(written) = typed::read::<Option<i32>>(object, total_field, findings) else { return };
+    let total = match written {
+        Some(total) => checked_total(total, rules_field, total_field, findings),
         None => replicas.default_total.map(u64::from),
     };
     if let Some(total) = total {
-        let rules = rules.iter().map(|rule| &rule.0).enumerate().collect();
-        Pool {
-            component: rules_field.to_owned(),
-            total,
-            total_field,
-            rules_field,
-            rules,
-            remainder_name: "",
-            method: Default::default(),
-        }
-        .resolve(None, findings);
+        Pool::new(rules_field, (total_field, total), (rules_field, &rules)).resolve(None, findings);
+    } else if written.is_none() && !rules.is_empty() {
+        let message = format!("{total_field} is not set, so these rules were not checked");
+        findings.push(Finding::not_checked(rules_field, message));
     }
-    Ok(())
 }

@@ -2,15 +2,19 @@
 
 use serde::Deserialize;
 
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Findings};
 use crate::object::{FieldPath, Node, Object, Type, view};
 
 /// Reads the field at a dotted path as a `T`, or reports the first value of a wrong type in it.
-pub fn read<'a, T: Deserialize<'a>>(object: &'a Object, path: &str) -> Result<T, Box<Finding>> {
+pub fn read<'a, T: Deserialize<'a>>(object: &'a Object, path: &str, findings: &mut Findings) -> Option<T> {
     let node = object.at(path);
-    view::parse(node).map_err(|(inner, cause)| {
-        Box::new(wrong_type(FieldPath::from(path).join(&inner), node.follow(&inner), &expected(&cause)))
-    })
+    match view::parse(node) {
+        Ok(value) => Some(value),
+        Err((inner, cause)) => {
+            findings.push(wrong_type(FieldPath::from(path).join(&inner), node.follow(&inner), &expected(&cause)));
+            None
+        }
+    }
 }
 
 /// The error for a field that does not hold what it should.

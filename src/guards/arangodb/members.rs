@@ -4,8 +4,7 @@ use serde::Deserialize;
 
 use super::MODE;
 use crate::finding::{Code, Finding, Findings};
-use crate::guards::typed;
-use crate::guards::typed::wrong_type;
+use crate::guards::typed::{self, wrong_type};
 use crate::object::view::Mapping;
 use crate::object::{Change, Node, Object};
 use crate::text::brief;
@@ -37,9 +36,8 @@ pub fn validate(change: &Change<'_>, findings: &mut Findings) {
 
     for group in GROUPS {
         let need = need(group, mode, environment == "Production", object.at(GATEWAY).is_true());
-        match typed::read::<Mapping<Counts>>(object, &format!("spec.{group}")) {
-            Ok(counts) => findings.extend(check(group, &counts, need, &format!("{mode} mode in {environment}"))),
-            Err(mistyped) => findings.push(*mistyped),
+        if let Some(counts) = typed::read::<Mapping<Counts>>(object, &format!("spec.{group}"), findings) {
+            findings.extend(check(group, &counts, need, &format!("{mode} mode in {environment}")));
         }
     }
     let word = |node: Node<'_>| node.text().map_or("Cluster".to_owned(), String::from);

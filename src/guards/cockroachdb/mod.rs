@@ -46,16 +46,10 @@ impl Guard for CockroachDb {
             ));
             return Ok(());
         }
-        let nodes = typed::read::<Option<i32>>(change.object, NODES).unwrap_or_else(|mistyped| {
-            findings.push(*mistyped);
-            None
-        });
+        let nodes = typed::read::<Option<i32>>(change.object, NODES, findings).flatten();
         if let Some(nodes) = nodes.filter(|nodes| *nodes < MIN_NODES) {
-            let finding = Finding::error(
-                Code::MemberCount,
-                NODES,
-                format!("{nodes} is too few for a quorum; use {MIN_NODES} or more"),
-            );
+            let message = format!("{nodes} is too few for a quorum; use {MIN_NODES} or more");
+            let finding = Finding::error(Code::MemberCount, NODES, message);
             findings.push(finding.sized(MIN_NODES.abs_diff(nodes).into()).pinned_to(nodes.to_string()));
         }
         if change.old.is_none() || change.touches(IMAGE) || change.touches(VERSION) {

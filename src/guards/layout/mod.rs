@@ -10,7 +10,7 @@ mod selectors;
 
 use serde::Deserialize;
 
-pub use names::{Names, UNNAMED_GROUP, check_group_names, unusable_name};
+pub use names::{Names, UNNAMED_GROUP, check_group_names, spelt, unusable_name};
 pub use plan::{Plan, PlannedGroup};
 pub use selectors::{NamedSelector, SelectorChoice, Selectors};
 
@@ -95,6 +95,17 @@ struct SizedRule<'a> {
 }
 
 impl<'a> Pool<'a> {
+    /// The total and the rules each come with the field that holds them.
+    pub fn new(
+        component: &str,
+        (total_field, total): (&'a str, u64),
+        (rules_field, rules): (&'a str, &'a [Mapping<ReplicaRule<'a>>]),
+    ) -> Self {
+        let rules = rules.iter().map(|rule| &rule.0).enumerate().collect();
+        let component = component.to_owned();
+        Self { component, total, total_field, rules_field, rules, remainder_name: "", method: Method::default() }
+    }
+
     /// Reports every fault, and gives the groups if there is no error. Without `selectors`,
     /// references are not checked.
     pub fn resolve(self, selectors: Option<&Selectors<'_>>, findings: &mut Findings) -> Option<Layout<'a>> {
@@ -163,11 +174,8 @@ impl<'a> Pool<'a> {
                 }
                 Some(Err(error)) => {
                     let written = rule.replicas.describe();
-                    let finding = Finding::error(
-                        Code::ReplicasInvalid,
-                        self.field(index, "replicas"),
-                        format!("{written} {error}"),
-                    );
+                    let message = format!("{written} {error}");
+                    let finding = Finding::error(Code::ReplicasInvalid, self.field(index, "replicas"), message);
                     findings.push(finding.about(self.subject(rule)).pinned_to(written));
                 }
             }
@@ -195,15 +203,10 @@ impl<'a> Pool<'a> {
     }
 }
 
-pub fn checked_total(
-    total: i32,
-    component: &str,
-    field: impl FnOnce() -> FieldPath,
-    findings: &mut Findings,
-) -> Option<u64> {
+pub fn checked_total(total: i32, component: &str, field: impl Into<FieldPath>, findings: &mut Findings) -> Option<u64> {
     let checked = u64::try_from(total).ok();
     if checked.is_none() {
-        let finding = Finding::error(Code::TotalInvalid, field(), format!("{total} is negative; write 0 or more"));
+        let finding = Finding::error(Code::TotalInvalid, field, format!("{total} is negative; write 0 or more"));
         findings.push(finding.about(component).pinned_to(total.to_string()));
     }
     checked

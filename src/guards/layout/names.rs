@@ -11,6 +11,10 @@ use crate::text::{brief, is_dns_name, quoted};
 pub const UNNAMED_GROUP: &str = "default";
 const MAX_LABEL_VALUE: usize = 63;
 
+pub fn spelt(group: &str) -> &str {
+    if group.is_empty() { UNNAMED_GROUP } else { group }
+}
+
 /// The names seen so far in one list.
 pub struct Names<'a> {
     list: &'a str,
@@ -46,8 +50,11 @@ pub fn check_group_names(layouts: &[Layout<'_>], findings: &mut Findings) {
     // One Deployment for each pod is named host-0, host-1, ... whatever the rules are called.
     for Layout { pool, groups, .. } in layouts.iter().filter(|layout| !layout.is_per_pod) {
         for group in groups {
-            findings.extend(unusable(pool, group));
-            let spelt = if group.name.is_empty() { UNNAMED_GROUP } else { &group.name };
+            if let Some(message) = unusable_name(&group.name) {
+                let finding = Finding::warning(Code::NameUnusable, name_field(pool, group), message);
+                findings.push(finding.about(format!("{}/{}", pool.component, group.name)));
+            }
+            let spelt = spelt(&group.name);
             if let Some(earlier) = taken.insert(spelt, (pool, group)) {
                 findings.push(collision(spelt, earlier, (pool, group)));
             }
@@ -69,14 +76,6 @@ fn collision(spelt: &str, earlier: (&Pool<'_>, &Group<'_>), later: (&Pool<'_>, &
         brief(spelt),
     );
     Finding::error(Code::NameCollision, name_field(own.0, own.1), message).about(format!("{}/{spelt}", own.0.component))
-}
-
-fn unusable(pool: &Pool<'_>, group: &Group<'_>) -> Option<Finding> {
-    let message = unusable_name(&group.name)?;
-    Some(
-        Finding::warning(Code::NameUnusable, name_field(pool, group), message)
-            .about(format!("{}/{}", pool.component, group.name)),
-    )
 }
 
 /// Why a name cannot be both a part of a Deployment's name and the value of a label.

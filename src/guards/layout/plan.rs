@@ -49,18 +49,14 @@ impl<'a> Layout<'a> {
     }
 
     pub fn plan(&self) -> Plan {
-        let planned = |group: &Group<'_>| PlannedGroup {
-            name: group.name.clone(),
-            replicas: group.replicas,
+        let planned = |(index, group): (usize, &Group<'_>)| PlannedGroup {
+            name: if self.is_per_pod { format!("host-{index}") } else { group.name.clone() },
+            replicas: if self.is_per_pod { 1 } else { group.replicas },
             rule: group.rule.map(|(_, rule)| rule.name().to_owned()),
             share: group.rule.and_then(|(_, rule)| rule.share()?.ok()),
             runs_anywhere: false,
         };
-        let name = |(index, group): (usize, PlannedGroup)| match self.is_per_pod {
-            true => PlannedGroup { name: format!("host-{index}"), replicas: 1, ..group },
-            false => group,
-        };
-        let groups = self.deployments().map(planned).enumerate().map(name).collect();
+        let groups = self.deployments().enumerate().map(planned).collect();
         Plan { component: self.pool.component.clone(), total: self.pool.total, groups, method: self.pool.method }
     }
 }

@@ -30,18 +30,12 @@ pub fn layouts<'a>(
         by_group.entry(rule.extra_name.as_deref().unwrap_or_default()).or_default().push((index, rule));
     }
     let replicas = total(cluster, &cdc.replicas, findings);
-    let x_replicas = checked_total(cdc.x_replicas.unwrap_or(0), "cdc/xReplicas", || X_TOTAL.into(), findings);
+    let x_replicas = checked_total(cdc.x_replicas.unwrap_or(0), "cdc/xReplicas", X_TOTAL, findings);
     let (Some(replicas), Some(x_replicas)) = (replicas, x_replicas) else { return Vec::new() };
 
-    let main = Pool {
-        component: "cdc".to_owned(),
-        total: replicas + x_replicas,
-        total_field: if x_replicas > 0 { "spec.topology.nodes.cdc.replicas + xReplicas" } else { TOTAL },
-        rules_field: RULES,
-        rules: by_group.remove("").unwrap_or_default(),
-        remainder_name: "",
-        method: Default::default(),
-    };
+    let total_field = if x_replicas > 0 { "spec.topology.nodes.cdc.replicas + xReplicas" } else { TOTAL };
+    let mut main = Pool::new("cdc", (total_field, replicas + x_replicas), (RULES, &[]));
+    main.rules = by_group.remove("").unwrap_or_default();
     let mut layouts = Vec::from_iter(main.resolve(Some(selectors), findings));
     if x_replicas > 0 {
         for layout in &mut layouts {
@@ -62,7 +56,7 @@ pub fn layouts<'a>(
 
 fn total(cluster: &Object, replicas: &CdcTotal<'_>, findings: &mut Findings) -> Option<u64> {
     match replicas {
-        CdcTotal::Number(total) => checked_total(total.0, "cdc", || TOTAL.into(), findings),
+        CdcTotal::Number(total) => checked_total(total.0, "cdc", TOTAL, findings),
         CdcTotal::Other(text @ Json::Text(_)) => {
             let message = format!("the operator reads {} as 0; write a whole number", text.describe());
             findings.push(Finding::warning(Code::TotalInvalid, TOTAL, message).about("cdc"));
@@ -110,18 +104,9 @@ fn named_groups<'a>(
         }
         let component = format!("cdc/{name}");
         let rules = rules.remove(name).unwrap_or_default();
-        if let Some(total) = checked_total(group.replicas.0, &component, || field("replicas"), findings) {
-            let total_field = "the CDC group's replicas";
-            let pool = Pool {
-                component,
-                total,
-                total_field,
-                rules_field: RULES,
-                rules,
-                remainder_name: name,
-                method: Default::default(),
-            };
-            layouts.extend(pool.resolve(Some(selectors), findings));
+        if let Some(total) = checked_total(group.replicas.0, &component, field("replicas"), findings) {
+            let pool = Pool::new(&component, ("the CDC group's replicas", total), (RULES, &[]));
+            layouts.extend(Pool { rules, remainder_name: name, ..pool }.resolve(Some(selectors), findings));
         }
     }
     layouts

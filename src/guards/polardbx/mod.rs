@@ -45,17 +45,16 @@ impl Guard for PolarDbX {
     /// Compares specs with the CRD's defaults filled in: in a file, `cdc: {}` asks for two replicas.
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
         let Some(old) = change.old else { return true };
-        match (read_spec(change.object), read_spec(old)) {
-            (Ok(new), Ok(old)) => new != old,
-            (Err(_), Err(_)) => watch.is_altered_by(change),
+        match [change.object, old].map(|cluster| read_spec(cluster, &mut Findings::default())) {
+            [Some(new), Some(old)] => new != old,
+            [None, None] => watch.is_altered_by(change),
             _ => true,
         }
     }
 
     fn validate(&self, change: &Change<'_>, _: &Facts, findings: &mut Findings) -> Result<(), Stop> {
-        match read_spec(change.object) {
-            Ok(spec) => drop(layouts(change.object, &spec, findings)),
-            Err(mistyped) => findings.push(*mistyped),
+        if let Some(spec) = read_spec(change.object, findings) {
+            layouts(change.object, &spec, findings);
         }
         Ok(())
     }
@@ -63,17 +62,12 @@ impl Guard for PolarDbX {
 
 /// Where the replicas of a PolarDBXCluster go.
 pub fn plans(cluster: &Object, findings: &mut Findings) -> Vec<Plan> {
-    match read_spec(cluster) {
-        Ok(spec) => layouts(cluster, &spec, findings).iter().map(Layout::plan).collect(),
-        Err(mistyped) => {
-            findings.push(*mistyped);
-            Vec::new()
-        }
-    }
+    let Some(spec) = read_spec(cluster, findings) else { return Vec::new() };
+    layouts(cluster, &spec, findings).iter().map(Layout::plan).collect()
 }
 
-fn read_spec(object: &Object) -> Result<Mapping<Spec<'_>>, Box<Finding>> {
-    typed::read(object, "spec")
+fn read_spec<'a>(cluster: &'a Object, findings: &mut Findings) -> Option<Mapping<Spec<'a>>> {
+    typed::read(cluster, "spec", findings)
 }
 
 /// Checks every rule, and gives the layout of each stateless component that has no error.
@@ -82,8 +76,11 @@ fn layouts<'a>(cluster: &Object, spec: &'a Spec<'a>, findings: &mut Findings) ->
     let selectors = Selectors::read(SELECTORS, &rules.selectors, findings);
     storage::validate(spec, &selectors, findings);
 
-    let cn = pool("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &rules.components.cn), findings);
-    let mut cn = cn.and_then(|pool| pool.resolve(Some(&selectors), findings));
+    let resolve = |component, (field, Total(total)): (&'a str, Total), rules, findings: &mut Findings| {
+        let total = checked_total(total, component, field, findings)?;
+        Pool::new(component, (field, total), rules).resolve(Some(&selectors), findings)
+    };
+    let mut cn = resolve("cn", (CN_TOTAL, nodes.cn.replicas), (CN_RULES, &*rules.components.cn), findings);
     if nodes.cn.template.host_network.0 {
         cn = cn.and_then(|layout| layout.per_pod(findings));
     }
@@ -97,36 +94,14 @@ fn layouts<'a>(cluster: &Object, spec: &'a Spec<'a>, findings: &mut Findings) ->
 
     match &nodes.columnar {
         Some(nodes) => {
-            let pool = pool(
-                "columnar",
-                (COLUMNAR_TOTAL, nodes.replicas),
-                (COLUMNAR_RULES, &rules.components.columnar),
-                findings,
-            );
-            let columnar = pool.and_then(|pool| pool.resolve(Some(&selectors), findings));
+            let rules = (COLUMNAR_RULES, &*rules.components.columnar);
+            let columnar = resolve("columnar", (COLUMNAR_TOTAL, nodes.replicas), rules, findings);
             check_group_names(columnar.as_slice(), findings);
             layouts.extend(columnar);
         }
         None => findings.extend(ignored("columnar", COLUMNAR_RULES, &rules.components.columnar)),
     }
     layouts
-}
-
-fn pool<'a>(
-    component: &str,
-    (total_field, total): (&'a str, Total),
-    (rules_field, rules): (&'a str, &'a [Mapping<ReplicaRule<'a>>]),
-    findings: &mut Findings,
-) -> Option<Pool<'a>> {
-    Some(Pool {
-        component: component.to_owned(),
-        total: checked_total(total.0, component, || total_field.into(), findings)?,
-        total_field,
-        rules_field,
-        rules: rules.iter().map(|rule| &rule.0).enumerate().collect(),
-        remainder_name: "",
-        method: Default::default(),
-    })
 }
 
 fn ignored(component: &str, rules_field: &str, rules: &[Mapping<ReplicaRule<'_>>]) -> Option<Finding> {

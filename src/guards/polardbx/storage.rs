@@ -94,20 +94,16 @@ impl Store<'_> {
         });
         let votes = candidates + voters;
         let sum = format!("{} + {} = {}", count(candidates, "Candidate"), count(voters, "Voter"), count(votes, "vote"));
-        let (aspect, message) = match self.is_readonly {
-            true if votes > 0 => {
-                ("votes", format!("{sum}, but a read-only cluster has no votes; make them all Learners"))
-            }
-            true if learners == 0 => {
-                ("learners", "a read-only cluster needs a Learner; give a node set that role".to_owned())
-            }
-            false if candidates == 0 => {
-                ("candidates", "no node set is a Candidate, so none can lead; give one that role".to_owned())
-            }
-            false if votes % 2 == 0 => {
-                ("parity", format!("{sum}, and a quorum needs an odd number; add or remove a Voter"))
-            }
-            _ => return,
+        let (aspect, message) = if self.is_readonly && votes > 0 {
+            ("votes", format!("{sum}, but a read-only cluster has no votes; make them all Learners"))
+        } else if self.is_readonly && learners == 0 {
+            ("learners", "a read-only cluster needs a Learner; give a node set that role".to_owned())
+        } else if !self.is_readonly && candidates == 0 {
+            ("candidates", "no node set is a Candidate, so none can lead; give one that role".to_owned())
+        } else if !self.is_readonly && votes % 2 == 0 {
+            ("parity", format!("{sum}, and a quorum needs an odd number; add or remove a Voter"))
+        } else {
+            return;
         };
         findings.push(self.quorum_invalid(self.field().key("nodeSets"), aspect, message).pinned_to(sum));
     }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::placement::{Group, Placement, parse_duration, spelt};
+use super::placement::{Group, Placement, parse_duration};
 use super::{REPLICAS, RULES, SELECTORS, shape};
 use crate::finding::{Code, Finding, Findings};
 use crate::guards::layout::{
-    Method, NamedSelector, Plan, Pool, ReplicaRule, Selectors, UNNAMED_GROUP, checked_total, unusable_name,
+    Method, NamedSelector, Plan, Pool, ReplicaRule, Selectors, UNNAMED_GROUP, checked_total, spelt, unusable_name,
 };
 use crate::guards::typed;
 use crate::object::view::{List, Mapping};
@@ -49,8 +49,7 @@ pub struct Division {
 /// and uses the host's network gets one group for each pod.
 pub fn divide(topology: &Object, deployment: Option<&Object>, findings: &mut Findings) -> Option<Division> {
     let earlier = findings.list.len();
-    let Mapping(spec): Mapping<Spec<'_>> =
-        typed::read(topology, "spec").map_err(|mistyped| findings.push(*mistyped)).ok()?;
+    let Mapping(spec): Mapping<Spec<'_>> = typed::read(topology, "spec", findings)?;
     shape::check(topology, findings);
     let selectors = Selectors::read(SELECTORS, &spec.selectors, findings);
     let method = Method { rounding: spec.rounding.unwrap_or_default(), is_elastic: spec.placement == Some(Unit::Pods) };
@@ -60,15 +59,8 @@ pub fn divide(topology: &Object, deployment: Option<&Object>, findings: &mut Fin
         findings.push(Finding::error(Code::TotalInvalid, REPLICAS, message).about(COMPONENT));
         return None;
     };
-    let pool = Pool {
-        component: COMPONENT.to_owned(),
-        total: checked_total(total, COMPONENT, || REPLICAS.into(), findings)?,
-        total_field: REPLICAS,
-        rules_field: RULES,
-        rules: spec.rules.iter().map(|rule| &rule.0).enumerate().collect(),
-        remainder_name: "",
-        method,
-    };
+    let total = checked_total(total, COMPONENT, REPLICAS, findings)?;
+    let pool = Pool { method, ..Pool::new(COMPONENT, (REPLICAS, total), (RULES, &spec.rules)) };
     check_names(topology, &pool, findings);
 
     let mut layout = pool.resolve(Some(&selectors), findings)?;
@@ -132,17 +124,11 @@ fn check_names(topology: &Object, pool: &Pool<'_>, findings: &mut Findings) {
     let name = topology.name().unwrap_or_default();
     findings.extend(unusable_name(name).map(|message| Finding::error(Code::NameUnusable, "metadata.name", message)));
     for &(index, rule) in &pool.rules {
-        let fault = match rule.name() {
-            UNNAMED_GROUP => Some((
-                Code::NameCollision,
-                format!("{UNNAMED_GROUP:?} is how the unnamed group is spelt; choose another name"),
-            )),
-            name => unusable_name(name).map(|message| (Code::NameUnusable, message)),
-        };
-        findings.extend(
-            fault.map(|(code, message)| {
-                Finding::error(code, pool.field(index, "name"), message).about(pool.subject(rule))
-            }),
-        );
+        let fault = |code, message| Finding::error(code, pool.field(index, "name"), message).about(pool.subject(rule));
+        if rule.name() == UNNAMED_GROUP {
+            let message = format!("{UNNAMED_GROUP:?} is how the unnamed group is spelt; choose another name");
+            findings.push(fault(Code::NameCollision, message));
+        }
+        findings.extend(unusable_name(rule.name()).map(|message| fault(Code::NameUnusable, message)));
     }
 }

@@ -13,10 +13,9 @@ mod split;
 use std::borrow::Cow;
 
 pub use self::division::{Division, divide};
-use self::placement::spelt;
 pub use self::placement::{Group, Placement};
 pub use self::split::members;
-use super::layout::Plan;
+use super::layout::{Plan, spelt};
 use super::{FailurePolicy, Guard, Label, Watch};
 use crate::facts::{Facts, Permission, Query, Select, Stop};
 use crate::finding::{Code, Finding, Findings};
@@ -91,10 +90,9 @@ fn check_deployment(deployment: &Object, facts: &Facts, findings: &mut Findings)
     let Some(name) = used_by(deployment) else { return Ok(()) };
     let is_whole = placed_by(deployment).is_some();
     let mut skip = |reason: String| {
-        findings.push(match is_whole {
-            true => Finding::not_checked(pod_label(), format!("{reason}, so the placing of its pods was not checked")),
-            false => Finding::not_checked(REPLICAS, format!("{reason}, so this member's share was not checked")),
-        });
+        let (field, what) =
+            if is_whole { (pod_label(), "the placing of its pods") } else { (REPLICAS.into(), "this member's share") };
+        findings.push(Finding::not_checked(field, format!("{reason}, so {what} was not checked")));
         Ok(())
     };
     let Some(topology) = facts.one(Query::beside(deployment, TOPOLOGY, Select::Name(name.to_string())))? else {

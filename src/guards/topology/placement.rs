@@ -6,7 +6,6 @@ use k8s_openapi::jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use super::affinity::{self, REQUIRED};
-use crate::guards::layout::UNNAMED_GROUP;
 use crate::rules::apportion::{self, Rounding};
 use crate::rules::share::Share;
 
@@ -69,10 +68,6 @@ impl Group {
     pub fn obstacle(&self, spec: &Value) -> Option<&'static str> {
         affinity::obstacle(spec, self.node_selector.as_ref()?)
     }
-}
-
-pub fn spelt(group: &str) -> &str {
-    if group.is_empty() { UNNAMED_GROUP } else { group }
 }
 
 /// Such as `90s` or `1h30m`. At least a second, or a pod would go before the scheduler had tried twice.

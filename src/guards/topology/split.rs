@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::division::Division;
-use super::placement::spelt;
-use crate::guards::layout::PlannedGroup;
+use crate::guards::layout::{PlannedGroup, spelt};
 use crate::labels::{GROUP_LABEL, TOPOLOGY_LABEL};
 
 /// `name` is that of the Topology and of the Deployment.
