@@ -44,7 +44,7 @@ impl Guard for Kubernetes {
     }
 
     fn position(&self, object: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
-        let server = facts.one(Query::all(API_SERVERS))?.and_then(|server| version_in(server.object.at("gitVersion")));
+        let server = api_server_versions(facts)?.next();
         Ok(version_in(object.at(KUBELET)).and_then(|kubelet| Position::of([server], Some(kubelet.series))))
     }
 
@@ -54,9 +54,12 @@ impl Guard for Kubernetes {
 }
 
 /// What the cluster's own API servers run.
+pub(super) fn api_server_versions(facts: &Facts) -> Result<impl Iterator<Item = Version>, Stop> {
+    Ok(facts.all(Query::all(API_SERVERS))?.iter().filter_map(|server| version_in(server.object.at("gitVersion"))))
+}
+
 pub(super) fn api_servers(facts: &Facts) -> Result<Option<Servers>, Stop> {
-    let servers = facts.all(Query::all(API_SERVERS))?;
-    Ok(Servers::spanning(servers.iter().filter_map(|server| Some(version_in(server.object.at("gitVersion"))?.series))))
+    Ok(Servers::spanning(api_server_versions(facts)?.map(|version| version.series)))
 }
 
 /// The API servers against each other, which is no fault of any one Node.

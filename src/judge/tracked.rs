@@ -8,7 +8,7 @@ use super::{Engine, Instance, Pair};
 use crate::facts::{Answer, Facts};
 use crate::finding::{ALLOW_COMMENT, Finding};
 use crate::guards::step::Move;
-use crate::guards::version_change::{tag_of, version_in};
+use crate::guards::version_change::version_or_tag_in;
 use crate::object::{Change, FieldPath, Origin};
 use crate::pins::Pin;
 use crate::rules::version::Version;
@@ -73,7 +73,7 @@ impl Tracked {
 
     pub fn version(&self) -> Option<Version> {
         let node = self.instance.object().follow(&self.field());
-        self.as_pin().map_or_else(|| version_in(node).or_else(|| tag_of(&node.str()?)), Pin::lowest_version)
+        self.as_pin().map_or_else(|| version_or_tag_in(node), Pin::lowest_version)
     }
 
     /// As it is written.

@@ -10,7 +10,7 @@ use crate::facts::{Facts, Stop};
 use crate::finding::{Finding, Severity};
 use crate::guards::Position;
 use crate::guards::fit::{self, FitSide};
-use crate::guards::version_change::{tag_of, version_in};
+use crate::guards::version_change::version_or_tag_in;
 use crate::judge::{Binding, Entry, Instance, Judge, Pair, Tracked};
 use crate::object::{Change, FieldPath, NODE, Object, Origin};
 use crate::pins::{Basis, Pin};
@@ -200,7 +200,7 @@ fn of_guard(judge: &Judge<'_>, instance: &Instance, Binding { guard, watch, .. }
 /// Tries the upgrade out.
 fn denial(judge: &Judge<'_>, instance: &Instance, field: &FieldPath, next: Series) -> Option<String> {
     let (document, node) = (&instance.document, instance.object().follow(field));
-    let (text, written) = (node.str()?, version_in(node).or_else(|| tag_of(&node.str()?))?);
+    let (text, written) = (node.str()?, version_or_tag_in(node)?);
     if written.series == next {
         return Some(format!("the upgrade to {written} has not rolled out"));
     }

@@ -8,9 +8,9 @@ use super::{Counterparts, FitSide, Fitting};
 use crate::build::other_cluster;
 use crate::carriers::Input;
 use crate::catalog::{Catalog, Role, System, Table};
-use crate::facts::{API_SERVERS, Facts, Permission, Query, SAMPLE_SIZE, Select, Stop};
+use crate::facts::{Facts, Permission, Query, SAMPLE_SIZE, Select, Stop};
 use crate::finding::{Code, Doubt, Finding};
-use crate::guards::version_change::version_in;
+use crate::guards::kubernetes::api_server_versions;
 use crate::object::Object;
 use crate::pins::{self, Pin};
 use crate::text::brief;
@@ -53,11 +53,8 @@ impl Counterparts for Live<'_> {
             Err(Stop::Unknown(_)) => Ok(Vec::new()),
             Err(Stop::Failed(failure)) => {
                 let message = format!("{} was not held against what it has to fit: {failure}", fitting.own.version);
-                Ok(vec![fitting.titled(Finding::warning(
-                    Code::LookupFailed,
-                    fitting.pin.written.at.field.clone(),
-                    message,
-                ))])
+                let field = fitting.pin.written.at.field.clone();
+                Ok(vec![fitting.titled(Finding::warning(Code::LookupFailed, field, message))])
             }
         }
     }
@@ -77,21 +74,21 @@ fn try_judge(fitting: &Fitting<'_>, object: &Object, facts: &Facts) -> Result<Ve
         Vec::from_iter(stored.iter().filter(|it| !has_neighbour || is_beside(it)).filter_map(Stored::side));
     let other_system = catalog.get(table.name_of(role.opposite()));
     if others.is_empty() && other_system.is_none_or(|system| system.spec.is_kubernetes) {
-        let versions =
-            facts.all(Query::all(API_SERVERS))?.iter().filter_map(|it| version_in(it.object.at("gitVersion")));
-        others.extend(versions.map(|version| FitSide::of_api_server(version, "the cluster")));
+        others.extend(api_server_versions(facts)?.map(|version| FitSide::of_api_server(version, "the cluster")));
     }
     if role == Role::Tenant {
         return Ok(Vec::from_iter(fitting.on_one_of(&others)));
     }
     let mut findings = Vec::from_iter(others.iter().filter_map(|tenant| fitting.against(tenant)));
     if findings.iter().any(Finding::is_error) && has_rival(fitting, facts)? {
-        findings.iter_mut().for_each(|it| it.doubt(Some(Doubt::OtherInstallation)));
+        for finding in &mut findings {
+            finding.doubt(Some(Doubt::OtherInstallation));
+        }
     }
-    let cut = || {
-        fitting.note(format!("{} was held against only the first {SAMPLE_SIZE} that run on it", fitting.own.version))
-    };
-    findings.extend(is_cut.then(cut));
+    if is_cut {
+        let message = format!("{} was held against only the first {SAMPLE_SIZE} that run on it", fitting.own.version);
+        findings.push(fitting.note(message));
+    }
     Ok(findings)
 }
 

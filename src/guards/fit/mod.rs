@@ -76,38 +76,28 @@ impl Fitting<'_> {
         let sides = Pair::with(self.role, own, other);
         let (before, after) = (sides.map(|it| it.before.as_ref()), sides.map(|it| &it.version));
         let beside = format!("{} {} in {}", other.title(), other.version, other.place);
-        let misfit =
-            match table.fit_after(before, after) {
-                Fit::Misfit(misfit) => misfit,
-                Fit::Beyond if own.changes_series() => {
-                    return Some(self.note(format!(
-                        "{} was not held against {beside}, since the table ends before them",
-                        own.version
-                    )));
-                }
-                Fit::Beyond | Fit::Fits => return None,
-            };
-        let message = match self.role == table.owners_role() {
-            true => format!(
-                "{} {}, not {} in {}",
-                own.version,
-                table.claim(misfit.row, &other.title()),
-                other.version,
-                other.place
-            ),
-            false => format!("{} does not fit {beside}, which {}", own.version, table.claim(misfit.row, &own.title())),
+        let version = &own.version;
+        let misfit = match table.fit_after(before, after) {
+            Fit::Misfit(misfit) => misfit,
+            Fit::Beyond if own.changes_series() => {
+                let message = format!("{version} was not held against {beside}, since the table ends before them");
+                return Some(self.note(message));
+            }
+            Fit::Beyond | Fit::Fits => return None,
+        };
+        let message = if self.role == table.owners_role() {
+            format!("{version} {}, not {} in {}", table.claim(misfit.row, &other.title()), other.version, other.place)
+        } else {
+            format!("{version} does not fit {beside}, which {}", table.claim(misfit.row, &own.title()))
         };
         if let Some(reason) = [own, other].iter().find_map(|side| side.pin.as_ref()?.exemption_from(table)) {
             return Some(self.note(format!("{message}, but is exempt: {}", brief(reason))));
         }
-        let error = Finding::error(
-            Code::VersionMisfit,
-            self.pin.written.at.field.clone(),
-            format!("{message}; {}", remedy::of(self, other)),
-        )
-        .about(table.name_of(self.role.opposite()))
-        .with_token(Token::Step { old: own.text_before.clone(), new: self.pin.written.text.clone() })
-        .depending_on_order();
+        let message = format!("{message}; {}", remedy::of(self, other));
+        let error = Finding::error(Code::VersionMisfit, self.pin.written.at.field.clone(), message)
+            .about(table.name_of(self.role.opposite()))
+            .with_token(Token::Step { old: own.text_before.clone(), new: self.pin.written.text.clone() })
+            .depending_on_order();
         let way = table.spec.way.as_ref().map(|way| format!("or {way}"));
         let mut finding = self.titled(by_strength(error, misfit.strength, way.as_deref()));
         if table.is_no_worse(before, misfit) {

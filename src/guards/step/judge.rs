@@ -4,7 +4,7 @@ use super::preconditions;
 use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, Scale, System, Unread};
 use crate::finding::{Code, Doubt, Finding, Token, Waiver};
-use crate::guards::version_change::{VersionChange, by_strength, unquoted};
+use crate::guards::version_change::{VersionChange, by_strength, no_version, unquoted, unreadable};
 use crate::pins::{Basis, Pin};
 use crate::policy::format::Moves;
 use crate::policy::format::system::KeptPart;
@@ -25,7 +25,7 @@ impl Move<'_> {
         self.new.read().is_ok() && self.old.is_some_and(|old| old.status.running.is_some() || old.read().is_ok())
     }
 
-    pub fn is_change(&self) -> bool {
+    fn is_change(&self) -> bool {
         self.old.is_none_or(|old| !old.is_written_like(self.new))
     }
 
@@ -66,10 +66,6 @@ impl Move<'_> {
     fn unreadable(&self, why: Unread) -> Option<Finding> {
         let (written, was_read) = (&self.new.written, self.old.is_some_and(|old| old.read().is_ok()));
         let (field, text) = (written.at.field.clone(), &written.text);
-        let unchecked = |what: &str| {
-            let message = format!("{what}, so it was not checked; use one such as v1.2.3");
-            Finding::warning(Code::VersionUnreadable, field.clone(), message)
-        };
         let finding = match (written.form, self.new.basis) {
             (Form::Mistyped, _) => {
                 Finding::error(Code::FieldType, field, format!("is {text}; write a version in quotes"))
@@ -88,13 +84,13 @@ impl Move<'_> {
                 }
             }
             (Form::Absent, _) if was_read && !self.new.system.is_rule() => {
-                unchecked("no version is given any more, and the newest may be taken")
+                unreadable(field, "no version is given any more, and the newest may be taken")
             }
-            (Form::Digest, _) if was_read => unchecked("a digest decides what runs, and names no version"),
+            (Form::Digest, _) if was_read => unreadable(field, "a digest decides what runs, and names no version"),
             (Form::Absent | Form::Digest, _) => return None,
-            // A bot moves such tags all day.
+            // Do not warn when one unversioned tag replaces another.
             (_, Basis::Tag) if !was_read && !self.names_another_major() => return None,
-            _ => unchecked(&format!("{} names no version that can be compared", quoted(text))),
+            _ => no_version(field, text),
         };
         Some(finding.pinned_to(text))
     }
@@ -133,13 +129,12 @@ impl Move<'_> {
         let exemption = exemptions.iter().find(|(it, doubt)| doubt.is_none() && !it.is_unsure).map(|(it, _)| *it);
         let unsure = exemptions.iter().find(|(it, _)| it.is_unsure).map(|(it, _)| brief(&it.reason));
         let doubt = exemptions.iter().find_map(|(_, doubt)| *doubt).or(self.doubt(old_pin, old.as_ref(), &new.version));
-        let exempt = match self.new.is_apart_from(old_pin) {
-            true => Some("it is installed elsewhere now, or has its data elsewhere"),
-            false => exemption.map(|exemption| &*exemption.reason),
-        };
+        let elsewhere =
+            self.new.is_apart_from(old_pin).then_some("it is installed elsewhere now, or has its data elsewhere");
+        let exempt = elsewhere.or(exemption.map(|exemption| &*exemption.reason));
+        let old_text = if old.is_some() { old_pin.written.text.as_str() } else { "" };
         for finding in &mut findings {
-            finding.token =
-                Token::Step { old: token_part(old_pin, change.old.as_ref()), new: self.new.written.text.clone() };
+            finding.token = Token::Step { old: old_text.to_owned(), new: self.new.written.text.clone() };
             if let Some(reason) = exempt {
                 let note = change.not_checked(format!("the step to {} is exempt: {}", new.version, brief(reason)));
                 let is_excused = finding.is_error() && !exemption.is_some_and(|it| it.is_ordinary);
@@ -239,10 +234,6 @@ fn not_rolled_out(old: &Pin, change: &VersionChange) -> Option<Finding> {
         let message = format!("{from} -> {to} is legal only if {from} runs, but no pod has been updated since the last change; finish that rollout first");
         change.warning(Code::UpgradeUnfinished, message)
     })
-}
-
-fn token_part(pin: &Pin, version: Option<&Version>) -> String {
-    version.map(|_| pin.written.text.clone()).unwrap_or_default()
 }
 
 fn value_of<'a>(part: &'a KeptPart, pin: &'a Pin) -> Option<&'a str> {

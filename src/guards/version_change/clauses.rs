@@ -32,10 +32,13 @@ impl VersionChange {
         if by_series.as_ref().is_some_and(outweighs) {
             return by_series;
         }
-        let (code, what) = match self.new.compare_numbers(from).is_gt() {
-            _ if strength == Strength::Advice => (Code::UpgradeAdvice, "needs care".to_owned()),
-            true => self.too_far_by(clauses, from, breach),
-            false => self.back_by(from, breach),
+        let (code, what) = if strength == Strength::Advice {
+            (Code::UpgradeAdvice, "needs care".to_owned())
+        } else if self.new.compare_numbers(from).is_gt() {
+            self.too_far_by(clauses, from, breach)
+        } else {
+            let (code, what, advice) = self.describe_descent(from, strength.denies());
+            (code, if way.is_some() { what } else { format!("{what}; {advice}") })
         };
         let size = from.series.distance(self.new.series).saturating_sub((code == Code::VersionSkip).into());
         Some(by_strength(self.error(code, format!("{} {what}", self.arrow(from))).sized(size), strength, way))
@@ -67,30 +70,5 @@ impl VersionChange {
             _ => "may not work in place".to_owned(),
         };
         (Code::VersionSkip, what)
-    }
-
-    fn back_by(&self, from: &Version, breach: Breach<'_>) -> (Code, String) {
-        let (series, is_within) = (from.series, from.series == self.new.series);
-        let (code, what, advice) = match (is_within, breach.strength().denies()) {
-            (true, true) => {
-                let what = "is a downgrade, and not even a patch can be undone";
-                (Code::VersionPatchDowngrade, what.into(), format!("stay on {from} or later"))
-            }
-            (true, false) => (
-                Code::VersionPatchDowngrade,
-                format!("goes back within {series}"),
-                "make sure that this is meant".into(),
-            ),
-            (false, true) => (
-                Code::VersionDowngrade,
-                "is a downgrade that is not supported".into(),
-                format!("stay on {series} or later"),
-            ),
-            (false, false) => {
-                let advice = format!("make sure that the cluster can still go back to {}", self.new.series);
-                (Code::VersionRollback, "is a rollback".into(), advice)
-            }
-        };
-        (code, if breach.clause.way.is_some() { what } else { format!("{what}; {advice}") })
     }
 }

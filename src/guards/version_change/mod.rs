@@ -22,11 +22,15 @@ pub fn tag_of(image: &str) -> Option<Version> {
     Version::parse(Image::split(image).tag?)
 }
 
+/// In a field that holds a version or an image.
+pub fn version_or_tag_in(node: Node<'_>) -> Option<Version> {
+    version_in(node).or_else(|| tag_of(&node.str()?))
+}
+
 /// Ties an override to one edit of a field that holds a version or an image. Anything else is hashed.
 pub fn step_token(old: Node<'_>, new: Node<'_>) -> Token {
-    let read = |node: Node<'_>| version_in(node).or_else(|| tag_of(&node.str()?));
-    match read(new) {
-        Some(new) => Token::step(read(old).as_ref(), &new),
+    match version_or_tag_in(new) {
+        Some(new) => Token::step(version_or_tag_in(old).as_ref(), &new),
         None => Token::Content(format!("{}..{}", old.describe(), new.describe())),
     }
 }
@@ -34,6 +38,15 @@ pub fn step_token(old: Node<'_>, new: Node<'_>) -> Token {
 pub fn unquoted(field: FieldPath, number: &str) -> Finding {
     let message = format!("is the number {number}, and YAML drops a number's trailing zeros; quote the version");
     Finding::error(Code::VersionUnquoted, field, message).pinned_to(number)
+}
+
+/// `what` says what stands in the place of a version.
+pub fn unreadable(field: FieldPath, what: &str) -> Finding {
+    Finding::warning(Code::VersionUnreadable, field, format!("{what}, so it was not checked; use one such as v1.2.3"))
+}
+
+pub fn no_version(field: FieldPath, text: &str) -> Finding {
+    unreadable(field, &format!("{} names no version that can be compared", quoted(text))).pinned_to(text)
 }
 
 pub struct VersionChange {
@@ -69,29 +82,17 @@ impl VersionChange {
         parse: &dyn Fn(&str) -> Option<Version>,
         findings: &mut Findings,
     ) -> Option<Self> {
-        let subject = |field: &FieldPath| field.keys_only().to_string();
         let fault = match (new.kind(), new.str()) {
             (Type::Absent, _) => return None,
             (_, Some(text)) => match parse(&text) {
-                Some(new) => {
-                    let old = old.str().and_then(|old| parse(&old));
-                    return Some(Self { old, ..Self::to(field, new) });
-                }
+                Some(new) => return Some(Self { old: old.str().and_then(|old| parse(&old)), ..Self::to(field, new) }),
                 None if new == old => return None,
-                None => {
-                    let message = format!(
-                        "{} names no version that can be compared, so it was not checked; use one such as v1.2.3",
-                        quoted(&text)
-                    );
-                    Finding::warning(Code::VersionUnreadable, field.clone(), message)
-                        .about(subject(&field))
-                        .pinned_to(text)
-                }
+                None => no_version(field.clone(), &text),
             },
-            (Type::Number, None) => unquoted(field.clone(), &new.describe()).about(subject(&field)),
-            (_, None) => wrong_type(field, new, "a version in quotes"),
+            (Type::Number, None) => unquoted(field.clone(), &new.describe()),
+            (_, None) => wrong_type(field.clone(), new, "a version in quotes"),
         };
-        findings.push(fault);
+        findings.push(fault.about(field.keys_only().to_string()));
         None
     }
 

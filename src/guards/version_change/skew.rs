@@ -12,43 +12,37 @@ impl VersionChange {
     pub fn as_worker(&self, skew: Skew, servers: Servers, control_plane: &dyn Display) -> Option<Finding> {
         let new = &self.new;
         let violation = skew.check(new.series, servers).err()?;
-        let finding = match violation {
-            Violation::TooNew { limit } => self.error(
-                Code::WorkerTooNew,
-                format!(
-                    "{new} is newer than {control_plane} at {limit}; upgrade the control plane to {} first",
-                    new.series
-                ),
+        let message = match violation {
+            Violation::TooNew { limit } => format!(
+                "{new} is newer than {control_plane} at {limit}; upgrade the control plane to {} first",
+                new.series
             ),
-            Violation::TooOld { limit } => self.error(
-                Code::WorkerTooOld,
-                format!(
-                    "{new} is too far behind {control_plane} at {}; use a version from {limit} to {}",
-                    servers.newest, servers.oldest
-                ),
+            Violation::TooOld { limit } => format!(
+                "{new} is too far behind {control_plane} at {}; use a version from {limit} to {}",
+                servers.newest, servers.oldest
             ),
         };
-        Some(self.unless_way_back(
-            finding.about(control_plane.to_string()).sized(violation.size(new.series)).depending_on_order(),
-        ))
+        Some(self.skewed(violation, new, control_plane, message))
     }
 
     /// This is a control plane's version; `workers` names what is at `kubelet`.
     pub fn as_control_plane(&self, skew: Skew, kubelet: &Version, workers: &dyn Display) -> Option<Finding> {
         let new = &self.new;
         let violation = skew.check(kubelet.series, Servers::at(new.series)).err()?;
-        let finding = match violation {
-            Violation::TooNew { limit } => self.error(
-                Code::WorkerTooNew,
-                format!("{new} is older than {workers} at {kubelet}, and no worker may be newer than the control plane; take the workers back to {limit} first"),
+        let message = match violation {
+            Violation::TooNew { limit } => format!(
+                "{new} is older than {workers} at {kubelet}, and no worker may be newer than the control plane; take the workers back to {limit} first"
             ),
-            Violation::TooOld { limit } => self.error(
-                Code::WorkerTooOld,
-                format!("{new} would leave {workers} too far behind at {kubelet}; get the workers to {limit} or later first"),
+            Violation::TooOld { limit } => format!(
+                "{new} would leave {workers} too far behind at {kubelet}; get the workers to {limit} or later first"
             ),
         };
-        Some(self.unless_way_back(
-            finding.about(workers.to_string()).sized(violation.size(kubelet.series)).depending_on_order(),
-        ))
+        Some(self.skewed(violation, kubelet, workers, message))
+    }
+
+    fn skewed(&self, violation: Violation, kubelet: &Version, other: &dyn Display, message: String) -> Finding {
+        let code = if matches!(violation, Violation::TooNew { .. }) { Code::WorkerTooNew } else { Code::WorkerTooOld };
+        let error = self.error(code, message).about(other.to_string()).sized(violation.size(kubelet.series));
+        self.unless_way_back(error.depending_on_order())
     }
 }

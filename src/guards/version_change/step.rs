@@ -37,7 +37,11 @@ impl VersionChange {
             return Some(downgrade);
         }
         match to.series.cmp(&from.series) {
-            Ordering::Less => self.down(ladder, from),
+            Ordering::Less => match ladder.descent(from.series, to.series) {
+                Descent::Fine => None,
+                Descent::Risky => Some(self.risky_descent(&self.arrow(from), from)),
+                Descent::Refused => Some(self.refused_descent(from).sized(from.series.distance(to.series))),
+            },
             Ordering::Equal => self.within_series(ladder, from),
             Ordering::Greater if ladder.allows(from.series, to.series) => ladder.is_guess(from.series, to.series).then(|| {
                 let message = format!("{} passes on the assumption that no required release lies between them; check the release notes", self.arrow(from));
@@ -74,22 +78,31 @@ impl VersionChange {
         }
     }
 
-    fn down(&self, ladder: &dyn Ladder, from: &Version) -> Option<Finding> {
-        let step = self.arrow(from);
-        match ladder.descent(from.series, self.new.series) {
-            Descent::Fine => None,
-            Descent::Risky => {
-                let message = format!(
-                    "{step} is a rollback; make sure that the cluster can still go back to {}",
-                    self.new.series
-                );
-                Some(self.warning(Code::VersionRollback, message))
-            }
-            Descent::Refused => {
-                let message = format!("{step} is a downgrade that is not supported; stay on {} or later", from.series);
-                Some(self.error(Code::VersionDowngrade, message).sized(from.series.distance(self.new.series)))
-            }
+    /// The code of a step back, what it is, and what to do about it.
+    pub(super) fn describe_descent(&self, from: &Version, is_refused: bool) -> (Code, String, String) {
+        let (series, to) = (from.series, self.new.series);
+        if is_refused && series == to {
+            let what = "is a downgrade, and not even a patch can be undone";
+            (Code::VersionPatchDowngrade, what.into(), format!("stay on {from} or later"))
+        } else if is_refused {
+            let what = "is a downgrade that is not supported";
+            (Code::VersionDowngrade, what.into(), format!("stay on {series} or later"))
+        } else if series == to {
+            (Code::VersionPatchDowngrade, format!("goes back within {series}"), "make sure that this is meant".into())
+        } else {
+            let advice = format!("make sure that the cluster can still go back to {to}");
+            (Code::VersionRollback, "is a rollback".into(), advice)
         }
+    }
+
+    fn refused_descent(&self, from: &Version) -> Finding {
+        let (code, what, advice) = self.describe_descent(from, true);
+        self.error(code, format!("{} {what}; {advice}", self.arrow(from)))
+    }
+
+    fn risky_descent(&self, arrow: &str, from: &Version) -> Finding {
+        let (code, what, advice) = self.describe_descent(from, false);
+        self.warning(code, format!("{arrow} {what}; {advice}"))
     }
 
     fn within_series(&self, ladder: &dyn Ladder, from: &Version) -> Option<Finding> {
@@ -97,19 +110,14 @@ impl VersionChange {
         let descent = if to.compare(from).is_lt() { ladder.descent(series, series) } else { Descent::Fine };
         let newer_may_run = !self.sees_newest || self.running.iter().any(|version| version.series > series);
         if descent == Descent::Refused && to.compare_numbers(from).is_lt() {
-            let message = format!(
-                "{} is a downgrade, and not even a patch can be undone; stay on {from} or later",
-                self.arrow(from)
-            );
             let patches = from.patch().unwrap_or_default().saturating_sub(to.patch().unwrap_or_default());
-            Some(self.error(Code::VersionPatchDowngrade, message).sized(patches.into()))
+            Some(self.refused_descent(from).sized(patches.into()))
         } else if self.is_way_back() && newer_may_run {
             let message =
                 format!("{} abandons an upgrade; make sure that nothing newer than {series} has run", self.arrow(from));
             Some(self.warning(Code::VersionRollback, message))
         } else {
-            let message = || format!("{from} -> {to} goes back within {series}; make sure that this is meant");
-            (descent != Descent::Fine).then(|| self.warning(Code::VersionPatchDowngrade, message()))
+            (descent != Descent::Fine).then(|| self.risky_descent(&format!("{from} -> {to}"), from))
         }
     }
 
