@@ -1,6 +1,6 @@
 //! etcd and CoreDNS, whose tags are on a control plane or in a Cluster's variables.
 
-use super::links::KUBEADM_CONTROL_PLANE;
+use super::links::{K0SMOTRON_CONTROL_PLANE, KUBEADM_CONTROL_PLANE};
 use crate::finding::{Code, Finding, Findings};
 use crate::guards::version_change::{VersionChange, tag_of};
 use crate::object::{Change, FieldPath, Node, Object};
@@ -27,19 +27,38 @@ enum Addon {
     CoreDns,
 }
 
-pub fn validate_tags(change: &Change<'_>, kubernetes: Option<&VersionChange>, findings: &mut Findings) {
-    let manages_dns = change.object.annotation(SKIP_COREDNS).is_none();
-    for (addon, path) in [(Addon::Etcd, ETCD_TAG)].into_iter().chain(manages_dns.then_some((Addon::CoreDns, DNS_TAG))) {
-        addon.validate(change, &|object| (path.into(), object.at(path)), Version::parse, kubernetes, findings);
+/// Where an add-on's version is written.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Tag(&'a str),
+    EtcdImage,
+    Variable(&'a str),
+}
+
+impl Place<'_> {
+    fn find(self, object: &Object) -> Option<(FieldPath, Node<'_>)> {
+        let at = |path: &str| (path.into(), object.at(path));
+        match self {
+            Self::Tag(path) => Some(at(path)),
+            Self::EtcdImage => ETCD_IMAGES.into_iter().find(|path| object.at(path).exists()).map(at),
+            Self::Variable(name) => VARIABLE_LISTS.iter().find_map(|list| {
+                let (index, variable) = object.at(list).find_item("name", name)?;
+                Some((FieldPath::from(*list).index(index).key("value"), variable.get("value")))
+            }),
+        }
     }
 }
 
-pub fn validate_etcd_image(change: &Change<'_>, kubernetes: Option<&VersionChange>, findings: &mut Findings) {
-    fn image(object: &Object) -> (FieldPath, Node<'_>) {
-        let path = ETCD_IMAGES.into_iter().find(|path| object.at(path).exists());
-        path.map(|path| (path.into(), object.at(path))).unwrap_or_default()
+/// Those that a control plane of this kind has.
+pub fn validate_tags(change: &Change<'_>, kubernetes: Option<&VersionChange>, findings: &mut Findings) {
+    if change.object.is_a(&KUBEADM_CONTROL_PLANE.kind) {
+        Addon::Etcd.validate(Place::Tag(ETCD_TAG), change, kubernetes, findings);
+        if change.object.annotation(SKIP_COREDNS).is_none() {
+            Addon::CoreDns.validate(Place::Tag(DNS_TAG), change, kubernetes, findings);
+        }
+    } else if change.object.is_a(&K0SMOTRON_CONTROL_PLANE.kind) {
+        Addon::Etcd.validate(Place::EtcdImage, change, kubernetes, findings);
     }
-    Addon::Etcd.validate(change, &image, tag_of, kubernetes, findings);
 }
 
 pub fn validate_variables(
@@ -51,25 +70,12 @@ pub fn validate_variables(
     if !VARIABLE_LISTS.iter().any(|list| change.touches(list)) {
         return;
     }
-    let manages_dns = !change.object.at("spec.topology.controlPlane.metadata.annotations").get(SKIP_COREDNS).exists();
-    let etcd = (Addon::Etcd, parameters.etcd_variable.as_deref().unwrap_or("etcdImageTag"));
-    let dns = (Addon::CoreDns, parameters.core_dns_variable.as_deref().unwrap_or("coreDNSImageTag"));
-    for (addon, name) in [etcd].into_iter().chain(manages_dns.then_some(dns)) {
-        addon.validate(
-            change,
-            &|cluster| variable(cluster, name).unwrap_or_default(),
-            Version::parse,
-            kubernetes,
-            findings,
-        );
+    let etcd = parameters.etcd_variable.as_deref().unwrap_or("etcdImageTag");
+    Addon::Etcd.validate(Place::Variable(etcd), change, kubernetes, findings);
+    if !change.object.at("spec.topology.controlPlane.metadata.annotations").get(SKIP_COREDNS).exists() {
+        let dns = parameters.core_dns_variable.as_deref().unwrap_or("coreDNSImageTag");
+        Addon::CoreDns.validate(Place::Variable(dns), change, kubernetes, findings);
     }
-}
-
-fn variable<'a>(cluster: &'a Object, name: &str) -> Option<(FieldPath, Node<'a>)> {
-    VARIABLE_LISTS.iter().find_map(|list| {
-        let (index, variable) = cluster.at(list).find_item("name", name)?;
-        Some((FieldPath::from(*list).index(index).key("value"), variable.get("value")))
-    })
 }
 
 impl Addon {
@@ -80,15 +86,10 @@ impl Addon {
         }
     }
 
-    fn validate(
-        self,
-        change: &Change<'_>,
-        find: &dyn for<'a> Fn(&'a Object) -> (FieldPath, Node<'a>),
-        parse: fn(&str) -> Option<Version>,
-        kubernetes: Option<&VersionChange>,
-        findings: &mut Findings,
-    ) {
-        let ((field, new), old) = (find(change.object), change.old.map(|old| find(old).1).unwrap_or_default());
+    fn validate(self, at: Place<'_>, change: &Change<'_>, kubernetes: Option<&VersionChange>, findings: &mut Findings) {
+        let Some((field, new)) = at.find(change.object) else { return };
+        let (_, old) = change.old.and_then(|old| at.find(old)).unwrap_or_default();
+        let parse = if matches!(at, Place::EtcdImage) { tag_of } else { Version::parse };
         // An empty tag is unset.
         if new.is("") || (new == old && !change.is_baseline()) {
             return;

@@ -75,15 +75,11 @@ fn validate_version(
                 findings.push(with_class_hint(skip, change))
             }
             Some(finding) => findings.push(finding),
-            None => findings.extend(
-                [
-                    stalls(version),
-                    unfinished(version, around.workers.iter().filter(is_owned)),
-                    class.is_planned_elsewhere(version),
-                ]
-                .into_iter()
-                .flatten(),
-            ),
+            None => {
+                findings.extend(stalls(version));
+                findings.extend(unfinished(version, around.workers.iter().filter(is_owned)));
+                findings.extend(class.is_planned_elsewhere(version));
+            }
         }
     }
     // A chain moves its own workers along the way, so they are never held against its final version.
@@ -146,10 +142,7 @@ impl Class {
         class.map_or_else(Self::default, |class| Self {
             name: class.to_string(),
             versions: class.at("spec.kubernetesVersions").items().into_iter().filter_map(version_in).collect(),
-            has_planner: class
-                .at("spec.upgrade.external.generateUpgradePlanExtension")
-                .str()
-                .is_some_and(|name| !name.is_empty()),
+            has_planner: class.at("spec.upgrade.external.generateUpgradePlanExtension").text().is_some(),
         })
     }
 
@@ -164,13 +157,8 @@ impl Class {
             let mut nearest: Vec<_> = self.versions.iter().rev().collect();
             nearest.sort_by_key(|listed| listed.series.distance(new.series));
             let choices = some_of(nearest.iter().map(ToString::to_string), ", ");
-            version
-                .error(
-                    Code::VersionUnknown,
-                    format!("{new} is not among the kubernetesVersions of {}; use one of {choices}", self.name),
-                )
-                .about(new.to_string())
-                .depending_on_order()
+            let message = format!("{new} is not among the kubernetesVersions of {}; use one of {choices}", self.name);
+            version.error(Code::VersionUnknown, message).about(new.to_string()).depending_on_order()
         })
     }
 

@@ -1,6 +1,6 @@
 //! A control plane's version: its own step, then its workers.
 
-use super::links::{self, EKS_CONTROL_PLANE, K0SMOTRON_CONTROL_PLANE, KUBEADM_CONTROL_PLANE};
+use super::links::{self, EKS_CONTROL_PLANE, KUBEADM_CONTROL_PLANE};
 use super::running::{self, Worker};
 use super::{addons, incomplete, workers};
 use crate::facts::{Facts, Stop};
@@ -24,10 +24,8 @@ pub fn validate<'f>(
     }
     if change.object.is_a(&KUBEADM_CONTROL_PLANE.kind) {
         findings.extend(version.as_ref().and_then(incomplete));
-        addons::validate_tags(change, version.as_ref(), findings);
-    } else if change.object.is_a(&K0SMOTRON_CONTROL_PLANE.kind) {
-        addons::validate_etcd_image(change, version.as_ref(), findings);
     }
+    addons::validate_tags(change, version.as_ref(), findings);
     let Some(mut version) = version.filter(|version| !catches_up_with_cloud(change, version)) else {
         // Only the Cluster can excuse a fault in the tags.
         if change.old.is_some() && findings.list.iter().any(Finding::is_error) {
@@ -46,13 +44,11 @@ pub fn validate<'f>(
         let is_walked = change.object.is_a(&EKS_CONTROL_PLANE.kind);
         findings.extend(version.step(if is_walked { &ANY_MINOR } else { &EVERY_MINOR }));
     }
-    match workers? {
-        Some(workers) => findings.extend(workers::check_all(&version, &workers)),
-        None => {
-            findings.push(version.not_checked(
-                "found no Cluster whose controlPlaneRef names this object, so its workers were not checked",
-            ))
-        }
+    if let Some(workers) = workers? {
+        findings.extend(workers::check_all(&version, &workers));
+    } else {
+        let message = "found no Cluster whose controlPlaneRef names this object, so its workers were not checked";
+        findings.push(version.not_checked(message));
     }
     Ok(())
 }
