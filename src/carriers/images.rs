@@ -34,11 +34,14 @@ impl View<'_> {
             }
             let holder = if child.node().kind() == Type::Mapping { &child } else { self };
             let is_whole = child.node().str().is_some_and(|text| text.contains([':', '@']));
-            let image = is_image.then(|| match is_whole {
-                true => child.parent()?.tag(child.path.last().map(std::slice::from_ref)?),
-                false => TAG_KEYS.into_iter().find_map(|key| holder.tag(&FieldPath::from(key))),
-            });
-            let Some((repository, written)) = image.flatten() else {
+            let image = if !is_image {
+                None
+            } else if is_whole {
+                child.parent().zip(child.path.last()).and_then(|(parent, key)| parent.tag(std::slice::from_ref(key)))
+            } else {
+                TAG_KEYS.into_iter().find_map(|key| holder.tag(&FieldPath::from(key)))
+            };
+            let Some((repository, written)) = image else {
                 if child.mentions("mage") {
                     child.read_below(&slot, hint, see);
                 }

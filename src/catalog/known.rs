@@ -17,9 +17,8 @@ impl Catalog {
         let ranges = own.chain(others.flat_map(|table| &table.spec.rows).map(|row| &row.takes));
         let is_split = |mark: &Mark| mark.patch.is_some_and(|patch| patch > 0 || mark.is_exact);
         let marks = ranges.flat_map(|range| range.marks()).filter(|mark| !mark.is_excluded || is_split(mark));
-        let series_of = |mark: Mark| match system.has_whole_series(mark.major) {
-            true => Some(Series::whole(mark.major)),
-            false => Some(Series::new(mark.major, mark.minor?)),
+        let series_of = |Mark { major, minor, .. }| {
+            if system.has_whole_series(major) { Some(Series::whole(major)) } else { Some(Series::new(major, minor?)) }
         };
         let marks = Vec::from_iter(marks.filter_map(|mark| Some((series_of(mark)?, mark))));
 

@@ -42,9 +42,9 @@ impl Catalog {
         let with_tables = systems.iter().filter(|system| !system.spec.fits.is_empty() && is_on(system.name()));
         let mut by_word: HashMap<_, Vec<_>> = HashMap::new();
         for system in &systems {
-            IndexSet::<_>::from_iter(system.words())
-                .into_iter()
-                .for_each(|word| by_word.entry(word.to_owned()).or_default().push(system.clone()));
+            for word in IndexSet::<_>::from_iter(system.words()) {
+                by_word.entry(word.to_owned()).or_default().push(system.clone());
+            }
         }
         Self { with_tables: with_tables.cloned().collect(), by_word, systems }
     }

@@ -71,12 +71,13 @@ impl System {
 
     /// How firmly upstream is against this one upgrade. `None` if it passes with no warning.
     pub fn objection(&self, from: &Version, to: &Version) -> Option<Strength> {
-        let (ladder, breach) = (self.ladder(), self.clauses.breach(from, to).map(Breach::strength));
-        let is_guess = from.series != to.series && ladder.is_guess(from.series, to.series);
-        match ladder.allows(from.series, to.series) {
-            true => breach.filter(|it| *it > Strength::Advice).or(is_guess.then_some(Strength::Unconfirmed)),
-            false => Some(Strength::Enforced),
+        let ladder = self.ladder();
+        if !ladder.allows(from.series, to.series) {
+            return Some(Strength::Enforced);
         }
+        let breach = self.clauses.breach(from, to).map(Breach::strength).filter(|it| *it > Strength::Advice);
+        let is_guess = from.series != to.series && ladder.is_guess(from.series, to.series);
+        breach.or(is_guess.then_some(Strength::Unconfirmed))
     }
 
     /// Whether `earlier` is `later`, the series just before it, or the required stop just before it.

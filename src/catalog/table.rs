@@ -148,10 +148,10 @@ impl<'a> Table<'a> {
     /// What a row says of the owner, such as `takes Kubernetes 1.30 to 1.35`. `other` is the other side's title.
     pub fn claim(self, row: &Row, other: &str) -> String {
         let range = brief(&row.takes.in_words());
-        match self.spec.only_to_change_series {
-            true => format!("can be reached from an earlier series only with {other} {range}"),
-            false if self.spec.strength.denies() => format!("takes {other} {range}"),
-            false => format!("supports {other} {range}"),
+        if self.spec.only_to_change_series {
+            format!("can be reached from an earlier series only with {other} {range}")
+        } else {
+            format!("{} {other} {range}", if self.spec.strength.denies() { "takes" } else { "supports" })
         }
     }
 }

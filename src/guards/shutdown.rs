@@ -58,7 +58,7 @@ impl Guard for Shutdown {
             exempt_users: self.exempt_users,
             ..Watch::new(POD, &["v1"]).fields_at(&[field]).on_failure(FailurePolicy::FailOpen)
         };
-        vec![watch(Trigger::Release, FINALIZERS), watch(Trigger::HastyDelete, GRACE)]
+        vec![watch(Trigger::FinalizerRemoval, FINALIZERS), watch(Trigger::HastyDelete, GRACE)]
     }
 
     fn reads(&self) -> Vec<Permission> {

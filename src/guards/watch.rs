@@ -72,7 +72,7 @@ pub enum Trigger {
     /// A create, or an update of a watched field.
     Write,
     /// An update that removes a finalizer, through the status too.
-    Release,
+    FinalizerRemoval,
     /// A delete or an eviction with a short grace period.
     HastyDelete,
 }
@@ -168,7 +168,7 @@ impl Watch {
     pub fn is_triggered_by(&self, change: &Change<'_>) -> bool {
         match (self.trigger, change.action()) {
             (Trigger::Write, Action::Write) => true,
-            (Trigger::Release, Action::Write | Action::WriteStatus) => change.origin != Origin::File,
+            (Trigger::FinalizerRemoval, Action::Write | Action::WriteStatus) => change.origin != Origin::File,
             (Trigger::HastyDelete, Action::Delete(deletion)) => deletion.has_short_grace(),
             _ => false,
         }

@@ -3,35 +3,11 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-/// Shells, wrappers and keywords. The program comes after them.
-const LEAD_INS: [&str; 26] = [
-    "sh",
-    "ash",
-    "bash",
-    "dash",
-    "pipefail",
-    "exec",
-    "env",
-    "nohup",
-    "nice",
-    "time",
-    "timeout",
-    "tini",
-    "dumb-init",
-    "sudo",
-    "runuser",
-    "setpriv",
-    "numactl",
-    "if",
-    "then",
-    "elif",
-    "else",
-    "do",
-    "while",
-    "until",
-    "!",
-    "{",
-];
+/// The program comes after any of these.
+const SHELL_WORDS: [&str; 5] = ["sh", "ash", "bash", "dash", "pipefail"];
+const WRAPPERS: [&str; 12] =
+    ["exec", "env", "nohup", "nice", "time", "timeout", "tini", "dumb-init", "sudo", "runuser", "setpriv", "numactl"];
+const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "do", "while", "until", "!", "{"];
 /// A user's name comes after these, and may be that of a program.
 const BEFORE_USER: [&str; 5] = ["su", "gosu", "su-exec", "-u", "--user"];
 /// Of scripts within scripts.
@@ -86,7 +62,8 @@ fn name_of(path: &str) -> &str {
 
 /// A number is a wrapper's argument, as in `timeout 30`.
 fn is_lead_in(word: &str) -> bool {
-    LEAD_INS.contains(&name_of(word)) || word.starts_with(|c: char| c.is_ascii_digit())
+    let is_listed = [&SHELL_WORDS[..], &WRAPPERS, &KEYWORDS].iter().any(|list| list.contains(&name_of(word)));
+    is_listed || word.starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn is_assignment(word: &str) -> bool {

@@ -99,10 +99,10 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     let values = entries.filter_map(|entry| entry.str().or_else(|| entry.get("value").str()));
     let named = values.map(|it| PathBuf::from_iter(Path::new(&*it).components()));
     let moved_to = Vec::from_iter(named.filter(|folder| data.paths.iter().all(|default| folder != Path::new(default))));
-    let folders = match moved_to.is_empty() {
-        true => Vec::from_iter(data.paths.iter().map(Path::new)),
-        false => moved_to.iter().map(PathBuf::as_path).collect(),
-    };
+    let mut folders = Vec::from_iter(moved_to.iter().map(PathBuf::as_path));
+    if folders.is_empty() {
+        folders.extend(data.paths.iter().map(Path::new));
+    }
     let holds_data = |mount: &Mount<'_>| folders.iter().any(|folder| folder.starts_with(&*mount.point));
     let holds_part = |mount: &Mount<'_>| folders.iter().any(|folder| Path::new(&*mount.point).starts_with(folder));
     let line = command::words(setting).join(" ");

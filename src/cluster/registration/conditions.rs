@@ -76,7 +76,7 @@ fn either<'a>(
 /// For watches of one trigger.
 fn is_triggered(watches: &[&Watch]) -> String {
     match watches.first().map(|watch| watch.trigger) {
-        Some(Trigger::Release) => REMOVES_A_FINALIZER.to_owned(),
+        Some(Trigger::FinalizerRemoval) => REMOVES_A_FINALIZER.to_owned(),
         Some(Trigger::HastyDelete) => has_short_grace("request.?options"),
         Some(Trigger::Write) | None => alters_watched_field(watches),
     }

@@ -123,7 +123,7 @@ pub fn unregistered(engine: &Engine, stored: Option<&ValidatingWebhookConfigurat
 fn name(Binding { guard, watch, origin, .. }: &Binding) -> String {
     let prefix = match watch.trigger {
         Trigger::Write => "",
-        Trigger::Release => "release.",
+        Trigger::FinalizerRemoval => "release.",
         Trigger::HastyDelete => "delete.",
     };
     match origin {
@@ -141,7 +141,7 @@ fn open_entry(name: String, group: &[&Binding], first: &Watch) -> ValidatingWebh
     };
     let (operations, subresources): (&[_], &[_]) = match first.trigger {
         Trigger::Write => (WRITES, &[""]),
-        Trigger::Release => (&["UPDATE"], &["", "/status"]),
+        Trigger::FinalizerRemoval => (&["UPDATE"], &["", "/status"]),
         Trigger::HastyDelete => (&["DELETE"], &[""]),
     };
     // A policy's rule wants every version, and then none is converted either.

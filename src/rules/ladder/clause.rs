@@ -48,12 +48,12 @@ pub enum Limit {
 
 /// One end of a move.
 #[derive(Clone, Copy, Debug)]
-pub struct Release {
+pub struct Endpoint {
     pub series: Series,
     numbers: [u32; 3],
 }
 
-impl Release {
+impl Endpoint {
     pub fn of(version: &Version) -> Self {
         Self { series: version.series, numbers: version.numbers() }
     }
@@ -70,8 +70,8 @@ impl Clause {
         Self { from: None, to: None, limit, strength, way: None }
     }
 
-    pub fn is_broken_by(&self, from: Release, to: Release, releases: &[Series]) -> bool {
-        let covers = |range: &Option<Range>, end: Release| range.as_ref().is_none_or(|it| it.contains(end.numbers));
+    pub fn is_broken_by(&self, from: Endpoint, to: Endpoint, releases: &[Series]) -> bool {
+        let covers = |range: &Option<Range>, end: Endpoint| range.as_ref().is_none_or(|it| it.contains(end.numbers));
         let (low, high) = (from.series.min(to.series), from.series.max(to.series));
         let is_passed = |series: &Series| low < *series && *series < high;
         let majors_crossed = high.major - low.major;

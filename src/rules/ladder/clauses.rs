@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::clause::{Clause, Limit, Release, Strength, recurring};
+use super::clause::{Clause, Endpoint, Limit, Strength, recurring};
 use super::{Descent, Ladder, MAX_STEPS};
 use crate::rules::search::cheapest_path;
 use crate::rules::version::{Series, Version};
@@ -40,10 +40,10 @@ impl Clauses {
     /// The strongest that this very move breaks.
     pub fn breach(&self, from: &Version, to: &Version) -> Option<Breach<'_>> {
         let direction = to.compare_numbers(from);
-        direction.is_ne().then(|| self.strongest(Release::of(from), Release::of(to), direction.is_gt()))?
+        direction.is_ne().then(|| self.strongest(Endpoint::of(from), Endpoint::of(to), direction.is_gt()))?
     }
 
-    fn strongest(&self, from: Release, to: Release, is_up: bool) -> Option<Breach<'_>> {
+    fn strongest(&self, from: Endpoint, to: Endpoint, is_up: bool) -> Option<Breach<'_>> {
         let is_past_newest = is_up && self.newest.is_some_and(|newest| to.series > newest);
         let clauses = if is_up { &self.upgrades } else { &self.downgrades };
         let broken = clauses.iter().rev().filter(|clause| clause.is_broken_by(from, to, &self.releases));
@@ -53,7 +53,7 @@ impl Clauses {
 
     /// What a move between two series breaks even with the best choice of patches.
     fn at_best(&self, from: Series, to: Series) -> Option<Strength> {
-        let ([first, last], ends) = (Release::ends_of(from), Release::ends_of(to));
+        let ([first, last], ends) = (Endpoint::ends_of(from), Endpoint::ends_of(to));
         let starts = if from == to { &[last][..] } else { &[first, last] };
         let moves = starts.iter().flat_map(|start| ends.map(|end| (*start, end)));
         moves.map(|(start, end)| self.strongest(start, end, from < to).map(Breach::strength)).min()?

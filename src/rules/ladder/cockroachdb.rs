@@ -52,10 +52,12 @@ impl Ladder for CockroachDbLadder {
 
     /// An upgrade can be undone until it is finalized.
     fn descent(&self, from: Series, to: Series) -> Descent {
-        match (from == to, self.allows(to, from)) {
-            (true, _) => Descent::Fine,
-            (false, true) => Descent::Risky,
-            (false, false) => Descent::Refused,
+        if from == to {
+            Descent::Fine
+        } else if self.allows(to, from) {
+            Descent::Risky
+        } else {
+            Descent::Refused
         }
     }
 
