@@ -14,7 +14,9 @@ impl View<'_> {
     /// The images in all of the values. `slot` names them.
     pub fn read_images(&self, slot: &str, see: OnSighting<'_>) {
         self.read_below(slot, Hint::Server, see);
-        self.unread_layers().for_each(|(text, at)| see(Sighting::unread(text, at.clone())));
+        for (text, at) in self.unread_layers() {
+            see(Sighting::unread(text, at.clone()));
+        }
     }
 
     fn read_below(&self, slot: &str, hint: Hint, see: OnSighting<'_>) {
@@ -98,7 +100,9 @@ mod tests {
             (Hint::Helper, "migrationJob toolbox cronJobs waitForDb init-db initImage"),
             (Hint::RunsOnce, "initContainers extraInitContainers init_container"),
         ] {
-            keys.split(' ').for_each(|key| assert_eq!(hint_of(key), hint, "{key}"));
+            for key in keys.split(' ') {
+                assert_eq!(hint_of(key), hint, "{key}");
+            }
         }
     }
 }

@@ -42,19 +42,17 @@ fn is_plain_version(path: &FieldPath, written: &Written) -> bool {
 }
 
 fn read_builds(field: &Field<'_>, see: OnSighting<'_>) {
-    let is_filled_in = field.path.last().and_then(Segment::as_key) == Some(CONTENT);
-    if is_filled_in || field.path.len() > MAX_DEPTH || !field.node.json().contains('+') {
+    let key = field.path.last().and_then(Segment::as_key).unwrap_or_default();
+    if key == CONTENT || field.path.len() > MAX_DEPTH || !field.node.json().contains('+') {
         return;
     }
-    if field.node.kind() == Type::String {
-        let is_named =
-            field.path.last().and_then(Segment::as_key).is_some_and(|it| it.to_lowercase().ends_with("version"));
+    if field.node.kind() == Type::String && key.to_lowercase().ends_with("version") {
         let written = field.written();
-        if let Some((_, label)) =
-            written.text.split_once('+').filter(|_| is_named && is_plain_version(&field.path, &written))
-        {
+        if let Some((_, label)) = written.text.split_once('+').filter(|_| is_plain_version(&field.path, &written)) {
             see(Sighting::new(Subject::Build { label }, written.clone(), &field.path.keys_only().to_string()));
         }
     }
-    field.members().chain(field.items()).for_each(|child| read_builds(&child, see));
+    for child in field.members().chain(field.items()) {
+        read_builds(&child, see);
+    }
 }

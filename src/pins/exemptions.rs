@@ -40,29 +40,33 @@ fn sets_any(settings: &[String], object: &Object, setting: Setting<'_>) -> bool 
         Setting::Bare => vec![object.at("spec")],
     };
     let mut words = String::from(" ");
-    nodes.into_iter().for_each(|node| add_words(node, &mut words));
+    add_words(nodes, &mut words);
     settings.iter().any(|setting| words.contains(&format!(" {setting} ")))
 }
 
 /// Spells `--save ''`, `save: ""`, a line of a configuration file and a `name` with its `value` alike.
-fn add_words(node: Node<'_>, words: &mut String) {
+fn add_words(nodes: Vec<Node<'_>>, words: &mut String) {
     // What has an image of its own is another container.
     let is_own = |part: &Node<'_>| !part.get("image").exists();
-    match node.kind() {
-        Type::Mapping if node.get("name").exists() && node.get("value").exists() => {
-            ["name", "value"].iter().for_each(|key| add_words(node.get(key), words));
-        }
-        Type::Mapping => node.members().flat_map(<[_; 2]>::from).filter(is_own).for_each(|it| add_words(it, words)),
-        Type::List => node.parts(Type::List).filter(is_own).for_each(|item| add_words(item, words)),
-        _ => {
-            let text = node.str().unwrap_or(node.json().into());
-            let text = if text.is_empty() && node.exists() { "''" } else { &text };
-            let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-            let parts = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || c == '='));
-            for part in parts.filter(|part| !part.is_empty()) {
-                let word = part.trim_start_matches('-').trim_matches(['"', '\'']);
-                words.extend([if word.is_empty() { "\"\"" } else { word }, " "]);
+    for node in nodes {
+        match node.kind() {
+            Type::Mapping if node.get("name").exists() && node.get("value").exists() => {
+                add_words(vec![node.get("name"), node.get("value")], words);
             }
+            Type::Mapping => add_words(node.members().flat_map(<[_; 2]>::from).filter(is_own).collect(), words),
+            Type::List => add_words(node.parts(Type::List).filter(is_own).collect(), words),
+            _ => add_scalar(node, words),
         }
+    }
+}
+
+fn add_scalar(node: Node<'_>, words: &mut String) {
+    let text = node.str().unwrap_or(node.json().into());
+    let text = if text.is_empty() && node.exists() { "''" } else { &text };
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let parts = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || c == '='));
+    for part in parts.filter(|part| !part.is_empty()) {
+        let word = part.trim_start_matches('-').trim_matches(['"', '\'']);
+        words.extend([if word.is_empty() { "\"\"" } else { word }, " "]);
     }
 }

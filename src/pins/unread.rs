@@ -33,7 +33,9 @@ impl UnreadParts {
         let entries = text.split("\\n").flat_map(|line| line.split(','));
         let versions: String = entries.filter(|entry| KEY_PARTS.iter().any(|part| entry.contains(part))).collect();
         if !versions.is_empty() {
-            systems.into_iter().for_each(|system| self.add(system, &versions, at));
+            for system in systems {
+                self.add(system, &versions, at);
+            }
         }
     }
 

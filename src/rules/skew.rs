@@ -94,13 +94,13 @@ impl Skew {
 mod tests {
     use super::*;
 
-    /// The cases of Kubermatic's own tests.
     #[test]
     fn a_violations_size_is_the_minors_beyond_the_limit() {
         let [kubelet, server] = [27, 33].map(|minor| Series::new(1, minor));
         assert_eq!(Skew::Kubernetes.check(kubelet, Servers::at(server)).unwrap_err().size(kubelet), 3);
     }
 
+    /// The cases of Kubermatic's own tests.
     #[test]
     fn a_fixed_lag_follows_kubermatic() {
         for (vector, server, kubelet, is_allowed) in [

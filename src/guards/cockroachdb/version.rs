@@ -103,33 +103,31 @@ fn judge(version: &VersionChange, old: &Object, updating: Option<&StatefulSet<'_
     let (to, step) = (&version.new, version.step(&CockroachDbLadder));
     let Some(from) = version.start() else { return findings.extend(step) };
     let is_refused = step.as_ref().is_some_and(Finding::is_error);
-    // The switch between the two fields must not hide that a fault was there before.
-    let mut report = |finding: Finding| findings.push(finding.about("version"));
-
-    match to.series.cmp(&from.series) {
+    let found = match to.series.cmp(&from.series) {
         Ordering::Greater if updating.is_some() && CockroachDbLadder.allows(from.series, to.series) => {
             let message = format!(
                 "{from} -> {to} starts a new series while the StatefulSet is still updating; wait until it has rolled out"
             );
-            report(version.error(Code::UpgradeUnfinished, message));
+            vec![version.error(Code::UpgradeUnfinished, message)]
         }
         Ordering::Greater if !is_refused => {
-            step.into_iter().for_each(&mut report);
             let message = format!(
                 "{from} -> {to} needs the last upgrade to be finalized ({PRESERVE} empty or {}), which cannot be seen from here; finalize this one too when you are sure of it",
                 from.series,
             );
-            report(version.warning(Code::UpgradeNeedsFinalizing, message));
+            step.into_iter().chain([version.warning(Code::UpgradeNeedsFinalizing, message)]).collect()
         }
         Ordering::Less if !is_refused || updating.is_some_and(|set| may_still_run(set, old, to)) => {
             let message = format!(
                 "{from} -> {to} is a rollback, which works only before finalization, while {PRESERVE} is {}",
                 to.series
             );
-            report(version.warning(Code::VersionRollback, message));
+            vec![version.warning(Code::VersionRollback, message)]
         }
-        _ => step.into_iter().for_each(report),
-    }
+        _ => Vec::from_iter(step),
+    };
+    // The switch between the two fields must not hide that a fault was there before.
+    findings.extend(found.into_iter().map(|finding| finding.about("version")));
 }
 
 /// Under `cockroachDBVersion` the operator rolls out any jump and keeps no history, so any earlier
