@@ -14,7 +14,9 @@ impl View<'_> {
     /// The images in all of the values. `slot` names them.
     pub fn read_images(&self, slot: &str, see: OnSighting<'_>) {
         self.read_below(slot, Hint::Server, see);
-        self.unread_layers().for_each(|(text, at)| see(Sighting::unread(text, at.clone())));
+        for (text, at) in self.unread_layers() {
+            see(Sighting::unread(text, at.clone()));
+        }
     }
 
     fn read_below(&self, slot: &str, hint: Hint, see: OnSighting<'_>) {
@@ -34,11 +36,14 @@ impl View<'_> {
             }
             let holder = if child.node().kind() == Type::Mapping { &child } else { self };
             let is_whole = child.node().str().is_some_and(|text| text.contains([':', '@']));
-            let image = is_image.then(|| match is_whole {
-                true => child.parent()?.tag(child.path.last().map(std::slice::from_ref)?),
-                false => TAG_KEYS.into_iter().find_map(|key| holder.tag(&FieldPath::from(key))),
-            });
-            let Some((repository, written)) = image.flatten() else {
+            let image = if !is_image {
+                None
+            } else if is_whole {
+                child.parent().zip(child.path.last()).and_then(|(parent, key)| parent.tag(std::slice::from_ref(key)))
+            } else {
+                TAG_KEYS.into_iter().find_map(|key| holder.tag(&FieldPath::from(key)))
+            };
+            let Some((repository, written)) = image else {
                 if child.mentions("mage") {
                     child.read_below(&slot, hint, see);
                 }
@@ -95,7 +100,9 @@ mod tests {
             (Hint::Helper, "migrationJob toolbox cronJobs waitForDb init-db initImage"),
             (Hint::RunsOnce, "initContainers extraInitContainers init_container"),
         ] {
-            keys.split(' ').for_each(|key| assert_eq!(hint_of(key), hint, "{key}"));
+            for key in keys.split(' ') {
+                assert_eq!(hint_of(key), hint, "{key}");
+            }
         }
     }
 }
