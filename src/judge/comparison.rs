@@ -130,9 +130,12 @@ impl Comparison {
             Vec::from_iter(changed.iter().filter_map(|(at, it)| new.instance_that_matters(*at, it).map(Rc::new)));
         after.sort_by_key(|instance| instance.position);
         let kinds: HashSet<_> = after.iter().map(|it| it.object().kind().to_owned()).collect();
-        let of_old = |(at, it): &(Position, &Resource)| match kinds.contains(it.document.object.kind()) {
-            true => Some(old.side.instance(*at, it)),
-            false => old.side.instance_that_matters(*at, it),
+        let of_old = |(at, it): &(Position, &Resource)| {
+            if kinds.contains(it.document.object.kind()) {
+                Some(old.side.instance(*at, it))
+            } else {
+                old.side.instance_that_matters(*at, it)
+            }
         };
         let before = Vec::from_iter(gone.iter().filter(|_| !after.is_empty()).filter_map(of_old).map(Rc::new));
         let mut pairs = pair(new, &after, &before, old, &succession);

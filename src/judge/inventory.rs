@@ -21,12 +21,14 @@ pub struct Installation {
     pub side: FitSide,
 }
 
+type Installations = Rc<[Installation]>;
+
 pub struct Inventory<'a> {
     pub side: &'a Side<'a>,
     comparison: &'a Comparison,
     surroundings: Surroundings<'a>,
     /// By environment and the name of a system. Every distribution of Kubernetes stands under `kubernetes` too.
-    known: RefCell<HashMap<(usize, String), Rc<[Installation]>>>,
+    known: RefCell<HashMap<(usize, String), Installations>>,
     context: Option<Box<Self>>,
 }
 
@@ -68,7 +70,7 @@ impl<'a> Inventory<'a> {
         self.surroundings.cluster.map_or(Answer::Found(Vec::new()), |cluster| cluster.answer(query, ""))
     }
 
-    fn named(&self, environment: usize, name: &str) -> Rc<[Installation]> {
+    fn named(&self, environment: usize, name: &str) -> Installations {
         let is_it = |system: &System| system.name() == name || (name == KUBERNETES && system.spec.is_kubernetes);
         let find = || {
             let mut found = Vec::new();
@@ -161,7 +163,8 @@ impl Counterparts for Around<'_> {
                 && (differ(&others) || others.iter().all(|it| it.doubt == Some(Doubt::OtherCluster))));
         let servers = surroundings.api_servers_of(environment);
         if is_kubernetes && !is_elsewhere && (is_unsettled || is_replaced) && !servers.is_empty() {
-            others = servers.iter().map(|version| FitSide::of_api_server(version.clone(), "the cluster")).collect();
+            let origin = if surroundings.api_servers.is_empty() { "the policy" } else { "the cluster" };
+            others = servers.iter().map(|version| FitSide::of_api_server(version.clone(), origin)).collect();
         }
         Ok(match role {
             _ if others.is_empty() && surroundings.cluster.is_some() && !comparison.is_audit => {

@@ -35,9 +35,10 @@ pub fn check(object: &Object, namesakes: &[Binding]) -> Option<Finding> {
     let distance = |binding: &&Binding| typos(&group, &binding.watch.resource.kind.group).unwrap_or(usize::MAX);
     let nearest = namesakes.iter().filter(may_be_meant).min_by_key(distance)?;
     let meant = &nearest.watch.resource.kind;
-    let (field, written, wanted) = match object.kind() == meant.kind {
-        true => ("apiVersion", format!("the group {}", quoted(object.group())), &meant.group),
-        false => ("kind", quoted(object.kind()), &meant.kind),
+    let (field, written, wanted) = if object.kind() == meant.kind {
+        ("apiVersion", format!("the group {}", quoted(object.group())), &meant.group)
+    } else {
+        ("kind", quoted(object.kind()), &meant.kind)
     };
     let message = format!("no guard knows {written} here, so this was not checked; did you mean {}?", quoted(wanted));
     Some(Finding::warning(Code::KindMisspelt, field, message).raised_by(nearest.guard.name()))

@@ -30,7 +30,9 @@ impl Pipeline<'_> {
             self.set_severities(&mut before);
             ratchet::apply(&mut found.list, &before.list);
             let takes_overrides = self.settings.forbid_overrides != Some(true);
-            self.change.inspect(|change| senders::apply(&mut found, change, takes_overrides));
+            if let Some(change) = self.change {
+                senders::apply(&mut found, change, takes_overrides);
+            }
             exceptions::apply(&mut found.list, self.exceptions, object);
             if takes_overrides {
                 let is_create = self.change.is_some_and(|change| change.old.is_none());

@@ -67,8 +67,8 @@ impl<'a> Archive<'a> {
         &self.base.commit
     }
 
-    pub fn is_shallow(&self) -> anyhow::Result<bool> {
-        self.base.repository.is_shallow()
+    pub fn is_shallow(&self) -> bool {
+        self.base.repository.is_shallow
     }
 
     fn bounds(&self) -> anyhow::Result<Bounds> {

@@ -18,9 +18,10 @@ impl Document {
         let (mut lines, mut start, mut pending) = (Vec::new(), bytes.start, None);
         for line in text.split_inclusive('\n') {
             let (own, end) = (after_mark(line, mark), start + line.len());
-            match line.trim_start().starts_with('#') {
-                true => pending = own.or(pending),
-                false => lines.extend(own.or(pending.take()).map(|comment| (start..end, comment))),
+            if line.trim_start().starts_with('#') {
+                pending = own.or(pending);
+            } else {
+                lines.extend(own.or(pending.take()).map(|comment| (start..end, comment)));
             }
             start = end;
         }

@@ -16,6 +16,7 @@ pub const UNSHALLOW: &str = "run `git fetch --unshallow origin '+refs/heads/*:re
 pub struct Repository {
     /// With no link in it.
     pub root: PathBuf,
+    pub is_shallow: bool,
 }
 
 pub struct TreeEntry {
@@ -34,7 +35,8 @@ impl Repository {
     pub fn around(folder: &Path) -> anyhow::Result<Self> {
         let top = run(git(folder).args(["rev-parse", "--show-toplevel"]), b"")
             .with_context(|| format!("--base needs a git repository at {}", folder.display()))?;
-        Ok(Self { root: path(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()? })
+        let is_shallow = run(git(folder).args(["rev-parse", "--is-shallow-repository"]), b"")?.starts_with(b"true");
+        Ok(Self { root: path(top.strip_suffix(b"\n").unwrap_or(&top)).canonicalize()?, is_shallow })
     }
 
     fn word(&self, args: &[&str]) -> anyhow::Result<String> {
@@ -46,21 +48,16 @@ impl Repository {
         Ok(output.split(|byte| *byte == 0).filter(|record| !record.is_empty()).map(Vec::from).collect())
     }
 
-    pub fn is_shallow(&self) -> anyhow::Result<bool> {
-        Ok(self.word(&["rev-parse", "--is-shallow-repository"])? == "true")
-    }
-
     /// The commit of `revision`, and the one from which HEAD went apart from it.
     pub fn merge_base(&self, revision: &str) -> anyhow::Result<(String, String)> {
-        let is_shallow = self.is_shallow()?;
         let commit =
             self.word(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")]);
         let base = commit.as_ref().ok().and_then(|commit| self.word(&["merge-base", commit, "HEAD"]).ok());
         let name = quoted(revision);
         match (commit, base) {
             // With history missing, only a revision that is itself an ancestor is sure to be the base.
-            (Ok(commit), Some(base)) if !is_shallow || commit == base => Ok((commit, base)),
-            _ if is_shallow => {
+            (Ok(commit), Some(base)) if !self.is_shallow || commit == base => Ok((commit, base)),
+            _ if self.is_shallow => {
                 bail!("this is a shallow clone, so the merge base with {name} is not known; {UNSHALLOW}")
             }
             (Ok(_), _) => bail!("{name} and HEAD have no commit in common; name the branch that this change goes into"),

@@ -1,4 +1,4 @@
-//! JSON sections, which may stand back to back in one file.
+//! JSON documents, which may stand back to back in one file.
 
 use std::ops::Range;
 

@@ -79,9 +79,10 @@ impl File {
     }
 
     pub(super) fn read(&self) -> Result<Vec<u8>, Unreadable> {
-        let bytes = match self.is_stdin() {
-            true => read_limited(io::stdin(), 0),
-            false => std::fs::File::open(&self.path).and_then(|file| read_limited(&file, file.metadata()?.len())),
+        let bytes = if self.is_stdin() {
+            read_limited(io::stdin(), 0)
+        } else {
+            std::fs::File::open(&self.path).and_then(|file| read_limited(&file, file.metadata()?.len()))
         };
         bytes.map_err(|error| Unreadable::nowhere(format!("cannot read {}: {error}", self.shown.display())))
     }

@@ -141,10 +141,8 @@ impl Place {
         let (text, line) = (&self.source.text, self.line_bytes.clone());
         let is_whole_line = line.len() <= MAX_EXCERPT_BYTES;
         let around = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
-        let shown = match is_whole_line {
-            true => line.clone(),
-            false => around(self.span.start.saturating_sub(CONTEXT_BYTES))..around(self.span.start + CONTEXT_BYTES),
-        };
+        let part = around(self.span.start.saturating_sub(CONTEXT_BYTES))..around(self.span.start + CONTEXT_BYTES);
+        let shown = if is_whole_line { line.clone() } else { part };
         let span = self.span.start - shown.start..self.span.end.min(shown.end) - shown.start;
         Some(Excerpt { text: text.get(shown).filter(|_| !self.may_be_secret)?, span, is_whole_line })
     }

@@ -54,7 +54,7 @@ impl<'a> VersionLog<'a> {
                 BTreeSet::from_iter(self.current.instance.files().map(|it| it.key.clone()).chain([file.clone()]));
             let Some((commit, mut edit)) = self.last_edit(&file, &files)? else { break };
             let Some(parent) = commit.parent.clone() else {
-                anyhow::ensure!(!self.archive.is_shallow()?, "this is a shallow clone; {UNSHALLOW}");
+                anyhow::ensure!(!self.archive.is_shallow(), "this is a shallow clone; {UNSHALLOW}");
                 break;
             };
             if !matches!(edit, Edit::Changed { .. }) {
