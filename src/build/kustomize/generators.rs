@@ -1,5 +1,6 @@
 //! Generated ConfigMaps. Their names get no hash, so whatever refers to one still finds it.
 
+use super::selection::namespace_of;
 use super::transformers::as_kustomization;
 use super::{Kustomization, Kustomize, has_unseen};
 use crate::build::Resource;
@@ -9,13 +10,18 @@ use crate::text::quoted;
 
 impl Kustomize<'_> {
     /// False if it also generates objects that cannot be seen. Secrets are never read.
-    pub(super) fn generate(&mut self, kustomization: &Kustomization<'_>, resources: &mut Vec<Resource>) -> bool {
+    pub(super) fn generate(
+        &mut self,
+        kustomization: &Kustomization<'_>,
+        resources: &mut Vec<Resource>,
+        includes_unseen: bool,
+    ) -> bool {
         let value = kustomization.value;
         let plugins =
             Vec::from_iter(value.get("generators").items().iter().flat_map(|it| self.plugins(kustomization, it)));
         let modelled = Vec::from_iter(plugins.iter().filter_map(as_kustomization));
         for entry in [value].into_iter().chain(&modelled).flat_map(|it| it.get("configMapGenerator").items()) {
-            if let Err(cause) = self.generate_config_map(kustomization, entry, resources) {
+            if let Err(cause) = self.generate_config_map(kustomization, entry, resources, includes_unseen) {
                 self.refuse(entry, cause);
             }
         }
@@ -27,11 +33,16 @@ impl Kustomize<'_> {
         kustomization: &Kustomization<'_>,
         entry: &Value,
         resources: &mut Vec<Resource>,
+        includes_unseen: bool,
     ) -> Result<(), String> {
         let (name, behavior) = (entry.get("name").str(), entry.get("behavior").str());
-        let is_named = |it: &Resource| it.document.object.kind() == "ConfigMap" && it.has_had_name(name);
+        let namespace = Some(entry.get("namespace").str()).filter(|it| !it.is_empty()).unwrap_or("default");
+        let is_named = |it: &Resource| {
+            it.document.object.kind() == "ConfigMap"
+                && it.ids().iter().any(|id| id.name == name && namespace_of(id) == namespace)
+        };
         let old = resources.iter().position(|it| matches!(behavior, "merge" | "replace") && is_named(it));
-        if old.is_none() && matches!(behavior, "merge" | "replace") && !has_unseen(resources) {
+        if old.is_none() && matches!(behavior, "merge" | "replace") && !includes_unseen && !has_unseen(resources) {
             return Err(format!("there is no ConfigMap {} to {behavior}", quoted(name)));
         }
         let mut config_map =
@@ -46,6 +57,12 @@ impl Kustomize<'_> {
             });
         if behavior == "replace" {
             config_map.remove("data");
+        }
+        for key in ["labels", "annotations"] {
+            let options = [kustomization.value.get("generatorOptions"), entry.get("options")];
+            for (name, text) in options.into_iter().flat_map(|it| it.get(key).members()) {
+                config_map.set(&FieldPath::from("metadata").key(key).key(name), text.clone());
+            }
         }
 
         let (mut pairs, mut sources) = (Vec::new(), Vec::new());

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use regex_lite::Regex;
 
-use super::{HAS_UNSEEN, Kustomization, Kustomize};
+use super::{HAS_UNSEEN, Kustomization, Kustomize, is_for};
 use crate::build::Resource;
 use crate::object::{FieldPath, Segment};
 use crate::rules::image::Image;
@@ -16,8 +16,11 @@ const TAG_AND_DIGEST: &str = r"(:[\w.{}-]*)?(@[\w.+-]+:[\w.{}-]*)?";
 impl Kustomize<'_> {
     /// The fields besides those of containers that a kustomization's `configurations` take for images.
     pub(super) fn image_fields(&mut self, kustomization: &Kustomization<'_>) -> Value {
-        let files = kustomization.value.get("configurations").items().iter();
-        let configurations = files.filter_map(|path| self.text_of(kustomization, path).ok()?.0.parse().ok()).flatten();
+        let read = |path| {
+            let parsed = self.text_of(kustomization, path).and_then(|(text, _)| text.parse());
+            parsed.map_err(|cause| self.refuse(path, cause)).unwrap_or_default()
+        };
+        let configurations = kustomization.value.get("configurations").items().iter().flat_map(read);
         configurations.flat_map(|it| it.get("images").items().to_vec()).collect()
     }
 }
@@ -33,19 +36,22 @@ pub fn set(entry: &Value, fields: &Value, resources: &mut [Resource]) {
     let fields = Vec::from_iter(configured.chain(fields.items()).cloned());
 
     let mut is_used = false;
+    let literal = name.split('.').max_by_key(|part| part.len()).filter(|_| is_plain).unwrap_or_default();
     let may_have_it =
-        |it: &&mut Resource| it.document.is_object() && (!is_plain || it.document.object.node().json().contains(name));
+        |it: &&mut Resource| it.document.is_object() && it.document.object.node().json().contains(literal);
     for Resource { document, .. } in resources.iter_mut().filter(may_have_it) {
         let rewrite = |image: &Value| pattern.as_ref()?.is_match(image.str()).then(|| rewritten(image, entry));
         let mut in_container = |key: &str, container: &Value| {
             let image =
                 rewrite(Some(container.get("image")).filter(|_| key == "containers" || key == "initContainers")?)?;
             let mut container = container.clone();
-            container.insert("image", image);
+            // kustomize visits a container twice, and so adds a suffix twice.
+            container
+                .insert("image", entry.get("tagSuffix").exists().then(|| rewrite(&image)).flatten().unwrap_or(image));
             Some(container)
         };
         let mut changed = document.value().rewritten("", &mut in_container);
-        for field in fields.iter().filter(|it| ["", document.object.kind()].contains(&it.get("kind").str())) {
+        for field in fields.iter().filter(|it| is_for(it, &document.object)) {
             for path in paths_in(document.value(), field.get("path").str()) {
                 if let Some(image) = rewrite(document.value().follow(&path)) {
                     changed.get_or_insert_with(|| document.value().clone()).set(&path, image);

@@ -16,16 +16,20 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::resource::{Resource, reroute};
+use crate::object::Object;
 use crate::source::{Document, DocumentKind, Files, Place, Source, Value, tidy};
 use crate::text::quoted;
 
-/// For one outermost kustomization or one cluster. Components that include one another twice could take any time,
+/// For one outermost kustomization or one cluster.
 const MAX_STEPS: usize = 20_000;
+/// For one kustomization. Components that include one another twice could take any time,
+const MAX_COMPONENTS: usize = 200;
 /// and such bases any memory.
 const MAX_RESOURCES: usize = 200_000;
 const MAX_DEPTH: usize = 100;
 /// Set in a kustomization that has objects which cannot be seen, such as those of a chart or a remote base.
 const HAS_UNSEEN: &str = "$hasUnseen";
+const LOCAL: &str = "config.kubernetes.io/local-config";
 
 pub struct Problem {
     pub message: String,
@@ -46,8 +50,6 @@ pub struct Kustomize<'a> {
     /// The kustomizations that are being built, outermost first.
     stack: Vec<PathBuf>,
     steps: usize,
-    /// The Components that were being built when the budget ran out.
-    too_large: HashSet<PathBuf>,
 }
 
 /// A kustomization, or what stands for one.
@@ -68,14 +70,26 @@ fn has_unseen(resources: &[Resource]) -> bool {
     resources.iter().any(|it| !it.document.is_object() && it.document.object.at(HAS_UNSEEN).exists())
 }
 
+/// Local configuration serves the build, and is left out of its result.
+fn deployed(mut resources: Vec<Resource>) -> Vec<Resource> {
+    resources.retain(|it| !it.document.is_object() || it.metadata("annotations", LOCAL).is_none_or(|it| it == "false"));
+    resources
+}
+
+/// Whether an entry of `fieldSpecs` or of a configuration is for this type of object.
+fn is_for(field: &Value, object: &Object) -> bool {
+    let own = [("group", object.group()), ("version", object.version()), ("kind", object.kind())];
+    own.iter().all(|(key, own)| ["", own].contains(&field.get(key).str()))
+}
+
 fn is_remote(path: &str) -> bool {
     path.contains("://") || path.contains("?ref=") || path.starts_with("git@") || path.starts_with("github.com/")
 }
 
 impl<'a> Kustomize<'a> {
     pub fn new(files: &'a Files<'a>) -> Self {
-        let (used, patch_files, problems, gathered, built, stack, too_large) = Default::default();
-        Self { files, used, patch_files, problems, gathered, built, stack, steps: 0, too_large }
+        let (used, patch_files, problems, gathered, built, stack) = Default::default();
+        Self { files, used, patch_files, problems, gathered, built, stack, steps: 0 }
     }
 
     pub fn listed(&self) -> impl Iterator<Item = &'a Arc<Document>> + use<'a> {
@@ -112,7 +126,7 @@ impl<'a> Kustomize<'a> {
         if self.stack.is_empty() {
             self.renew_budget();
         }
-        self.build_with(document, document.value())
+        deployed(self.build_with(document, document.value()))
     }
 
     /// `value` is the document's own, or what Flux has made of that.
@@ -129,7 +143,7 @@ impl<'a> Kustomize<'a> {
             self.gathered.insert(key.clone(), resources.clone());
             resources
         });
-        self.finish(&kustomization, &mut resources);
+        self.finish(&kustomization, &mut resources, &mut 0);
         self.stack.pop();
         self.built.extend(is_plain.then(|| (key.clone(), resources.clone())));
         resources
@@ -149,22 +163,27 @@ impl<'a> Kustomize<'a> {
             }
         }
         for key in ["components", "patches", "patchesStrategicMerge", "patchesJson6902", "images"] {
-            let added = spec.get(key).items();
-            let is_replaced =
-                |old: &Value| key == "images" && added.iter().any(|new| new.get("name") == old.get("name"));
-            if !added.is_empty() {
-                value.insert(
-                    key,
-                    value.get(key).items().iter().filter(|old| !is_replaced(old)).chain(added).cloned().collect(),
-                );
+            let may_be_missing = key == "components" && spec.get("ignoreMissingComponents").is_true();
+            let is_there = |it: &Value| self.files.kustomization_in(&tidy(&folder.join(it.str()))).is_some();
+            for new in spec.get(key).items().iter().filter(|it| !may_be_missing || is_there(it)) {
+                let mut entries = value.get(key).items().to_vec();
+                match entries.iter_mut().find(|old| key == "images" && old.get("name") == new.get("name")) {
+                    Some(old) => *old = new.clone(),
+                    None => entries.push(new.clone()),
+                }
+                value.insert(key, Value::from_iter(entries));
             }
         }
         if let Some(own) = own {
-            return self.build_with(&own, &value);
+            return deployed(self.build_with(&own, &value));
         }
         let mut resources = self.gathered.get(folder).cloned().unwrap_or_else(|| self.scan(folder));
-        self.finish(&Kustomization { value: &value, folder: folder.to_owned(), document: deployer }, &mut resources);
-        resources
+        self.finish(
+            &Kustomization { value: &value, folder: folder.to_owned(), document: deployer },
+            &mut resources,
+            &mut 0,
+        );
+        deployed(resources)
     }
 
     /// Every object under a folder. A subfolder with a kustomization is taken as a whole.
@@ -195,7 +214,6 @@ impl<'a> Kustomize<'a> {
     fn spend(&mut self, at: &Value) -> bool {
         self.steps += 1;
         if self.steps > MAX_STEPS && self.steps <= MAX_STEPS + MAX_DEPTH {
-            self.too_large.extend(self.stack.iter().cloned());
             self.refuse(at, format!("it takes more than {MAX_STEPS} kustomizations"));
         }
         self.steps <= MAX_STEPS
@@ -242,12 +260,15 @@ impl<'a> Kustomize<'a> {
                 self.used.extend(objects.clone().next().map(|it| it.file().key.clone()));
                 resources.extend(objects.cloned().map(Resource::new));
             } else if let Some(base) = self.included(kustomization, entry) {
+                if base.object.at("kind").is("Component") {
+                    self.refuse(entry, format!("{} is a Component", quoted(entry.str())));
+                }
                 resources.extend(self.build_with(&base, base.value()));
             } else {
                 has_unseen = true;
             }
         }
-        has_unseen |= !self.generate(kustomization, resources);
+        has_unseen |= !self.generate(kustomization, resources, has_unseen);
         // Its `images` go to the objects, and what is left of them to the kustomizations with unseen ones.
         let mut own = document.value().clone();
         own.remove("images");
@@ -258,7 +279,8 @@ impl<'a> Kustomize<'a> {
         resources.extend(document.rebuilt(DocumentKind::Other, own).map(Resource::new));
     }
 
-    fn finish(&mut self, kustomization: &Kustomization<'_>, resources: &mut Vec<Resource>) {
+    /// `applied` counts the Components that these resources have been through.
+    fn finish(&mut self, kustomization: &Kustomization<'_>, resources: &mut Vec<Resource>, applied: &mut usize) {
         for entry in kustomization.value.get("components").items() {
             let Some(document) = self.included(kustomization, entry) else {
                 if is_remote(entry.str()) {
@@ -266,15 +288,18 @@ impl<'a> Kustomize<'a> {
                 }
                 continue;
             };
-            if self.too_large.contains(&document.file().key) {
-                self.refuse(entry, format!("it takes more than {MAX_STEPS} kustomizations"));
-                continue;
+            *applied += 1;
+            if *applied > MAX_COMPONENTS {
+                self.refuse(entry, format!("it takes more than {MAX_COMPONENTS} Components"));
+                break;
+            } else if !document.object.at("kind").is("Component") {
+                self.refuse(entry, format!("{} is no Component", quoted(entry.str())));
             }
             let component =
                 Kustomization { value: document.value(), folder: document.file().beside(""), document: &document };
             self.stack.push(document.file().key.clone());
             self.gather(&component, resources);
-            self.finish(&component, resources);
+            self.finish(&component, resources, applied);
             self.stack.pop();
         }
         self.transform(kustomization, resources);

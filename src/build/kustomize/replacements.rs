@@ -39,7 +39,7 @@ impl Kustomize<'_> {
                 let rejected = Vec::from_iter(target.get("reject").items().iter().map(Selector::new));
                 for resource in resources
                     .iter_mut()
-                    .filter(|it| selector.selects(it) && !rejected.iter().any(|own| own.selects(it)))
+                    .filter(|it| selector.ever_selected(it) && !rejected.iter().any(|own| own.ever_selected(it)))
                 {
                     let outcome = match &source {
                         Ok(Some((value, file))) => write(target, value, resource, file),
@@ -70,7 +70,7 @@ fn source_of(
         return Ok(Some((replacement.get("sourceValue").to_text(), file.clone())));
     }
     let selector = Selector::new(source);
-    let document = match Vec::from_iter(resources.iter().filter(|it| selector.selects(it)))[..] {
+    let document = match Vec::from_iter(resources.iter().filter(|it| selector.ever_selected(it)))[..] {
         _ if source.get("kind").str() == "Secret" => return Ok(None),
         [only] if only.document.object.kind() == "Secret" => return Ok(None),
         [only] => only.built(),
@@ -126,8 +126,9 @@ fn resolve(object: &Value, text: &str, creates: bool) -> Result<Vec<FieldPath>, 
     let (mut paths, text) = (vec![FieldPath::default()], text.replace("\\.", "\0"));
     let mut rest = text.trim_start_matches('.');
     while !rest.is_empty() {
-        let bracketed =
-            rest.strip_prefix('[').and_then(|inside| inside.split_once("].").or(Some((inside.strip_suffix(']')?, ""))));
+        let bracketed = rest
+            .strip_prefix('[')
+            .and_then(|inside| inside.split_once("].").or_else(|| Some((inside.strip_suffix(']')?, ""))));
         let step;
         (step, rest) = bracketed.or(rest.split_once('.')).unwrap_or((rest, ""));
         let step = step.replace('\0', ".");

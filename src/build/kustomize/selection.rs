@@ -33,28 +33,36 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// A name or a namespace may be the first that the object had, or the present one.
+    /// For a patch, a name or a namespace may be the first that the object had, or the present one.
     pub fn selects(&self, resource: &Resource) -> bool {
-        let object = &resource.document.object;
-        let has_id = || {
-            let ids = resource.ids();
+        self.selects_by(resource, |ids| {
             let ends = || ids.first().into_iter().chain(ids.last());
             ends().any(|id| self.matches("name", &id.name))
                 && ends().any(|id| self.matches("namespace", namespace_of(id)))
-        };
+        })
+    }
+
+    /// For a replacement, they may be any two that it had at one time.
+    pub fn ever_selected(&self, resource: &Resource) -> bool {
+        let fits = |id: &Id| self.matches("name", &id.name) && self.matches("namespace", namespace_of(id));
+        self.selects_by(resource, |ids| ids.iter().any(fits))
+    }
+
+    fn selects_by(&self, resource: &Resource, has_id: impl Fn(&[Id]) -> bool) -> bool {
+        let object = &resource.document.object;
         let has_metadata =
             |selector: &str, key| all_hold(self.target.get(selector).str(), |name| resource.metadata(key, name));
         self.matches("kind", object.kind())
             && resource.document.is_object()
             && self.matches("group", object.group())
             && self.matches("version", object.version())
-            && has_id()
+            && has_id(&resource.ids())
             && has_metadata("labelSelector", "labels")
             && has_metadata("annotationSelector", "annotations")
     }
 }
 
-fn namespace_of(id: &Id) -> &str {
+pub fn namespace_of(id: &Id) -> &str {
     id.namespace.as_deref().unwrap_or("default")
 }
 

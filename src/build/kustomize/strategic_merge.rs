@@ -7,11 +7,20 @@ const BUILT_IN_GROUPS: [&str; 3] = ["", "apps", "batch"];
 
 /// Null if the patch deletes the object.
 pub fn apply(object: &Object, own: &Value, patch: &Value) -> Value {
-    merge(own, patch, "", BUILT_IN_GROUPS.contains(&object.group()))
+    merge_whole(own, patch, BUILT_IN_GROUPS.contains(&object.group()))
+}
+
+/// kustomize drops a patch that asks to replace a whole object, or a whole item of a list.
+fn merge_whole(own: &Value, patch: &Value, is_built_in: bool) -> Value {
+    if own.exists() && patch.get("$patch").str() == "replace" {
+        own.clone()
+    } else {
+        merge(own, patch, "", is_built_in)
+    }
 }
 
 /// What tells the items of a list apart, for the lists of a pod and a Service.
-fn merge_key(list: &str, item: &Value) -> Option<&'static str> {
+fn merge_key(list: &str, items: &[Value]) -> Option<&'static str> {
     match list {
         "containers" | "initContainers" | "ephemeralContainers" | "env" | "volumes" | "imagePullSecrets" => {
             Some("name")
@@ -20,7 +29,7 @@ fn merge_key(list: &str, item: &Value) -> Option<&'static str> {
         "volumeDevices" => Some("devicePath"),
         "topologySpreadConstraints" => Some("topologyKey"),
         "hostAliases" => Some("ip"),
-        "ports" => Some(if item.get("port").exists() { "port" } else { "containerPort" }),
+        "ports" => Some(if items.iter().any(|it| it.get("port").exists()) { "port" } else { "containerPort" }),
         _ => None,
     }
 }
@@ -42,7 +51,7 @@ fn merge(own: &Value, patch: &Value, key: &str, is_built_in: bool) -> Value {
         }
         return merged;
     }
-    let Some(merge_key) = patch.items().first().and_then(|it| merge_key(key, it)).filter(|_| is_built_in) else {
+    let Some(merge_key) = merge_key(key, patch.items()).filter(|_| is_built_in && patch.is_list()) else {
         return patch.clone();
     };
     let (items, directives): (Vec<_>, Vec<_>) = patch.items().iter().partition(|it| it.get(merge_key).exists());
@@ -55,7 +64,7 @@ fn merge(own: &Value, patch: &Value, key: &str, is_built_in: bool) -> Value {
     let is_same = |a: &Value, b: &Value| a.get(merge_key) == b.get(merge_key);
     let patched = items
         .iter()
-        .map(|it| merge(own.iter().find(|old| is_same(old, it)).unwrap_or(&Value::default()), it, "", true));
+        .map(|it| merge_whole(own.iter().find(|old| is_same(old, it)).unwrap_or(&Value::default()), it, true));
     let untouched = own.iter().filter(|old| !items.iter().any(|it| is_same(old, it)));
     patch.with(Value::from_iter(patched.filter(Value::exists).chain(untouched.cloned())))
 }

@@ -1,11 +1,11 @@
 //! What a kustomization does to the objects that it has gathered, in kustomize's own order.
 
-use super::{Kustomization, Kustomize};
+use super::{Kustomization, Kustomize, has_unseen, is_for};
 use crate::build::resource::{Edit, Resource, edit_later, reroute};
 use crate::finding::Doubt;
 use crate::object::FieldPath;
 use crate::source::Value;
-use crate::text::brief;
+use crate::text::{brief, quoted};
 
 const KINDS_WITH_REPLICAS: [&str; 4] = ["Deployment", "ReplicaSet", "ReplicationController", "StatefulSet"];
 
@@ -21,6 +21,9 @@ impl Kustomize<'_> {
             let is_meant = |it: &&mut Resource| {
                 KINDS_WITH_REPLICAS.contains(&it.document.object.kind()) && it.has_had_name(entry.get("name").str())
             };
+            if !has_unseen(resources) && !resources.iter().any(|it| it.has_had_name(entry.get("name").str())) {
+                self.refuse(entry, format!("there is no workload {}", quoted(entry.get("name").str())));
+            }
             for resource in resources.iter_mut().filter(is_meant) {
                 let mut scaled = resource.document.value().clone();
                 scaled.set(&FieldPath::from("spec.replicas"), entry.get("count").clone());
@@ -87,7 +90,12 @@ fn edit_metadata(kustomization: &Value, resources: &mut [Resource]) {
     }
     add("labels", kustomization.get("commonLabels"), true, true);
     add("annotations", kustomization.get("commonAnnotations"), true, false);
-    edits.into_iter().for_each(|edit| edit_later(&mut *resources, edit));
+    let fields = kustomization.get("fieldSpecs").items();
+    for edit in edits {
+        let is_for_all = fields.is_empty() || matches!(edit, Edit::Namespace(_));
+        let is_meant = |it: &&mut Resource| is_for_all || fields.iter().any(|field| is_for(field, &it.document.object));
+        edit_later(resources.iter_mut().filter(is_meant), edit);
+    }
 }
 
 /// The kustomization that does what a built-in plugin does.
@@ -96,7 +104,7 @@ pub(super) fn as_kustomization(plugin: &Value) -> Option<Value> {
     let own = |key: &str| plugin.at(key).clone();
     let fields = match plugin.get("kind").str() {
         _ if plugin.get("apiVersion").str() != "builtin" => return None,
-        "ImageTagTransformer" => vec![("images", list(plugin.get("imageTag"))), ("fieldSpecs", own("fieldSpecs"))],
+        "ImageTagTransformer" => vec![("images", list(plugin.get("imageTag")))],
         "PatchTransformer" | "PatchJson6902Transformer" => vec![("patches", list(plugin))],
         "PatchStrategicMergeTransformer" => {
             let inline = Some(own("patches")).filter(Value::exists);
@@ -122,6 +130,7 @@ pub(super) fn as_kustomization(plugin: &Value) -> Option<Value> {
         _ => return None,
     };
     let mut kustomization = Value::default();
+    kustomization.insert("fieldSpecs", own("fieldSpecs"));
     fields.into_iter().for_each(|(key, value)| kustomization.insert(key, value));
     Some(kustomization)
 }
