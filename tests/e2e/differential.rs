@@ -138,11 +138,11 @@ fn what_kustomize_refuses_is_reported_in_its_file_and_the_rest_is_judged() {
     });
 }
 
-/// kustomize would have to fetch the base, so this is held to no program.
+/// kustomize would have to fetch the base, so these rows are held to no program.
 #[test]
-fn a_generator_may_merge_into_the_config_map_of_a_remote_base() {
-    let folder = Folder::new();
-    let generator = "configMapGenerator: [{name: settings, behavior: merge, literals: [a=b]}]";
-    folder.write("kustomization.yaml", format!("resources: [https://example.com/base]\n{generator}\n"));
-    assert!(files_that_fail(&folder.skewgate(AUDIT).json()).is_empty());
+fn what_a_remote_base_may_hold_causes_no_failure() {
+    each_row("remote", |folder, _| {
+        let report = folder.skewgate(AUDIT).json();
+        files_that_fail(&report).is_empty().then_some(()).ok_or_else(|| report["findings"].to_string())
+    });
 }

@@ -10,6 +10,8 @@ use crate::object::FieldPath;
 use crate::source::{DocumentKind, Source, Value};
 use crate::text::brief;
 
+const UNSEEN: &str = "this patch of an object that cannot be seen";
+
 impl Kustomize<'_> {
     pub(super) fn patch(&mut self, kustomization: &Kustomization<'_>, entry: &Value, resources: &mut Vec<Resource>) {
         let selector = Some(entry.get("target")).filter(|it| it.exists()).map(Selector::new);
@@ -31,7 +33,11 @@ impl Kustomize<'_> {
                 }
                 has_target = true;
                 apply(patch, entry.get("options"), resource, &source).unwrap_or_else(|cause| {
-                    self.refuse(entry, format!("the patch does not fit {}: {cause}", resource.document.object));
+                    if resource.document.is_partial() {
+                        self.leave_out(entry, UNSEEN);
+                    } else {
+                        self.refuse(entry, format!("the patch does not fit {}: {cause}", resource.document.object));
+                    }
                     Arc::make_mut(&mut resource.route).doubt = Some(Doubt::NotApplied);
                     true
                 })
@@ -86,7 +92,7 @@ impl Kustomize<'_> {
             self.files.get(&source.file.key).and_then(|it| it.documents.iter().find(|it| it.value() == patch).cloned());
         match written.as_deref().unwrap_or(kustomization.document).rebuilt(DocumentKind::Patch, patch.clone()) {
             Some(document) if is_as_named => resources.push(Resource::new(document)),
-            _ => self.leave_out(entry, "this patch of an object that cannot be seen"),
+            _ => self.leave_out(entry, UNSEEN),
         }
     }
 }

@@ -49,8 +49,8 @@ impl Kustomize<'_> {
                     };
                     match outcome {
                         Ok(()) => continue,
-                        Err(Failure::Refused(cause)) => self.refuse(entry, cause),
-                        Err(Failure::NotModelled) => self.leave_out(entry, "this replacement"),
+                        Err(Failure::Refused(cause)) if !resource.document.is_partial() => self.refuse(entry, cause),
+                        Err(_) => self.leave_out(entry, "this replacement"),
                     }
                     Arc::make_mut(&mut resource.route).doubt = Some(Doubt::NotApplied);
                 }
