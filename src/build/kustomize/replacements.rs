@@ -39,7 +39,7 @@ impl Kustomize<'_> {
                 let rejected = Vec::from_iter(target.get("reject").items().iter().map(Selector::new));
                 for resource in resources
                     .iter_mut()
-                    .filter(|it| selector.selects(it) && !rejected.iter().any(|own| own.selects(it)))
+                    .filter(|it| selector.ever_selected(it) && !rejected.iter().any(|own| own.ever_selected(it)))
                 {
                     let outcome = match &source {
                         Ok(Some((value, file))) => write(target, value, resource, file),
@@ -49,8 +49,8 @@ impl Kustomize<'_> {
                     };
                     match outcome {
                         Ok(()) => continue,
-                        Err(Failure::Refused(cause)) => self.refuse(entry, cause),
-                        Err(Failure::NotModelled) => self.leave_out(entry, "this replacement"),
+                        Err(Failure::Refused(cause)) if !resource.document.is_partial() => self.refuse(entry, cause),
+                        Err(_) => self.leave_out(entry, "this replacement"),
                     }
                     Arc::make_mut(&mut resource.route).doubt = Some(Doubt::NotApplied);
                 }
@@ -70,7 +70,7 @@ fn source_of(
         return Ok(Some((replacement.get("sourceValue").to_text(), file.clone())));
     }
     let selector = Selector::new(source);
-    let document = match Vec::from_iter(resources.iter().filter(|it| selector.selects(it)))[..] {
+    let document = match Vec::from_iter(resources.iter().filter(|it| selector.ever_selected(it)))[..] {
         _ if source.get("kind").str() == "Secret" => return Ok(None),
         [only] if only.document.object.kind() == "Secret" => return Ok(None),
         [only] => only.built(),
