@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::release::Release;
+use super::Release;
 use super::values::Values;
 use super::{Carrier, ChartStatus, Field, Holds, Input, OnSighting, Revision};
 use crate::object::Resource;

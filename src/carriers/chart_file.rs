@@ -1,6 +1,6 @@
 //! The dependencies in a `Chart.yaml`, with the `values.yaml` beside it.
 
-use super::release::Release;
+use super::Release;
 use super::values::Values;
 use super::{Field, OnSighting};
 use crate::build::{CONTENT, HAS_OTHER_TAGS};

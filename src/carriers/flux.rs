@@ -1,7 +1,7 @@
 //! Flux: a HelmRelease, and the OCIRepository or HelmChart that its `chartRef` names.
 
+use super::Release;
 use super::kustomization::{pinned_images, read_images};
-use super::release::Release;
 use super::values::Values;
 use super::{Carrier, ChartStatus, Field, Form, Holds, Input, OnSighting, PinnedImage, Revision, Written};
 use crate::build::CONTENT;

@@ -1,6 +1,6 @@
 //! The HelmChart of k3s and RKE2.
 
-use super::release::Release;
+use super::Release;
 use super::values::Values;
 use super::{Carrier, Holds, Input, OnSighting};
 use crate::build::CONTENT;

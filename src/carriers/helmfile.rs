@@ -1,6 +1,6 @@
 //! The releases of a helmfile.
 
-use super::release::Release;
+use super::Release;
 use super::values::Values;
 use super::{Field, OnSighting};
 use crate::source::Document;

@@ -1,6 +1,6 @@
 //! The `helmCharts` of a kustomization, and the `images` that it sets in what cannot be seen.
 
-use super::release::Release;
+use super::Release;
 use super::values::Values;
 use super::{Field, Form, OnSighting, PinnedImage, Sighting, Subject, Written};
 use crate::source::Document;

@@ -19,7 +19,7 @@ mod workloads;
 
 pub use self::destination::destination;
 pub use self::field::{Field, FieldRef, Form, Written};
-pub use self::sighting::{Hint, PinnedImage, Setting, Sighting, Subject};
+pub use self::sighting::{Hint, PinnedImage, Release, Setting, Sighting, Subject};
 pub use self::status::{ChartStatus, Health, Revision, health, is_rolling_out};
 pub use self::values::View;
 use crate::object::{Object, Resource};

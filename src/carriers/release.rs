@@ -1,20 +1,6 @@
-//! A chart with its values, whichever tool installs it.
+//! Reads a chart with its values, whichever tool installs it.
 
-use super::{ChartStatus, Field, OnSighting, PinnedImage, Setting, Sighting, Subject, View, Written};
-
-pub struct Release<'a> {
-    /// `None` where the document is the release.
-    pub name: Option<String>,
-    /// The chart's name, which may follow its path or URL.
-    pub chart: String,
-    pub repository: String,
-    pub version: Written,
-    /// Where it goes: each sort of place, and its name.
-    pub destination: Vec<(&'static str, String)>,
-    pub status: ChartStatus,
-    /// The images that kustomize sets in what its chart renders.
-    pub pinned_images: &'a [PinnedImage],
-}
+use super::{ChartStatus, Field, OnSighting, Release, Setting, Sighting, Subject, View, Written};
 
 impl Release<'_> {
     pub fn new(chart: String, repository: String, version: Written) -> Self {

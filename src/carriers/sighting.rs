@@ -1,6 +1,6 @@
 //! A version that a carrier has seen, before anyone knows whose it is.
 
-use super::release::Release;
+use super::ChartStatus;
 use super::{FieldRef, Form, View, Written};
 use crate::object::Node;
 
@@ -102,4 +102,19 @@ impl<'a> Setting<'a> {
             Self::Bare => Node::default(),
         }
     }
+}
+
+/// The installation of a chart.
+pub struct Release<'a> {
+    /// `None` where the document is the release.
+    pub name: Option<String>,
+    /// The chart's name, which may follow its path or URL.
+    pub chart: String,
+    pub repository: String,
+    pub version: Written,
+    /// Where it goes: each sort of place, and its name.
+    pub destination: Vec<(&'static str, String)>,
+    pub status: ChartStatus,
+    /// The images that kustomize sets in what its chart renders.
+    pub pinned_images: &'a [PinnedImage],
 }

@@ -38,35 +38,42 @@ impl<'a> Succession<'a> {
         let found_by = |build: &Build, index| build.environments.get(index).map(|it: &Environment| it.found_by);
         succession.link(namesakes.clone().filter(|(own, other)| found_by(new, *own) == found_by(old, *other)));
 
+        // A name depends on the others' paths, so the first round may settle all but the one that has moved.
+        for _ in 0..2 {
+            succession.link(succession.by_files(earlier));
+        }
+        succession.link(namesakes);
+        succession
+    }
+
+    /// Of those that are left, each new one with the old ones whose own files it has, the likeliest first.
+    fn by_files(&self, earlier: &Earlier<'_>) -> Vec<(usize, usize)> {
+        let gone = Vec::from_iter(self.old.iter().enumerate().filter(|(index, _)| !self.succeeded.contains(index)));
+        let added = self.new.iter().enumerate().filter(|(index, _)| !self.predecessors.contains_key(index));
         let mut owners: HashMap<&Path, Option<usize>> = HashMap::new();
-        for (index, gone) in
-            old.environments.iter().enumerate().filter(|(index, _)| !succession.succeeded.contains(index))
-        {
-            for file in gone.resources.iter().flat_map(Resource::files) {
-                owners
-                    .entry(&file.key)
-                    .and_modify(|owner| *owner = owner.filter(|it| *it == index))
-                    .or_insert(Some(index));
+        for (index, environment) in &gone {
+            for file in environment.resources.iter().flat_map(Resource::files) {
+                let owner = owners.entry(&file.key).or_insert(Some(*index));
+                owner.take_if(|other| other != index);
             }
         }
         let mut votes: HashMap<_, usize> = HashMap::new();
-        for (index, added) in
-            new.environments.iter().enumerate().filter(|(index, _)| !succession.predecessors.contains_key(index))
-        {
-            let renamed =
-                added.resources.iter().flat_map(Resource::files).filter_map(|it| earlier.renames.get(&it.key));
-            let files: HashSet<_> = renamed.chain(added.roots.iter().map(|(root, _)| &root.file.key)).collect();
+        for (index, environment) in added {
+            // git pairs files that look alike as it likes, so its renames say little when several clusters are gone.
+            let trusts_renames = gone.iter().filter(|(_, it)| it.found_by == environment.found_by).nth(1).is_none();
+            let own = environment.resources.iter().flat_map(Resource::files).filter(|_| trusts_renames);
+            let roots = environment.roots.iter().map(|(root, _)| &root.file.key);
+            let files: HashSet<_> = own.filter_map(|it| earlier.renames.get(&it.key)).chain(roots).collect();
             for owner in files.into_iter().filter_map(|file| *owners.get(file.as_path())?) {
                 *votes.entry((index, owner)).or_default() += 1;
             }
         }
         let mut votes = Vec::from_iter(votes);
         votes.sort_by_key(|(both, count)| (Reverse(*count), *both));
-        succession.link(votes.into_iter().map(|(both, _)| both).chain(namesakes));
-        succession
+        votes.into_iter().map(|(both, _)| both).collect()
     }
 
-    fn link(&mut self, candidates: impl Iterator<Item = (usize, usize)>) {
+    fn link(&mut self, candidates: impl IntoIterator<Item = (usize, usize)>) {
         for (new, old) in candidates {
             let is_free = !self.predecessors.contains_key(&new) && !self.succeeded.contains(&old);
             if is_free && self.new.get(new).zip(self.old.get(old)).is_some_and(|(new, old)| !is_replaced(new, old)) {

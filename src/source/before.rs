@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 
 use super::git::TreeEntry;
-use super::listing::{RealPaths, tidy};
-use super::{Base, LoadError};
+use super::listing::RealPaths;
+use super::{Base, LoadError, tidy};
 use crate::text::brief;
 
 /// The folder of the copies, beside the export of the manifests.

@@ -29,7 +29,7 @@ impl Contents {
     pub(super) fn read(file: File, allowance: &Allowance) -> Self {
         match file.read() {
             Ok(bytes) => Self::within(Source::new(file, bytes), allowance),
-            Err(fault) => Self { fault: Some(fault), ..Self::empty(Source::new(file, "")) },
+            Err(cause) => Self { fault: Some(Unreadable::nowhere(cause)), ..Self::empty(Source::new(file, "")) },
         }
     }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::origin::Origin;
 use super::sections::{self, Section};
+use super::value::Origin;
 use super::{File, Place, Source, Value, objects, sops};
 use crate::object::{FieldPath, Object, Segment};
 

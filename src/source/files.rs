@@ -9,9 +9,7 @@ use rayon::prelude::*;
 
 use super::allowance::Allowance;
 use super::listing::RealPaths;
-use super::{
-    Contents, Document, Exclusions, File, KUSTOMIZATION_NAMES, Leniency, Listing, Loaded, is_repository, tidy,
-};
+use super::{Contents, Document, Exclusions, File, KUSTOMIZATION_NAMES, Listing, Unreadable, is_repository, tidy};
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -39,8 +37,10 @@ pub struct Files<'a> {
     named: HashSet<PathBuf>,
     /// For each file that was named or found in a folder that was, its path from there.
     pub(super) relative_paths: HashMap<PathBuf, PathBuf>,
-    /// About those that could not even be listed.
-    unlisted: Loaded,
+    /// How many links to folders and templates of charts were not listed.
+    pub(super) passed_over: usize,
+    /// The folders that could not be listed.
+    pub(super) unreadable: Vec<Unreadable>,
     store: Option<Box<dyn Store + 'a>>,
     opened: Mutex<HashMap<PathBuf, Option<Arc<Contents>>>>,
     real_paths: Mutex<HashMap<PathBuf, PathBuf>>,
@@ -125,8 +125,8 @@ impl<'a> Files<'a> {
         let contents = files.into_par_iter().map(|file| Arc::new(Contents::read(file, &disk.allowance)));
         let named = folders.map(key_of).chain(relative_paths.keys().cloned()).collect();
         let mut read = Self { named, relative_paths, ..Self::new(contents.collect(), Some(Box::new(disk))) };
-        let passed_over = listing.links + templates.iter().filter(|file| read.is_named(&file.key)).count();
-        read.unlisted = Loaded { passed_over, unreadable: listing.unreadable, ..Loaded::default() };
+        read.passed_over = listing.links + templates.iter().filter(|file| read.is_named(&file.key)).count();
+        read.unreadable = listing.unreadable;
         read
     }
 
@@ -146,16 +146,6 @@ impl<'a> Files<'a> {
     /// Whether it is under a path that was named.
     pub fn is_named(&self, key: &Path) -> bool {
         key.ancestors().any(|above| self.named.contains(above))
-    }
-
-    /// Of the files that were named. One that `is_patch` need not hold whole objects.
-    pub fn loaded(&self, leniency: Leniency<'_>, is_patch: impl Fn(&Path) -> bool) -> Loaded {
-        let Loaded { passed_over, unreadable, .. } = &self.unlisted;
-        let mut loaded = Loaded { passed_over: *passed_over, unreadable: unreadable.clone(), ..Loaded::default() };
-        for (key, contents) in self.listed.iter().filter(|(key, _)| self.is_named(key)) {
-            if is_patch(key) { loaded.add_sound_part(contents) } else { loaded.add(contents, leniency) }
-        }
-        loaded
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {

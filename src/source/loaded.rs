@@ -1,10 +1,10 @@
 //! The objects of some files, and what becomes of the files that cannot be read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::allowance::Allowance;
-use super::{Contents, Document, DocumentKind, Earlier, File, Listing, LoadError, Place, Source, Unreadable};
+use super::{Contents, Document, DocumentKind, Earlier, File, Files, Listing, LoadError, Place, Source, Unreadable};
 use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Severity};
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,18 @@ pub fn load(paths: &[PathBuf]) -> Result<Loaded, LoadError> {
         loaded.add(&Contents::read(File { key: file.path.clone(), ..file }, &allowance), Leniency::Strict);
     }
     loaded.complete()
+}
+
+impl Files<'_> {
+    /// Of the files that were named. One that `is_patch` need not hold whole objects.
+    pub fn loaded(&self, leniency: Leniency<'_>, is_patch: impl Fn(&Path) -> bool) -> Loaded {
+        let mut loaded =
+            Loaded { passed_over: self.passed_over, unreadable: self.unreadable.clone(), ..Loaded::default() };
+        for (key, contents) in self.listed.iter().filter(|(key, _)| self.is_named(key)) {
+            if is_patch(key) { loaded.add_sound_part(contents) } else { loaded.add(contents, leniency) }
+        }
+        loaded
+    }
 }
 
 impl Loaded {

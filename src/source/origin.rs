@@ -1,36 +1,13 @@
-//! Where a value is written, which is where an edit would change it.
+//! Follows a value, or a part of its text, back to some bytes of a file.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::value::Origin;
 use super::{Place, Source, Value};
-
-#[derive(Clone, Debug, Default)]
-pub enum Origin {
-    /// A builder made it up, or it came from a cluster.
-    #[default]
-    Nowhere,
-    File(Arc<Source>, Range<usize>),
-    /// In the text of another value, as in a string of YAML.
-    Text(Arc<Value>, Range<usize>),
-    /// It was put together from these texts, as where a variable is filled in.
-    Joined(Arc<[Value]>),
-}
 
 /// Some bytes of a file.
 pub type Span = (Arc<Source>, Range<usize>);
-
-impl Origin {
-    pub fn as_written(&self) -> Option<&str> {
-        let written = match self {
-            Self::File(source, span) => source.text.get(span.clone()),
-            Self::Text(host, span) => host.str().get(span.clone()),
-            Self::Nowhere | Self::Joined(_) => None,
-        };
-        // An alias stands for a value that is written elsewhere.
-        written.filter(|text| !text.starts_with('*'))
-    }
-}
 
 impl Value {
     pub fn place(&self) -> Option<Place> {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 
-use super::listing::read_limited;
+use super::file::read_limited;
 use super::{Contents, File, Files, Source};
 use crate::text::quoted;
 

@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
-use super::origin::Origin;
 use super::tree::{self, Tree};
 use super::{Source, scalar, sections};
 use crate::object::Segment;
@@ -29,6 +28,31 @@ pub enum Content {
     Text(Arc<str>),
     List(Arc<Vec<Value>>),
     Mapping(Arc<IndexMap<String, Value>>),
+}
+
+/// Where a value is written, which is where an edit would change it.
+#[derive(Clone, Debug, Default)]
+pub enum Origin {
+    /// A builder made it up, or it came from a cluster.
+    #[default]
+    Nowhere,
+    File(Arc<Source>, Range<usize>),
+    /// In the text of another value, as in a string of YAML.
+    Text(Arc<Value>, Range<usize>),
+    /// It was put together from these texts, as where a variable is filled in.
+    Joined(Arc<[Value]>),
+}
+
+impl Origin {
+    fn as_written(&self) -> Option<&str> {
+        let written = match self {
+            Self::File(source, span) => source.text.get(span.clone()),
+            Self::Text(host, span) => host.str().get(span.clone()),
+            Self::Nowhere | Self::Joined(_) => None,
+        };
+        // An alias stands for a value that is written elsewhere.
+        written.filter(|text| !text.starts_with('*'))
+    }
 }
 
 impl Value {

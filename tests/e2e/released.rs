@@ -34,7 +34,8 @@ impl Release {
 fn still_holds(then: &Value, now: &Value) -> bool {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
-            then.iter().all(|(key, it)| now.get(key).is_some_and(|now| still_holds(it, now)))
+            // A finding may point more exactly into its line.
+            then.iter().all(|(key, it)| now.get(key).is_some_and(|now| key == "column" || still_holds(it, now)))
         }
         (Value::Array(then), Value::Array(now)) if then.iter().all(|it| it.get("code").is_some()) => {
             then.len() == now.len() && then.iter().all(|a| now.iter().any(|b| still_holds(a, b)))

@@ -110,7 +110,7 @@ impl Layout {
         layout
     }
 
-    /// The base and one cluster get other folders. If several clusters did, nothing would tell which became which.
+    /// The base and one cluster get other folders.
     fn with_one_renamed(&self, fuzzer: &mut Fuzzer) -> Self {
         let mut taken = Vec::from_iter(self.clusters.iter().flatten().chain([&self.base]).cloned());
         let (mut layout, mut folder) = (self.clone(), || new_folder(fuzzer, &mut taken));
@@ -196,6 +196,11 @@ fn renaming_or_moving_folders_changes_no_verdict() {
             if found != expected {
                 failures.push(format!("{old:?}\n{new:?}\n{first:?}\n{before:?}\n{after:?}\n{expected:?}\n{found:?}\n"));
             }
+        }
+        // Nothing tells which cluster became which, so a denial may become a warning. None may be added.
+        let [all_renamed, _] = judge((&old, &first), (&new, &second));
+        if all_renamed.iter().any(|line| line.starts_with("error") && !expected[0].contains(line)) {
+            failures.push(format!("{old:?}\n{new:?}\n{first:?}\n{second:?}\n{expected:?}\n{all_renamed:?}\n"));
         }
         seen.extend(expected[0].iter().flat_map(|line| line.split(" in ").next()).map(str::to_owned));
     }

@@ -5,7 +5,6 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::system::{FieldSpec, SystemSpec, either};
 use super::{Condition, Name, Parsed, RulePath};
 use crate::object::{FieldPath, GroupKind, Object, Resource};
 use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
@@ -130,30 +129,7 @@ impl GuardRule {
         either(&self.running, &self.running_image)
     }
 
-    /// `None` for a rule that is only about replicas.
-    pub fn to_system(&self) -> Option<SystemSpec> {
-        self.version_path()?;
-        let Self { name, resource, when, version, image, running, running_image, .. } = self.clone();
-        let mut system = SystemSpec::deserialize(serde_json::json!({"name": name.as_str()})).ok()?;
-        system.resources = vec![FieldSpec {
-            resource,
-            when,
-            unless: Vec::new(),
-            version,
-            image,
-            running,
-            running_image,
-            data_version: None,
-            pattern: None,
-            is_minimum: false,
-            is_file: false,
-            is_remote: false,
-        }];
-        system.rule = Some(self.to_ladder());
-        Some(system)
-    }
-
-    fn to_ladder(&self) -> Clauses {
+    pub(super) fn to_ladder(&self) -> Clauses {
         let spec = self.ladder.clone().unwrap_or_default();
         let plain = |list: &[Parsed<Series>]| Vec::from_iter(list.iter().map(|series| series.0));
         let firm = |limit| Clause::new(limit, Strength::Enforced);
@@ -186,4 +162,12 @@ impl GuardRule {
             },
         }
     }
+}
+
+/// The path of a version or of an image, and whether it is an image.
+pub(super) fn either<'a>(
+    version: &'a Option<Parsed<RulePath>>,
+    image: &'a Option<Parsed<RulePath>>,
+) -> Option<(&'a FieldPath, bool)> {
+    version.as_ref().or(image.as_ref()).map(|Parsed(RulePath(path))| (path, version.is_none()))
 }

@@ -12,6 +12,7 @@ use super::data::Data;
 use super::environment::Glob;
 use super::fit::FitSpec;
 use super::image::ImageSpec;
+use super::rule::{GuardRule, either};
 use super::{AnySeries, Condition, ConditionPath, Exemption, Name, Parsed, ResourceRef, RulePath};
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
 use crate::rules::ladder::{Clause, Clauses, Limit, Strength};
@@ -310,10 +311,27 @@ impl FromStr for ChartVersion {
     }
 }
 
-/// The path of a version or of an image, and whether it is an image.
-pub(super) fn either<'a>(
-    version: &'a Option<Parsed<RulePath>>,
-    image: &'a Option<Parsed<RulePath>>,
-) -> Option<(&'a FieldPath, bool)> {
-    version.as_ref().or(image.as_ref()).map(|Parsed(RulePath(path))| (path, version.is_none()))
+impl GuardRule {
+    /// `None` for a rule that is only about replicas.
+    pub fn to_system(&self) -> Option<SystemSpec> {
+        self.version_path()?;
+        let Self { name, resource, when, version, image, running, running_image, .. } = self.clone();
+        let mut system = SystemSpec::deserialize(serde_json::json!({"name": name.as_str()})).ok()?;
+        system.resources = vec![FieldSpec {
+            resource,
+            when,
+            unless: Vec::new(),
+            version,
+            image,
+            running,
+            running_image,
+            data_version: None,
+            pattern: None,
+            is_minimum: false,
+            is_file: false,
+            is_remote: false,
+        }];
+        system.rule = Some(self.to_ladder());
+        Some(system)
+    }
 }

@@ -68,14 +68,14 @@ fn a_policy_declares_an_environment_and_its_kubernetes() {
     let environment = json!({"name": "edge", "paths": ["one/**"], "kubernetes": "1.35"});
     let policy = json!({
         "apiVersion": "skewgate.dev/v1alpha1", "kind": "GatePolicy", "metadata": {"name": "a"},
-        "spec": {"environments": [environment]},
+        "spec": {"environments": [environment, {"name": "typo", "paths": ["nowhere"]}]},
     });
     let rancher = release("rancher", "2.12.0");
     let folder = folder_of(&[("one/a.yaml", rancher.clone()), ("two/a.yaml", rancher), ("p.json", policy.to_string())]);
     let audit = folder.skewgate("audit one two --policy p.json --preset all -o json").exits(1);
     assert_eq!(rows(&audit, "findings", &["code", "environments"]), json!([["version-misfit", ["edge"]]]));
     assert_eq!(rows(&audit, "environments", &["name", "foundBy"])[0], json!(["edge", "policy"]));
-    folder.skewgate("audit two --policy p.json --env edge").exits(2).says(&["has nothing in the files"]);
+    folder.skewgate("audit one two --policy p.json --env typo").exits(2).says(&["has nothing in the files"]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_renamed_cluster_is_followed_though_a_folder_keeps_its_old_name() {
         &files("clusters/prod/apps.yaml", "1.7.2", "1.8.0"),
         &files("clusters/live/apps.yaml", "1.9.0", "1.10.0"),
     );
-    let expected = "./apps/longhorn.yaml deny version-skip, ./talos/prod/talconfig.yaml warn version-skip";
+    let expected = "./talos/prod/talconfig.yaml warn version-skip, ./apps/longhorn.yaml deny version-skip";
     assert_eq!(git.skewgate(CHECK).by_file(), expected);
 }
 
