@@ -31,7 +31,7 @@ pub struct Written {
 pub enum Form {
     /// A string or an integer.
     Text,
-    /// A number with a point, whose trailing zeros are lost.
+    /// A number with a point, or any number in the field of a rule. Its trailing zeros may be lost.
     Fraction,
     Digest,
     /// Nothing is written, so the newest is taken.

@@ -11,7 +11,7 @@ use super::usage::{self, Usage};
 use super::{Basis, Pin, Status, TableExemption, mounts};
 use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Scale, System, Table};
-use crate::object::FieldPath;
+use crate::object::{FieldPath, Type};
 use crate::policy::format::system::{ChartSpec, FieldSpec};
 use crate::policy::format::{Exemption, Parsed};
 use crate::rules::image::Image;
@@ -68,7 +68,14 @@ impl Finder<'_> {
         let (object, root) = (self.input.object, self.input.root());
         let read = |(path, is_image): (&FieldPath, bool)| {
             let field = root.follow(path);
-            let written = written_in(&field, is_image);
+            let mut written = written_in(&field, is_image);
+            // A rule's field is nothing but a version, so whatever else it holds is worth a word.
+            match (field.node.str(), field.node.kind()) {
+                _ if !system.is_rule() => {}
+                (Some(text), _) if !written.is_version() => (written.text, written.form) = (text.into(), Form::Text),
+                (_, Type::Number) => written.form = Form::Fraction,
+                _ => {}
+            }
             let located = if field.node.exists() { object.locate(path) } else { field.path };
             Written { at: FieldRef { field: located, ..written.at }, ..written }
         };

@@ -164,6 +164,9 @@ fn rules_of_ones_own() -> Table {
         (own(create(pooled("2.1.0", pools.clone()), "")), &["spec.replicas is not set"]),
         (own(create(pooled("2.1.0", json!({"pools": []})), "")), &["!is not set"]),
         (create(pooled("2.1.0", pools), "deny replicas-exceed-total").under(json!({"rules": [with_default]})), &[]),
+        (own(update(queue("2.1.0"), pooled("", json!({})), "warn version-unreadable")), &[]),
+        (own(update(queue("2.1.0"), pooled("", json!({"version": 3})), "deny version-unquoted")), &[]),
+        (own(update(pooled("", json!({"version": 3})), queue("2.1.0"), "warn version-assumed")), &[]),
         // Coming back from a skip that was stored is no worse, and going further is.
         (own(update(running("2.5.0"), running("2.4.0"), "warn version-skip")), &[]),
         (own(update(running("2.4.0"), running("2.5.0"), "deny version-skip")), &[]),
