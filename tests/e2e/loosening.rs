@@ -128,6 +128,14 @@ fn queues(patch: Value) -> Value {
 }
 
 #[test]
+fn any_edit_of_the_environments_is_named() {
+    let git = Git::branched_from(&[("Chart.yaml", chart("1.6.2"))]);
+    let at = |version| json!({"environments": [{"name": "prod", "paths": ["."], "kubernetes": version}]});
+    assert_eq!(edit(&git, &at("1.33"), &at("1.35")), "environments");
+    assert_eq!(edit(&git, &at("1.33"), &with(at("1.33"), enforcing())), "");
+}
+
+#[test]
 fn a_rule_or_system_that_lets_more_pass_is_named() {
     let none = || json!({});
     let upgrades = |majors, strength| ledger(json!({"upgrades": [{"maxMajors": majors, "strength": strength}]}));

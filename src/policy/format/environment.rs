@@ -22,6 +22,16 @@ pub struct EnvironmentSpec {
     pub kubernetes: Option<Parsed<Version>>,
 }
 
+/// As they are written.
+impl PartialEq for EnvironmentSpec {
+    fn eq(&self, other: &Self) -> bool {
+        let kubernetes = |it: &Self| it.kubernetes.as_deref().map(Version::to_string);
+        self.name.as_str() == other.name.as_str()
+            && kubernetes(self) == kubernetes(other)
+            && self.paths.iter().map(|it| &it.text).eq(other.paths.iter().map(|it| &it.text))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Glob {
     pub text: String,

@@ -65,6 +65,12 @@ pub fn between(old: &Settings, new: &Settings, now: Timestamp) -> Vec<Loosening>
     // An exception names no guard, so it holds for all.
     let is_forbidden = guards.iter().any(forbids_overrides);
     loosenings.extend(new_exceptions(old, new, now, is_forbidden));
+    if old.environments() != new.environments() {
+        let (key, message) =
+            (FieldPath::from("environments"), "the environments change, which may hide a misfit".into());
+        let policy = new.claims.setter(&key).or(old.claims.setter(&key)).map(str::to_owned);
+        loosenings.push(Loosening { policy, key, message, is_forbidden });
+    }
     loosenings
 }
 
