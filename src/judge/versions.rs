@@ -101,10 +101,7 @@ impl Engine {
             }
         }
         found.extend(own.ambiguity.clone().map(|it| Finding { field: Some(new.written.at.field.clone()), ..it }));
-        Ok(self.apply_policy_to_pin(
-            &PinChange { old: old.as_ref(), ambiguity: None, comments: own.comments.clone(), ..*own },
-            found,
-        ))
+        Ok(self.apply_policy_to_pin(own, found))
     }
 
     pub(super) fn apply_policy_to_pin(&self, own: &PinChange<'_>, mut list: Vec<Finding>) -> Vec<Finding> {

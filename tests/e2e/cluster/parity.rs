@@ -20,8 +20,7 @@ struct Lines {
 impl Lines {
     /// Less those about the other side of a fit, which live is any other case's object.
     fn sorted(mut self) -> Self {
-        let is_of_fit =
-            |line: &String| line.starts_with("[version-misfit]") || line.contains("check each cluster on its own");
+        let is_of_fit = |line: &String| line.starts_with("[version-misfit]") || line.contains("(it may run on ");
         let is_own = |line: &String| !is_of_fit(line) || (line.contains(" in the cluster") && !line.contains("Talos"));
         self.errors.retain(is_own);
         self.warnings.retain(is_own);

@@ -95,13 +95,15 @@ fn the_other_side_of_a_fit_is_looked_up_under_the_charts_own_permissions() {
         ceph("18.2.4"),
         rancher.clone(),
     ]);
-    let installation = Installation::by_helm(&cluster, "--set policy.presets={all}");
-    let _servers = installation.start::<1>();
+    let installation = Installation::by_helm(&cluster, "--set policy.presets={all},auditIntervalSeconds=2");
+    let [server] = installation.start::<1>();
     let try_out = |object: Value, flags: &str| {
         cluster.send(&format!("apply --server-side --force-conflicts --dry-run=server {flags}"), &[object])
     };
 
     eventually("the catalogue is enforced", || try_out(ceph("19.2.1"), "").code == 1);
+    let series = r#"skewgate_standing_faults{code="version-misfit",guard="rancher"} 1"#;
+    eventually("the server's audit sees that Rancher does not fit", || server.admin("/metrics").contains(series));
     try_out(ceph("19.2.1"), "").says(&[
         "[version-misfit]",
         "Deployment default/rook-ceph-operator",
