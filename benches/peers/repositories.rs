@@ -42,7 +42,8 @@ pub fn documents_of_aliases(parent: &Path, count: usize) -> anyhow::Result<f64> 
     let document =
         format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\na: &a {text}\nb: [{aliases}]\n");
     fs::write(&file, document.repeat(count))?;
-    Ok(files::measure(&mut skewgate(), &file, &mentions("expand to more than"), 1)?.cpu_seconds)
+    Ok(files::measure(&mut skewgate(), &file, &mentions("[input-unreadable] with this document, the aliases"), 1)?
+        .cpu_seconds)
 }
 
 fn skewgate() -> Command {
