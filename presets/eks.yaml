@@ -16,7 +16,7 @@ spec:
       checked: "2026-12-29"
       newest: "1.36"
       limits:
-        - Node groups are not read, since they may skip minors.
+        - A node group may skip minors, so it is only held against its control plane, and only in Terraform.
         - The age of the last upgrade is not known, so going back one minor always warns.
         - A file does not show an upgrade that EKS made by itself at the end of support.
         - A version under spec.initProvider is not read, since it counts only at creation.
@@ -36,6 +36,25 @@ spec:
           version: spec.forProvider.version
           isRemote: true
           running: status.atProvider.version
+      terraform:
+        - {resources: [aws_eks_cluster], version: version, name: name}
+        - {resources: [aws_eks_node_group], version: version, isPool: true, cluster: cluster_name}
+        # Release 21 of the module has renamed its inputs.
+        - {modules: &module [terraform-aws-modules/eks/aws], version: kubernetes_version, name: name}
+        - {modules: *module, version: cluster_version, name: cluster_name}
+        - {modules: *module, version: "eks_managed_node_groups[*].kubernetes_version", isPool: true}
+        - {modules: *module, version: "eks_managed_node_groups[*].cluster_version", isPool: true}
+        - {modules: *module, version: eks_managed_node_group_defaults.cluster_version, isPool: true}
+        - {modules: *module, version: "self_managed_node_groups[*].kubernetes_version", isPool: true}
+        - {modules: *module, version: "self_managed_node_groups[*].cluster_version", isPool: true}
+        - {modules: *module, version: self_managed_node_group_defaults.cluster_version, isPool: true}
+        - modules: &groups
+            - terraform-aws-modules/eks/aws//modules/eks-managed-node-group
+            - terraform-aws-modules/eks/aws//modules/self-managed-node-group
+          version: kubernetes_version
+          isPool: true
+          cluster: cluster_name
+        - {modules: *groups, version: cluster_version, isPool: true, cluster: cluster_name}
       aliases: [eksctl]
       upgrades:
         - {maxMinors: 1, strength: Enforced}

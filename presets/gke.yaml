@@ -16,7 +16,7 @@ spec:
       newest: "1.36"
       limits:
         - Only the status shows where a step starts, and files seldom have one.
-        - Node pools are not read, since they may skip minors.
+        - A node pool may skip minors, so it is only held against its control plane, and only in Terraform.
         - Whether the cluster's release channel offers the target version is not checked.
         - A version under spec.initProvider is not read, since it counts only at creation.
       resources:
@@ -35,5 +35,26 @@ spec:
           isRemote: true
           running: status.masterVersion
           isMinimum: true
+      terraform:
+        - {resources: [google_container_cluster], version: min_master_version, running: master_version, name: name, isMinimum: true}
+        - {resources: [google_container_cluster], version: node_version, isPool: true}
+        - {resources: [google_container_cluster], version: "node_pool[*].version", isPool: true}
+        - {resources: [google_container_node_pool], version: version, isPool: true, cluster: cluster}
+        - modules: &modules
+            - terraform-google-modules/kubernetes-engine/google
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-private-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-autopilot-public-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-private-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-private-cluster-update-variant
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-public-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/beta-public-cluster-update-variant
+            - terraform-google-modules/kubernetes-engine/google//modules/private-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/private-cluster-update-variant
+            - terraform-google-modules/kubernetes-engine/google//modules/safer-cluster
+            - terraform-google-modules/kubernetes-engine/google//modules/safer-cluster-update-variant
+          version: kubernetes_version
+          name: name
+          isMinimum: true
+        - {modules: *modules, version: "node_pools[*].version", isPool: true}
       upgrades:
         - {maxMinors: 1, strength: Documented}

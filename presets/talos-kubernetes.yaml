@@ -32,6 +32,20 @@ spec:
       files:
         - {glob: talconfig.yaml, version: kubernetesVersion, variables: [talenv.yaml, talenv.yml]}
         - {glob: talconfig.yml, version: kubernetesVersion, variables: [talenv.yaml, talenv.yml]}
+      terraform:
+        - {resources: [talos_cluster], version: kubernetes_version}
+        # Applying such a configuration changes the images with no check.
+        - resources: [data.talos_machine_configuration]
+          version: kubernetes_version
+          unless: [{path: machine_type, equals: [worker]}]
+          name: cluster_name
+          isCarriedOut: true
+        - resources: [data.talos_machine_configuration]
+          version: kubernetes_version
+          when: [{path: machine_type, equals: [worker]}]
+          isPool: true
+          cluster: cluster_name
+          isCarriedOut: true
       upgrades:
         - {maxMinors: 1, strength: Enforced}
       downgrades:

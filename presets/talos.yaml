@@ -59,6 +59,12 @@ spec:
       files:
         - {glob: talconfig.yaml, version: talosVersion, variables: [talenv.yaml, talenv.yml]}
         - {glob: talconfig.yml, version: talosVersion, variables: [talenv.yaml, talenv.yml]}
+      # The talos_version of a machine configuration is only its format.
+      terraform:
+        - {resources: [talos_machine], image: image}
+        - {resources: [data.talos_image_factory_urls], version: talos_version}
+        - resources: [data.talos_machine_configuration, talos_machine_configuration_apply]
+          image: config_patches[*].machine.install.image
       projects: [siderolabs/talos]
       upgrades:
         - {maxMinors: 1, strength: Recommended}

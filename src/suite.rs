@@ -19,7 +19,7 @@ use crate::policy::files::PolicyFiles;
 use crate::policy::format::{API_VERSION, Parsed, TEST_SUITE};
 use crate::rules::Version;
 use crate::source;
-use crate::source::{Document, Earlier, LoadError, Place, Unreadable};
+use crate::source::{Contents, Document, Earlier, File, Files, LoadError, Place, Source, Unreadable};
 use crate::text::{brief, quoted};
 
 #[derive(Deserialize)]
@@ -48,6 +48,8 @@ struct Case {
     image: Option<ImageMove>,
     /// Or a chart's version.
     chart: Option<ChartMove>,
+    /// Or a version in Terraform's code.
+    terraform: Option<TerraformMove>,
     #[serde(default)]
     context: Value,
     control_plane: Option<String>,
@@ -71,6 +73,15 @@ struct ChartMove {
     to: String,
     #[serde(default)]
     values: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TerraformMove {
+    /// A root module, in which `$VERSION` stands for `from` and then for `to`.
+    code: String,
+    from: String,
+    to: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,6 +141,12 @@ fn read(suite: &Document) -> Result<Spec, (FieldPath, String)> {
 
 impl Case {
     fn judge(&self, engine: &Engine, beside: &dyn Fn(&PathBuf) -> PathBuf) -> anyhow::Result<(Vec<Finding>, Coverage)> {
+        if let Some(TerraformMove { code, from, to }) = &self.terraform {
+            let has_other =
+                !(self.old.is_null() && self.new.is_null() && self.patch.is_null()) || self.as_releases().is_some();
+            ensure!(!has_other, "write terraform alone, with no old, new, patch, image or chart");
+            return judge_code(engine, [to, from].map(|version| code.replace("$VERSION", version)));
+        }
         let objects = |value: &Value| match value {
             Value::Null => Ok(Vec::new()),
             Value::String(path) => Ok(source::load(&[beside(&path.into())])?.objects),
@@ -179,6 +196,20 @@ impl Case {
         let api_version = "helm.toolkit.fluxcd.io/v2";
         Some(specs.map(|spec| json!({"apiVersion": api_version, "kind": "HelmRelease", "metadata": {"name": "case"}, "spec": spec})))
     }
+}
+
+/// The new text of a root module, and the old.
+fn judge_code(engine: &Engine, texts: [String; 2]) -> anyhow::Result<(Vec<Finding>, Coverage)> {
+    let files =
+        texts.map(|text| Files::new(vec![Contents::of(Source::new(File::named("main.tf"), text)).into()], None));
+    let (builds, namespaces) = (files.each_ref().map(|files| Claims::new(engine).build(files)), Namespaces::default());
+    if let Some(problem) = builds.iter().flat_map(|build| &build.problems).next() {
+        bail!("line {} of its code: {}", problem.place.line, problem.message);
+    }
+    let [new, old] = builds.each_ref().map(|build| Side::new(engine, build, &namespaces));
+    let comparison = Comparison::of_all(&new, Old { side: &old, earlier: &Earlier::default(), is_base: false });
+    let outcome = Judge::new(&new, &comparison, Surroundings::default()).run(|_| true, None);
+    Ok((outcome.entries.into_values().map(|entry| entry.finding).collect(), outcome.coverage))
 }
 
 /// An object, or a list of them in either form.

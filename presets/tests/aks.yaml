@@ -124,3 +124,36 @@ spec:
       old: *unsupported
       patch: {spec: {kubernetesVersion: "1.35"}}
       expect: {warnings: [version-skip], matched: true}
+    - name: a skip in Terraform
+      terraform:
+        code: |
+          resource "azurerm_kubernetes_cluster" "a" {
+            kubernetes_version = "$VERSION"
+          }
+        from: "1.35.1"
+        to: "1.37.1"
+      expect: {warnings: [version-skip], matched: true}
+    - name: long-term support in Terraform
+      terraform:
+        code: |
+          resource "azurerm_kubernetes_cluster" "a" {
+            support_plan = "AKSLongTermSupport"
+            kubernetes_version = "$VERSION"
+          }
+        from: "1.30"
+        to: "1.33"
+      expect: {matched: true}
+    - name: a node pool passes its control plane
+      terraform:
+        code: |
+          resource "azurerm_kubernetes_cluster" "a" {
+            name = "a"
+            kubernetes_version = "1.32"
+          }
+          resource "azurerm_kubernetes_cluster_node_pool" "a" {
+            kubernetes_cluster_id = azurerm_kubernetes_cluster.a.id
+            orchestrator_version = "$VERSION"
+          }
+        from: "1.32.4"
+        to: "1.33.1"
+      expect: {warnings: [worker-too-new], matched: true}

@@ -106,3 +106,42 @@ spec:
         status: {atProvider: {version: "1.31"}}
       patch: {spec: {forProvider: {version: "1.32"}}}
       expect: {matched: true}
+    - name: the next minor in Terraform
+      terraform:
+        code: &code1 |
+          resource "aws_eks_cluster" "a" {
+            version = "$VERSION"
+          }
+        from: "1.32"
+        to: "1.33"
+      expect: {matched: true}
+    - name: a skip in Terraform
+      terraform: {code: *code1, from: "1.31", to: "1.33"}
+      expect: {warnings: [version-skip], matched: true}
+    - name: a skip in Terraform's module
+      terraform:
+        code: |
+          module "a" {
+            source = "terraform-aws-modules/eks/aws"
+            kubernetes_version = "$VERSION"
+          }
+        from: "1.31"
+        to: "1.33"
+      expect: {warnings: [version-skip], matched: true}
+    - name: a node group skips to its control plane
+      terraform:
+        code: &code3 |
+          resource "aws_eks_cluster" "a" {
+            name = "a"
+            version = "1.32"
+          }
+          resource "aws_eks_node_group" "a" {
+            cluster_name = aws_eks_cluster.a.name
+            version = "$VERSION"
+          }
+        from: "1.30"
+        to: "1.32"
+      expect: {matched: true}
+    - name: a node group passes its control plane
+      terraform: {code: *code3, from: "1.32", to: "1.33"}
+      expect: {warnings: [worker-too-new], matched: true}

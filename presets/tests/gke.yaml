@@ -94,3 +94,32 @@ spec:
       old: *file
       patch: {spec: {minMasterVersion: "1.31"}}
       expect: {matched: true}
+    - name: a skip in Terraform
+      terraform:
+        code: &code1 |
+          resource "google_container_cluster" "a" {
+            min_master_version = "$VERSION"
+          }
+        from: "1.29.1-gke.1589018"
+        to: "1.32.1"
+      expect: {warnings: [version-skip], matched: true}
+    - name: a lower minimum in Terraform
+      terraform: {code: *code1, from: "1.32", to: "1.30"}
+      expect: {matched: true}
+    - name: a node pool skips to its control plane
+      terraform:
+        code: &code2 |
+          resource "google_container_cluster" "a" {
+            name = "a"
+            min_master_version = "1.32"
+          }
+          resource "google_container_node_pool" "a" {
+            cluster = google_container_cluster.a.id
+            version = "$VERSION"
+          }
+        from: "1.30"
+        to: "1.32"
+      expect: {matched: true}
+    - name: a node pool passes its control plane
+      terraform: {code: *code2, from: "1.32", to: "1.33"}
+      expect: {warnings: [worker-too-new], matched: true}

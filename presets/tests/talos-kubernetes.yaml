@@ -101,3 +101,22 @@ spec:
         spec: {version: v1.10.5, upgrade: {image: ghcr.io/siderolabs/talosctl, args: [upgrade-k8s, "--to=1.33.4"]}}
       patch: {spec: {version: v1.12.0}}
       expect: {matched: false}
+    - name: a skip that upgrade-k8s refuses in Terraform
+      terraform:
+        code: |
+          resource "talos_cluster" "a" {
+            kubernetes_version = "$VERSION"
+          }
+        from: "v1.32.1"
+        to: "v1.34.1"
+      expect: {warnings: [version-skip], matched: true}
+    - name: a skip that nothing refuses in Terraform
+      terraform:
+        code: |
+          data "talos_machine_configuration" "a" {
+            machine_type = "controlplane"
+            kubernetes_version = "$VERSION"
+          }
+        from: "v1.32.1"
+        to: "v1.34.1"
+      expect: {errors: [version-skip], matched: true}

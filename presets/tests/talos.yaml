@@ -229,3 +229,21 @@ spec:
       patch: {spec: {kubernetes: {version: v1.34.0}}}
       context: [*tuppr]
       expect: {errors: [version-misfit], says: ["1.33"], matched: true}
+    - name: a machine's image in Terraform
+      terraform:
+        code: |
+          resource "talos_machine" "a" {
+            image = "ghcr.io/siderolabs/installer:$VERSION"
+          }
+        from: "v1.10.5"
+        to: "v1.13.0"
+      expect: {warnings: [version-skip], matched: true}
+    - name: a patch in Terraform
+      terraform:
+        code: |
+          data "talos_machine_configuration" "a" {
+            config_patches = [yamlencode({ machine = { install = { image = "ghcr.io/siderolabs/installer:$VERSION" } } })]
+          }
+        from: "v1.10.5"
+        to: "v1.13.0"
+      expect: {warnings: [version-skip], matched: true}

@@ -16,6 +16,10 @@ pub enum FoundBy {
     Destination,
     Helmfile,
     Fleet,
+    Terraform,
+    /// A Terraform plan.
+    Plan,
+    Compose,
     /// A chart with one environment's values.
     Chart,
     Kustomization,
@@ -44,6 +48,17 @@ pub struct Environment {
     pub resources: Vec<Resource>,
 }
 
+/// What a part is to a cluster.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Its core: a Flux entry point, or its control plane in Terraform.
+    Cluster,
+    /// One application among many.
+    Member,
+    /// Nothing, as a managed database or a Compose project. It has no say in how other parts are grouped.
+    Alone,
+}
+
 /// Resources that surely go to one cluster.
 #[derive(Clone)]
 pub struct Part {
@@ -53,8 +68,7 @@ pub struct Part {
     pub home: PathBuf,
     /// The name that its tool gives the place where it goes.
     pub target: Option<String>,
-    /// It is the core of a cluster, and not one application among many.
-    pub is_cluster: bool,
+    pub role: Role,
     pub resources: Vec<Resource>,
 }
 
@@ -62,7 +76,7 @@ impl Part {
     pub fn new(found_by: FoundBy, root: &Arc<Source>, resources: Vec<Resource>) -> Self {
         let folder = root.file.key.parent().unwrap_or(Path::new(""));
         let home = folder.parent().filter(|_| folder.ends_with("flux-system")).unwrap_or(folder).to_owned();
-        Self { found_by, root: root.clone(), home, target: None, is_cluster: false, resources }
+        Self { found_by, root: root.clone(), home, target: None, role: Role::Member, resources }
     }
 
     pub fn for_target(self, name: &str) -> Self {
@@ -73,6 +87,11 @@ impl Part {
 impl Environment {
     pub fn new(name: String, found_by: FoundBy, is_distinct: bool) -> Self {
         Self { name, found_by, is_distinct, kubernetes: None, roots: Vec::new(), resources: Vec::new() }
+    }
+
+    /// Whether it is known to be no part of any other.
+    pub fn is_alone(&self) -> bool {
+        matches!(self.found_by, FoundBy::Destination | FoundBy::Compose)
     }
 
     /// `None` for the files that join no environment.

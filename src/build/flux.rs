@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::builder::{Builder, is_top};
-use super::environment::Part;
+use super::environment::{Part, Role};
 use super::grouping::most_alike;
 use super::resource::{Edit, edit_later, reroute};
 use super::variables::Variables;
@@ -113,7 +113,9 @@ fn follow<'p>(builder: &mut Builder<'_>, part: &'p mut Part, holders: &[&Arc<Doc
     while done < part.resources.len() {
         let level = part.resources.iter().skip(done).filter(|it| is_flux_kustomization(&it.document));
         let level = Vec::from_iter(level.map(|it| Resource { document: it.built(), route: it.route.clone() }));
-        part.is_cluster |= done > 0 && !level.is_empty();
+        if done > 0 && !level.is_empty() {
+            part.role = Role::Cluster;
+        }
         done = part.resources.len();
         let mut deployed = Vec::new();
         for deployer in level {

@@ -10,12 +10,15 @@ use std::path::Path;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::environment::Part;
+use super::environment::{Part, Role};
 use super::{ClaimsOf, Environment, FoundBy, Joined, Resource, destinations};
 use crate::policy::format::EnvironmentSpec;
 use crate::source::File;
 
 type Words = IndexSet<String>;
+
+/// What each part claims that makes a cluster, whatever its resources are called.
+const CONTROL_PLANE: u64 = 0;
 
 /// A part, what it claims, and the words that tell it from the parts that claim the same.
 struct Candidate {
@@ -30,30 +33,37 @@ struct Groups {
     /// For each environment: the words that a part has to have in its path, and all that its parts claim.
     traits: Vec<(Words, HashSet<u64>)>,
     by_first_word: HashMap<String, Vec<usize>>,
-    /// Those that a policy or an entry point makes.
-    clusters: Vec<usize>,
+    /// Those that a policy, an entry point or a control plane in Terraform makes.
+    clusters: IndexSet<usize>,
 }
 
 pub fn group(parts: Vec<Part>, declared: &[EnvironmentSpec], claims: ClaimsOf<'_>) -> Vec<Environment> {
-    let candidate =
-        |part: Part| Candidate { claims: part.resources.iter().flat_map(claims).collect(), part, label: None };
+    let candidate = |part: Part| {
+        let control_plane =
+            (part.found_by == FoundBy::Terraform && part.role == Role::Cluster).then_some(CONTROL_PLANE);
+        Candidate { claims: part.resources.iter().flat_map(claims).chain(control_plane).collect(), part, label: None }
+    };
     let mut candidates = destinations::split(parts).into_iter().map(candidate).collect_vec();
     label_rivals(&mut candidates);
 
     let mut groups = Groups::default();
     groups.add_declared(declared, &mut candidates);
-    groups.add_entry_points(Vec::from_iter(candidates.extract_if(.., |it| it.part.is_cluster)));
+    let is_entry_point = |it: &mut Candidate| it.part.role == Role::Cluster && it.part.found_by != FoundBy::Terraform;
+    groups.add_entry_points(candidates.extract_if(.., is_entry_point).collect());
     // What can make an environment comes before what can only join one, and a short name before a longer one.
     candidates.sort_by_key(|Candidate { part, label, .. }| match (part.found_by, label) {
         _ if part.target.is_some() => (2, 0),
         (_, Some(label)) if !label.is_empty() => (0, label.len()),
         (FoundBy::Files, _) => (3, 0),
-        _ => (1, part.home.iter().count()),
+        _ if part.role == Role::Cluster => (1, 0),
+        _ => (1, 1 + part.home.iter().count()),
     });
     let is_loose = |it: &mut Candidate| it.part.found_by == FoundBy::Files && it.label.iter().all(Words::is_empty);
     let loose = candidates.extract_if(.., is_loose).collect();
+    let alone = candidates.extract_if(.., |it| it.part.role == Role::Alone).collect_vec();
     candidates.into_iter().for_each(|candidate| groups.add_or_found(candidate));
     groups.add_loose(loose);
+    alone.into_iter().for_each(|candidate| groups.add_or_found(candidate));
     groups.environments
 }
 
@@ -137,7 +147,7 @@ impl Groups {
         let mut taken = HashSet::new();
         for spec in declared {
             let index = self.found([spec.name.to_string()].into(), FoundBy::Policy, true);
-            self.clusters.push(index);
+            self.clusters.insert(index);
             let local = || candidates.iter().enumerate().filter(|(_, it)| it.part.target.is_none());
             let is_named = |file: &File| spec.paths.iter().any(|glob| glob.covers(&file.key));
             let mut own = Vec::from_iter(local().filter(|(_, it)| is_named(&it.part.root.file)));
@@ -169,7 +179,7 @@ impl Groups {
                 let differing = words.iter().filter(|word| with_word.get(*word) != Some(&homes.len()));
                 let label = own.map_or_else(|| differing.cloned().collect(), |word| [word.clone()].into());
                 let index = self.found(label, FoundBy::Flux, true);
-                self.clusters.push(index);
+                self.clusters.insert(index);
                 index
             });
             self.add(index, part, &claims, Joined::AsItsOwn);
@@ -177,21 +187,35 @@ impl Groups {
     }
 
     fn add_or_found(&mut self, candidate: Candidate) {
+        let Part { found_by, role, .. } = candidate.part;
         let is_distinct = candidate.label.is_some() || candidate.part.target.is_some();
-        let (index, joined) = match self.sharing_a_name(&candidate, |it| it.is_distinct || !is_distinct) {
-            Some(index) => (index, Joined::ByName),
-            None => {
-                let folder = || words_of(&candidate.part.home).pop().into_iter().collect();
-                let label = candidate.label.filter(|label| !label.is_empty()).unwrap_or_else(folder);
-                (self.found(label, candidate.part.found_by, is_distinct), Joined::AsItsOwn)
-            }
-        };
+        let is_eligible =
+            |it: &Environment| (it.is_distinct || !is_distinct) && ![found_by, it.found_by].contains(&FoundBy::Compose);
+        let (index, joined) =
+            match (self.sharing_a_name(&candidate, is_eligible), self.only_cluster_for(&candidate.part)) {
+                (Some(index), _) => (index, Joined::ByName),
+                (None, Some(only)) if !is_distinct => (only, Joined::AsTheOnlyOne),
+                (None, _) => {
+                    let tool = (role == Role::Alone).then(|| format!("{found_by:?}").to_lowercase());
+                    let folder = || words_of(&candidate.part.home).pop().or(tool).into_iter().collect();
+                    let label = candidate.label.filter(|label| !label.is_empty()).unwrap_or_else(folder);
+                    (self.found(label, found_by, is_distinct), Joined::AsItsOwn)
+                }
+            };
+        self.clusters.extend((role == Role::Cluster).then_some(index));
         self.add(index, candidate.part, &candidate.claims, joined);
     }
 
+    /// Flux says what it deploys, so an overlay that it does not reach is not its cluster's. Terraform does not say.
+    fn only_cluster_for(&self, part: &Part) -> Option<usize> {
+        let only = *self.clusters.iter().exactly_one().ok()?;
+        let has_terraform = [part.found_by, self.environments.get(only)?.found_by].contains(&FoundBy::Terraform);
+        (has_terraform && part.role != Role::Alone).then_some(only)
+    }
+
     fn add_loose(&mut self, loose: Vec<Candidate>) {
-        let only = match (&self.clusters[..], &self.environments[..]) {
-            ([only], _) => Some(*only),
+        let only = match (self.clusters.iter().exactly_one(), &self.environments[..]) {
+            (Ok(only), _) => Some(*only),
             (_, [only]) if !only.is_distinct => Some(0),
             _ => None,
         };

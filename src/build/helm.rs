@@ -80,17 +80,12 @@ pub fn parts(builder: &mut Builder<'_>) -> Vec<Part> {
 impl Builder<'_> {
     /// `deployer` is the file that describes the release. `local` is where its chart is, if that is the repository's own.
     pub fn release(&mut self, mut release: Release, deployer: &Arc<Source>, local: Option<&Path>) -> Option<Resource> {
-        let places = release.places();
         self.used.extend(release.layers.files.iter().map(|source| source.file.key.clone()));
         release.layers.files.push(deployer.clone());
-        let Release { chart, repository, version, layers, .. } = release;
+
         match local.and_then(|folder| self.read_chart(folder, 0, &mut 0)) {
-            Some(own) => self.install(&own, layers, places),
-            None => describe(
-                deployer,
-                places.and("chart", chart).and("repository", repository).and("version", version),
-                layers,
-            ),
+            Some(own) => self.install(&own, std::mem::take(&mut release.layers), release.places()),
+            None => release.described(deployer),
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod argo;
 mod builder;
+mod compose;
 mod destinations;
 mod environment;
 mod fleet;
@@ -21,6 +22,7 @@ mod release;
 mod resource;
 mod secret_lines;
 mod template;
+mod terraform;
 mod variables;
 
 use std::collections::HashSet;
@@ -31,6 +33,7 @@ use indexmap::IndexMap;
 
 use self::builder::Builder;
 pub use self::builder::Problem;
+pub use self::compose::COMPOSE;
 pub use self::destinations::other_cluster;
 use self::environment::Part;
 pub use self::environment::{Environment, FoundBy, Joined};
@@ -40,6 +43,8 @@ pub use self::links::Links;
 pub use self::release::{IS_PARTIAL, RELEASE};
 pub use self::resource::{CONTENT, Resource};
 pub use self::secret_lines::SecretLines;
+pub use self::template::UNKNOWN;
+pub use self::terraform::{Plan, TERRAFORM, TERRAFORM_KIND};
 use crate::catalog::Catalog;
 use crate::policy::format::EnvironmentSpec;
 use crate::source::{Document, DocumentId, Files};
@@ -67,6 +72,7 @@ impl Build {
     /// `counterpart` has the files of the revision that this one will be compared with.
     pub fn of<'a>(files: &'a Files<'a>, counterpart: Option<&'a Files<'a>>, setup: &Setup<'a>) -> Self {
         let mut builder = Builder::new(files, counterpart, setup.catalog);
+        let outside_kubernetes = [terraform::parts(&mut builder), compose::parts(&mut builder)].concat();
         let mut parts = [fleet::parts(&mut builder), helmfile::parts(&mut builder)].concat();
         parts.splice(..0, flux::parts(&mut builder));
         let resources = parts.iter().flat_map(|part| &part.resources);
@@ -86,7 +92,7 @@ impl Build {
         let is_taken =
             |key: &PathBuf| consumed.contains(key) || (builder.used.contains(key) && !used_before.contains(key));
         parts.retain(|part| part.found_by != FoundBy::Files || !is_taken(&part.root.file.key));
-        parts.extend(charts);
+        parts.extend(charts.into_iter().chain(outside_kubernetes));
         parts.extend(parts_of_files(&marks::documents(&mut builder, &secrets)));
         secrets.report_changed(&mut builder, &parts);
 
@@ -121,14 +127,14 @@ impl Build {
 
     /// A hub's destination has none, so a large fleet is not searched for each of its clusters.
     pub fn others_that_may_be(&self, own: usize) -> impl Iterator<Item = usize> {
-        let is_alone = self.environments.get(own).is_some_and(|it| it.found_by == FoundBy::Destination);
+        let is_alone = self.environments.get(own).is_some_and(Environment::is_alone);
         let count = if is_alone { 0 } else { self.environments.len() };
         (0..count).filter(move |other| *other != own && self.may_be_one(own, *other))
     }
 
     pub fn may_be_one(&self, one: usize, other: usize) -> bool {
         let Some((a, b)) = self.environments.get(one).zip(self.environments.get(other)) else { return false };
-        !(a.is_distinct && b.is_distinct) && [a, b].iter().all(|it| it.found_by != FoundBy::Destination)
+        !(a.is_alone() || b.is_alone() || (a.is_distinct && b.is_distinct))
     }
 }
 

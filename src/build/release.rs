@@ -69,6 +69,12 @@ impl Layers {
 }
 
 impl Release {
+    /// Of a chart that is not at hand. `deployer` is the file that describes it.
+    pub(super) fn described(self, deployer: &Arc<Source>) -> Option<Resource> {
+        let release = self.places().and("chart", self.chart).and("repository", self.repository);
+        describe(deployer, release.and("version", self.version), self.layers)
+    }
+
     /// Its name, and where it goes.
     pub(super) fn places(&self) -> Value {
         let text = |text: Option<&str>| text.map(Value::from).unwrap_or_default();

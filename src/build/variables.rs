@@ -87,7 +87,7 @@ impl Variables {
     }
 }
 
-fn closing_brace(text: &str, start: usize) -> Option<usize> {
+pub fn closing_brace(text: &str, start: usize) -> Option<usize> {
     let mut depth = 0;
     let (offset, _) = text.get(start..)?.match_indices(['{', '}']).find(|(_, brace)| {
         depth += if *brace == "{" { 1 } else { -1 };

@@ -40,6 +40,8 @@ pub enum Form {
     Mistyped,
     /// The text is a digest of what could not be read, so that a change of it shows.
     Unread,
+    /// It could not be worked out, or must not be shown. The text changes when it may have, and says no more.
+    Hidden,
 }
 
 impl<'a> Field<'a> {
@@ -97,6 +99,14 @@ impl<'a> Field<'a> {
 
     pub fn reference(&self) -> FieldRef {
         FieldRef { field: self.path.clone(), inner: FieldPath::default() }
+    }
+
+    /// With `is_image`, it holds an image, whose tag is meant.
+    pub fn version_or_tag(&self, is_image: bool) -> Written {
+        match self.node.str().filter(|_| is_image) {
+            Some(reference) => Written::tag_of(Image::split(reference.trim()), self.reference()),
+            None => self.written(),
+        }
     }
 
     pub fn written(&self) -> Written {

@@ -2,6 +2,7 @@
 
 mod ansible;
 mod argo;
+mod compose;
 mod destination;
 mod field;
 pub mod flux;
@@ -23,6 +24,7 @@ pub use self::marked::named_by;
 pub use self::sighting::{Hint, PinnedImage, Release, Setting, Sighting, Subject};
 pub use self::status::{ChartStatus, Health, Revision, health, is_rolling_out};
 pub use self::values::View;
+use crate::build::TERRAFORM_KIND;
 use crate::object::{Object, Resource};
 use crate::source::Document;
 
@@ -73,6 +75,10 @@ impl<'a> Input<'a> {
         Field::root(self.object)
     }
 
+    pub fn is_terraform(self) -> bool {
+        self.as_other().is_some() && self.object.kind() == TERRAFORM_KIND
+    }
+
     /// Its document, unless it is an object.
     pub fn as_other(self) -> Option<&'a Document> {
         self.document.filter(|document| !document.is_object())
@@ -82,6 +88,12 @@ impl<'a> Input<'a> {
 /// Whether it is a document of a kind that carries versions.
 pub fn read(input: Input<'_>, see: OnSighting<'_>) -> bool {
     let is_carrier = match input.as_other() {
+        // A builder has made it, so the name of its file says nothing.
+        Some(document) if document.has_identity() => {
+            installation::read(document, see);
+            compose::read(document, see);
+            true
+        }
         // Each says whether the document is one of its own.
         Some(document) => [installation::read, kustomization::read, ansible::read, values_file::read]
             .iter()

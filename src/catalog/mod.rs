@@ -2,6 +2,7 @@
 
 mod ceilings;
 mod known;
+mod module_source;
 mod reading;
 mod system;
 mod table;
@@ -14,11 +15,12 @@ use itertools::Itertools;
 use serde_json::json;
 
 pub use self::ceilings::{Ceiling, Stretch};
+pub use self::module_source::module_name;
 pub use self::reading::{Precision, Reading, Scale, Unread};
 pub use self::system::{System, SystemId};
 pub use self::table::{Fit, Misfit, Pair, Role, Table, TableId};
 use crate::object::Object;
-use crate::policy::format::{ChartSpec, FieldSpec, FileSpec, ImageSpec, KUBERNETES, SystemSpec};
+use crate::policy::format::{ChartSpec, FieldSpec, FileSpec, ImageSpec, KUBERNETES, SystemSpec, TerraformSpec};
 
 /// Where two systems claim the same thing, the earlier has it.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct Catalog {
     with_tables: Vec<Arc<System>>,
     /// The systems that have an image or a chart of each name, in their order.
     by_word: HashMap<String, Vec<Arc<System>>>,
+    /// By the type of a resource or the name of a module: a system, and the index of its place.
+    by_terraform_type: HashMap<String, Vec<(Arc<System>, usize)>>,
 }
 
 /// A system, and the part of its description by which it was recognised.
@@ -40,7 +44,16 @@ impl Catalog {
         let with_tables = systems.iter().filter(|system| !system.spec.fits.is_empty() && is_on(system.name()));
         let words = systems.iter().flat_map(|system| system.words().unique().map(|it| (it.into(), system.clone())));
         let by_word = words.into_group_map();
-        Self { with_tables: with_tables.cloned().collect(), by_word, systems }
+        let mut by_terraform_type: HashMap<_, Vec<_>> = HashMap::new();
+        for system in &systems {
+            for (index, spec) in system.spec.terraform.iter().enumerate() {
+                for name in spec.resources.iter().cloned().chain(spec.modules.iter().map(|source| module_name(source)))
+                {
+                    by_terraform_type.entry(name).or_default().push((system.clone(), index));
+                }
+            }
+        }
+        Self { with_tables: with_tables.cloned().collect(), by_word, by_terraform_type, systems }
     }
 
     /// Less those that were compiled from rules.
@@ -103,6 +116,12 @@ impl Catalog {
 
     pub fn files<'a>(&'a self, path: &Path) -> impl Iterator<Item = Match<'a, FileSpec>> {
         parts(&self.systems, |spec| &spec.files).filter(move |(_, file)| file.glob.matches(path))
+    }
+
+    /// By the type of a resource, or the [`module_name`] of a module.
+    pub fn terraform(&self, name: &str) -> impl Iterator<Item = Match<'_, TerraformSpec>> + Clone + use<'_> {
+        let places = self.by_terraform_type.get(name).into_iter().flatten();
+        places.filter_map(|(system, index)| Some((system, system.spec.terraform.get(*index)?)))
     }
 
     pub fn project(&self, name: &str) -> Option<&Arc<System>> {

@@ -60,7 +60,8 @@ impl System {
 
     /// As a user would type it: the version, or a tag of any of its images.
     pub fn read_any(&self, text: &str) -> Option<Version> {
-        let patterns = self.spec.images.iter().filter_map(|image| image.pattern.as_deref());
+        let of_images = self.spec.images.iter().map(|image| &image.pattern);
+        let patterns = of_images.chain(self.spec.terraform.iter().map(|it| &it.pattern)).filter_map(Option::as_deref);
         let readings = patterns.map(Some).chain([None]).filter_map(|pattern| self.read_own(text, pattern));
         // In `0.8.6-pg17`, the extension's number is the lower one.
         readings.map(|reading| reading.version).max_by_key(|version| version.series)
@@ -76,7 +77,11 @@ impl System {
 
     fn read_own(&self, text: &str, pattern: Option<&Regex>) -> Option<Reading> {
         let captured = |pattern: &Regex| pattern.captures(text).or_else(|| pattern.captures(text.strip_prefix('v')?));
-        let numbers = pattern.map_or(Some(text), |pattern| Some(captured(pattern)?.get(1)?.as_str()))?;
+        let of_groups = |groups: regex_lite::Captures<'_>| {
+            let first = groups.get(1)?.as_str();
+            Some(groups.name("minor").map_or(first.to_owned(), |minor| format!("{first}.{}", minor.as_str())))
+        };
+        let numbers = &pattern.map_or(Some(text.to_owned()), |pattern| of_groups(captured(pattern)?))?;
         let exact = Version::parse(numbers).map(|version| (version, Precision::Exact));
         let (version, precision) = exact.or_else(|| self.read_lone_major(numbers))?;
         let is_own_numbering = match self.spec.ladder {

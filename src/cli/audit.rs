@@ -65,7 +65,7 @@ fn of_files(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     let mut report = report(&side, surroundings, &with_problems, &is_wanted);
     report.other_charts = charts::without_rule(&side, environment, is_wanted);
     let has_versions = report.statuses.iter().flatten().any(|it| it.place.is_some()) || !report.other_charts.is_empty();
-    if !has_versions && loaded.unreadable.is_empty() {
+    if !has_versions && loaded.unreadable.is_empty() && !inputs::has_infrastructure(&files) {
         inputs::require_objects(&loaded, &args.paths)?;
     }
     report.environments.retain(|it| args.env.is_none() || it.shown_name() == args.env.as_deref());

@@ -21,7 +21,7 @@ use crate::source::archive::Archive;
 use crate::source::{Base, Earlier, Exclusions, File, Files, Leniency, rendered};
 
 #[derive(clap::Args)]
-#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("render")))]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present_any(["render", "tf_plan"])))]
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
@@ -31,6 +31,9 @@ pub struct Args {
     /// Judge what this shell command prints, in place of PATH; with --base it runs there too
     #[arg(long, value_name = "COMMAND")]
     render: Vec<String>,
+    /// Judge this output of `terraform show -json` or `tofu show -json`, or - for standard input; it needs no PATH
+    #[arg(long, value_name = "FILE")]
+    tf_plan: Vec<PathBuf>,
     /// Take old objects, related objects and policies from this cluster, read-only
     #[arg(long, value_name = "FILE")]
     pub kubeconfig: Option<PathBuf>,
@@ -49,7 +52,7 @@ pub struct Args {
 
 pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&Snapshot>) -> anyhow::Result<Output> {
     let Inputs { paths, old, namespace, exclude } = &args.inputs;
-    inputs::refuse_second_stdin(&[paths, old, &args.context])?;
+    inputs::refuse_second_stdin(&[paths, old, &args.context, &args.tf_plan])?;
     let (base, exclusions) = (args.find_base()?, Exclusions::new(exclude)?);
     let policy_change = PolicyChange::find(base.as_ref(), policies, today)?;
     let (engine, cluster) = (policy_change.judge(today), snapshot.map(|it| it as &dyn Cluster));
@@ -85,6 +88,7 @@ pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&S
     let history =
         base.as_ref().filter(|_| args.render.is_empty()).map(|base| History::new(Archive::new(base), &claims));
     let surroundings = Surroundings { context: Some(&context_side), api_servers: &args.control_plane, cluster };
+    let of_plans = super::terraform_plans::judge(&args.tf_plan, engine, &files, surroundings, &mut comparison)?;
     let mut outcome = Judge::new(&new, &comparison, surroundings).run(is_wanted, history.as_ref());
     if let Some(base) = base.as_ref().filter(|_| args.render.is_empty() && environment.is_none()) {
         untraced::add(engine, &files, &comparison, &base.edited(&files, &exclusions), &mut outcome);
@@ -97,9 +101,11 @@ pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&S
         loaded.remarks.extend(other.remarks.into_iter().filter(|(remark, _)| remark.code == Code::NotChecked));
     }
     let problems = inputs::problems(&files, &new_build, Some(&base_build));
-    if outcome.has_seen_nothing() && loaded.unreadable.is_empty() && problems.is_empty() {
+    let has_other_input = !args.tf_plan.is_empty() || inputs::has_infrastructure(&files);
+    if outcome.has_seen_nothing() && loaded.unreadable.is_empty() && problems.is_empty() && !has_other_input {
         inputs::require_objects(&loaded, paths)?;
     }
+    outcome.extend(of_plans);
     loaded.remarks.extend(problems);
     let about_all = in_base.gaps.iter().cloned().chain(kubernetes::check_api_servers(&args.control_plane));
     loaded.remarks.extend(about_all.map(|finding| (finding, None)));

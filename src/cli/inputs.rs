@@ -11,7 +11,7 @@ use crate::build::{Build, Problem};
 use crate::finding::{Code, Finding, Severity};
 use crate::judge::{Engine, Namespaces};
 use crate::render::Objects;
-use crate::source::{DocumentKind, Earlier, Exclusions, Files, Leniency, LoadError, Loaded, Place, Unreadable};
+use crate::source::{DocumentKind, Earlier, Exclusions, Files, Leniency, LoadError, Loaded, Place, Unreadable, hcl};
 use crate::text::{brief, quoted};
 
 #[derive(clap::Args)]
@@ -100,6 +100,11 @@ pub fn refuse_second_stdin(lists: &[&[PathBuf]]) -> anyhow::Result<()> {
     let from_stdin = lists.iter().copied().flatten().filter(|path| path.as_os_str() == "-");
     ensure!(from_stdin.count() <= 1, "standard input can be read only once, but - is given more than once");
     Ok(())
+}
+
+/// Whether Terraform or Compose is among the files that were named. That is ordinary input, whatever it declares.
+pub fn has_infrastructure(files: &Files<'_>) -> bool {
+    files.listed.iter().any(|(key, it)| files.is_named(key) && (hcl::is_terraform(key) || it.source.file.is_compose()))
 }
 
 pub fn require_objects(loaded: &Loaded, paths: &[PathBuf]) -> anyhow::Result<()> {

@@ -12,6 +12,7 @@ mod plan;
 mod policy_change;
 mod rbac;
 mod serve;
+mod terraform_plans;
 mod test;
 mod webhooks;
 

@@ -129,6 +129,9 @@ pub enum Code {
     VersionPatchDowngrade,
     /// The change goes back to an earlier version while a newer one may already have run.
     VersionRollback,
+    /// Terraform's provider cannot make this change in place, so apply would destroy the resource with its data and create
+    /// an empty one. A revert is no exception. Keep the version, or move the data to a new resource first.
+    VersionReplaces,
     /// The version in the base was reached by a step that is refused, so it probably never ran. The change is
     /// legal from either it or the last good version, but not from both. Look at what really runs.
     VersionRepair,

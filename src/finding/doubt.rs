@@ -68,6 +68,20 @@ pub enum Doubt {
     DefaultsAlone,
     #[error("the chart's templates hold no claim, so it may keep no data")]
     NoClaim,
+    #[error("it rests on a part of the Terraform code that could not be worked out")]
+    Terraform,
+    #[error("the plan starts from another version, and says what runs")]
+    Planned,
+    #[error("the plan changes it in place")]
+    PlannedInPlace,
+    #[error("prevent_destroy makes the plan fail instead")]
+    Protected,
+    #[error("ignore_changes has kept its version from being applied, so another may run")]
+    Ignored,
+    #[error("its data is in an anonymous volume, which up keeps and down leaves behind")]
+    AnonymousVolume,
+    #[error("a file that it takes in could not be read")]
+    MissingFile,
 }
 
 impl Doubt {

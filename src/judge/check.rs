@@ -149,7 +149,9 @@ impl<'a> Judge<'a> {
             if (Move { old: old_pin.as_ref(), new: pin, is_standing: false }).is_compared() {
                 run.outcome.compared.insert((document.written_id, new.field(), text.clone()));
             }
-            knows_what_runs = old_pin.as_ref().is_some_and(|pin| pin.status.running.is_some());
+            // History could only excuse a step, and none of a cloud's needs that or may have it.
+            knows_what_runs =
+                old_pin.as_ref().is_some_and(|pin| pin.status.running.is_some()) || pin.is_left_to_the_cloud();
             let ambiguity = match past {
                 Past::Ambiguous(rivals) => Some(ambiguity(rivals.iter().map(|it| &it.instance))),
                 Past::New => pair.ambiguity(),
@@ -180,8 +182,11 @@ impl<'a> Judge<'a> {
         for finding in &findings {
             run.outcome.add(Entry::at(document, finding.clone(), location.clone()), environment);
         }
-        if is_changed && new.as_pin().is_none_or(|pin| pin.written.form != Form::Unread) {
-            let (system, from, place) = (new.system().to_owned(), old.map(Tracked::text), location.map(|it| it.place));
+        let is_shown =
+            |it: &&Tracked| it.as_pin().is_none_or(|pin| !matches!(pin.written.form, Form::Unread | Form::Hidden));
+        if is_changed && is_shown(&new) {
+            let (system, from, place) =
+                (new.system().to_owned(), old.filter(is_shown).map(Tracked::text), location.map(|it| it.place));
             let change = ChangedVersion { system, from, to: text, place, environments: Default::default(), findings };
             run.outcome.add_change(change, environment);
         }

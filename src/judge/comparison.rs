@@ -1,5 +1,6 @@
 //! The difference of two builds: each resource with its old self, and each version in it with the one that it was.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -11,10 +12,12 @@ use super::environments::{Kinship, Succession};
 use super::pairing::{Candidate, Pairing};
 use super::side::Position;
 use super::{Engine, Instance, Past, Side, Tracked, pairing};
+
 use crate::build::{FoundBy, Links, Resource};
 use crate::facts::{Cluster, Failure};
 use crate::finding::{Code, Doubt, Finding};
 use crate::object::{Identity, Object};
+use crate::pins::Pin;
 use crate::source::{Document, DocumentKind, Earlier};
 use crate::text::{is_dns_name, some_of};
 
@@ -55,6 +58,8 @@ struct Placed<'a> {
     environment: Option<usize>,
     file: &'a Path,
     root: &'a Path,
+    /// The addresses that it has had in Terraform, the latest first. An old one has only its own.
+    former_addresses: Vec<Cow<'a, str>>,
 }
 
 impl Pair {
@@ -79,6 +84,14 @@ impl Pair {
         let pins = Tracked::pins(&self.new).zip(self.pins.iter().cloned());
         let with_past = |new: Tracked| (new.clone(), self.past.clone().filter_map(|old| Some(new.in_other(old))));
         pins.chain(Tracked::fields(&self.new, engine).into_iter().map(with_past)).collect()
+    }
+
+    /// For each pin: its address and the version that it goes to, and then the one that it comes from.
+    fn steps_in_terraform(&self) -> impl Iterator<Item = ((String, String), Option<String>)> {
+        let step = |(pin, past): (&Pin, &Past<Tracked>)| {
+            Some(((pin.terraform.as_ref()?.address.clone(), pin.written.text.clone()), past.known().map(Tracked::text)))
+        };
+        self.new.pins.iter().zip(&self.pins).filter_map(step)
     }
 
     fn is_new(&self) -> bool {
@@ -142,6 +155,19 @@ impl Comparison {
 
     pub fn at(&self, position: Position) -> Option<&Pair> {
         self.pairs.get(self.pairs.binary_search_by_key(&position, |pair| pair.new.position).ok()?)
+    }
+
+    /// Doubts each step in Terraform's code that a plan has too, but from another version.
+    pub fn defer_to(&mut self, plan: &Self) {
+        let mut starts = HashMap::new();
+        for (key, from) in plan.pairs.iter().flat_map(Pair::steps_in_terraform) {
+            starts.insert(key, from);
+        }
+        for pair in &mut self.pairs {
+            if pair.steps_in_terraform().any(|(key, from)| starts.get(&key).is_some_and(|planned| *planned != from)) {
+                pair.doubt = pair.doubt.or(Some(Doubt::Planned));
+            }
+        }
     }
 
     /// Takes from `other` the pasts that it lacks.
@@ -226,12 +252,14 @@ fn pair(new: &Side, after: &[Rc<Instance>], before: &[Rc<Instance>], old: Old, s
         environment: Some(instance.position.0),
         file: &instance.document.file().key,
         root: instance.root(),
+        former_addresses: Vec::from_iter(instance.object().name().filter(|_| instance.is_terraform()).map(Cow::from)),
     }));
     let news = Vec::from_iter(after.iter().map(|instance| Placed {
         instance,
         environment: succession.predecessors.get(&instance.position.0).copied(),
         file: old.earlier.old_path(&instance.document.file().key),
         root: old.earlier.old_path(instance.root()),
+        former_addresses: instance.former_addresses(),
     }));
     let kinship = |new: &Instance, old: &Instance| succession.kinship(new.position.0, old.position.0);
     let narrow = |(past, own): (Past<usize>, &Rc<Instance>)| {
@@ -289,9 +317,14 @@ fn pair_resources<'a>(side: &Side<'_>, new: &[Placed<'a>], old: &[Placed<'a>]) -
     let anywhere = |it: &Placed<'a>| Some((Identity { namespace: None, ..id(it).0? }, id(it).1));
     let kind = |it: &Placed<'a>| it.instance.object().kind();
     let are_alike = |a: &Placed<'_>, b: &Placed<'_>| side.engine.sees_alike(a.instance.object(), b.instance.object());
-    Pairing::new(new, old, &are_alike)
+    let mut pairing = Pairing::new(new, old, &are_alike)
         .by(|it| Some((it.environment?, it.root, it.file, kind(it), id(it))))
-        .by(|it| Some((it.environment?, named(it)?)))
+        .by(|it| Some((it.environment?, named(it)?)));
+    for age in 0..new.iter().map(|it| it.former_addresses.len()).max().unwrap_or_default() {
+        pairing = pairing
+            .by(|it| Some((it.environment?, it.former_addresses.get(age).or(it.former_addresses.last())?.clone())));
+    }
+    pairing
         .by(|it| Some((it.root, it.file, kind(it), id(it))))
         .by(|it| Some((it.environment?, it.file, kind(it), id(it))))
         .by(|it| Some((it.file, kind(it), id(it))))
@@ -344,7 +377,14 @@ impl<'a> Placed<'a> {
             pin,
             holder,
             environment,
-            written: Some((file, instance.resource.object().identity().filter(|_| instance.document.is_object()))),
+            written: Some((
+                file,
+                instance
+                    .resource
+                    .object()
+                    .identity()
+                    .filter(|_| instance.document.is_object() || instance.is_terraform()),
+            )),
             name: pin.release.as_deref().or(object.name()).or(folder),
             namespace: object.namespace(),
             is_one_of_many: pin.is_one_of_many(object),

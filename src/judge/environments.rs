@@ -97,8 +97,12 @@ impl<'a> Succession<'a> {
     pub fn kinship(&self, new_index: usize, old_index: usize) -> Kinship {
         let Some((new, old)) = self.new.get(new_index).zip(self.old.get(old_index)) else { return Kinship::Apart };
         let one_stays = self.predecessors.contains_key(&new_index) || self.succeeded.contains(&old_index);
-        let is_built =
-            |it: &Environment| matches!(it.found_by, FoundBy::Flux | FoundBy::Kustomization | FoundBy::Policy);
+        let is_built = |it: &Environment| {
+            matches!(
+                it.found_by,
+                FoundBy::Flux | FoundBy::Kustomization | FoundBy::Policy | FoundBy::Terraform | FoundBy::Compose
+            )
+        };
         let is_moved_out = [new, old].iter().any(|it| it.found_by == FoundBy::Destination);
         if self.predecessors.get(&new_index) == Some(&old_index) || (new.name == old.name && !is_replaced(new, old)) {
             Kinship::Same

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{Comparison, Instance, Past, Side, Surroundings, Tracked};
-use crate::build::FoundBy;
+use crate::build::{FoundBy, UNKNOWN};
 use crate::catalog::{Role, System};
 use crate::facts::{Answer, Attempt, Facts, Query};
 use crate::finding::{Doubt, Finding};
 use crate::guards::fit::live::Live;
 use crate::guards::fit::{Counterparts, FitSide, Fitting};
+use crate::pins::Pin;
 use crate::policy::format::KUBERNETES;
 use crate::text::brief;
 
@@ -28,8 +29,9 @@ pub struct Inventory<'a> {
     pub side: &'a Side<'a>,
     comparison: &'a Comparison,
     surroundings: Surroundings<'a>,
-    /// By environment and the name of a system. Every distribution of Kubernetes stands under `kubernetes` too.
-    known: RefCell<HashMap<(usize, String), Installations>>,
+    /// By environment, the name of a system, and whether they are its pools of nodes. Every distribution of Kubernetes
+    /// stands under `kubernetes` too.
+    known: RefCell<HashMap<(usize, String, bool), Installations>>,
     context: Option<Box<Self>>,
 }
 
@@ -71,6 +73,10 @@ impl<'a> Inventory<'a> {
     }
 
     fn named(&self, environment: usize, name: &str) -> Installations {
+        self.listed(environment, name, false)
+    }
+
+    fn listed(&self, environment: usize, name: &str, are_pools: bool) -> Installations {
         let is_it = |system: &System| system.name() == name || (name == KUBERNETES && system.spec.is_kubernetes);
         let find = || {
             let mut found = Vec::new();
@@ -83,7 +89,7 @@ impl<'a> Inventory<'a> {
                     pair.map_or_else(|| self.side.instance(position, resource).into(), |pair| pair.new.clone());
                 for (index, own) in Tracked::pins(&instance)
                     .enumerate()
-                    .filter(|(_, it)| it.as_pin().is_some_and(|pin| is_it(&pin.system)))
+                    .filter(|(_, it)| it.as_pin().is_some_and(|pin| is_it(&pin.system) && pin.is_pool() == are_pools))
                 {
                     let past = pair.and_then(|pair| pair.pins.get(index));
                     found.extend(Installation::of(own.clone(), past.unwrap_or(&Past::Was(own))));
@@ -91,7 +97,7 @@ impl<'a> Inventory<'a> {
             }
             found.into()
         };
-        self.known.borrow_mut().entry((environment, name.to_owned())).or_insert_with(find).clone()
+        self.known.borrow_mut().entry((environment, name.to_owned(), are_pools)).or_insert_with(find).clone()
     }
 }
 
@@ -138,6 +144,36 @@ impl Around<'_> {
 }
 
 impl Counterparts for Around<'_> {
+    fn skewing_with(&self, pin: &Pin) -> Vec<FitSide> {
+        let (inventory, environment, name) = (self.inventory, self.own.position.0, pin.system.name());
+        let has_one_cluster = inventory.named(environment, name).len() == 1;
+        let is_related = |other: &Installation| {
+            let Some(other_pin) = other.tracked.as_pin() else { return false };
+            let (pool, plane) = if pin.is_pool() { (pin, other_pin) } else { (other_pin, pin) };
+            let [called, names] = [pool, plane].map(|it| it.provided().map_or(&[][..], |it| &it.cluster_names));
+            let is_near = other.tracked.instance.position.0 == environment;
+            match called.first() {
+                None => other.tracked.instance.position == self.own.position,
+                Some(called) if called.contains(UNKNOWN) => is_near && (has_one_cluster || names.contains(called)),
+                Some(called) => names.contains(called),
+            }
+        };
+        let in_environment = |index| {
+            inventory
+                .listed(index, name, !pin.is_pool())
+                .iter()
+                .filter(|it| is_related(it))
+                .map(|it| it.side.clone())
+                .collect_vec()
+        };
+        let own = in_environment(environment);
+        if !own.is_empty() {
+            return own;
+        }
+        let others = inventory.side.build.others_that_may_be(environment).flat_map(in_environment);
+        others.map(|side| side.doubted(Some(Doubt::OtherCluster))).collect()
+    }
+
     fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Attempt<Vec<Finding>> {
         let Fitting { catalog, table, role, .. } = *fitting;
         let Inventory { side, comparison, surroundings, .. } = self.inventory;

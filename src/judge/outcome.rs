@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::{Coverage, Instance};
 use crate::finding::Finding;
-use crate::object::{FieldPath, Object};
+use crate::object::{FieldPath, Object, Segment};
 use crate::source::{Document, DocumentId, Location, Place};
 
 #[derive(Default)]
@@ -58,12 +58,18 @@ impl Entry {
 
     pub fn at(document: &Document, mut finding: Finding, location: Option<Location>) -> Self {
         let (place, elsewhere) = location.map_or((None, None), |it| (Some(it.place), it.elsewhere));
-        let mut object = document.is_object().then(|| document.object.clone());
+        let mut object = document.has_identity().then(|| document.object.clone());
+        // A builder's own keys mean nothing to the reader.
+        let is_own_key =
+            |segment: &Segment| !document.is_object() && segment.as_key().is_some_and(|key| key.starts_with('$'));
+        if let Some(field) = finding.field.as_mut().filter(|_| document.is_detached()) {
+            *field = field.iter().skip_while(|it| is_own_key(it)).cloned().collect();
+        }
         if let Some((field, written_in)) = elsewhere {
             let is_own_patch = written_in
                 .as_ref()
                 .is_some_and(|it| it.kind() == document.object.kind() && it.name() == document.object.name());
-            if !is_own_patch {
+            if !is_own_patch && (document.is_object() || object.is_none()) {
                 finding.asides.splice(..0, object.map(|user| format!("used by {user}")));
                 object = written_in;
             }
@@ -91,8 +97,18 @@ impl Outcome {
     pub fn add_change(&mut self, change: ChangedVersion, environment: Option<&str>) {
         let worst = change.findings.iter().map(|finding| finding.severity).max();
         let place = change.place.as_ref().map(Place::to_string);
+        // With no line to tell them apart, each is a change of its own.
+        let place = place.ok_or((environment, self.changes.len()));
         let key = format!("{:?}", (&change.system, &change.from, &change.to, place, worst));
         self.changes.entry(key).or_insert(change).environments.extend(environment.map(str::to_owned));
+    }
+
+    /// Takes in what another judge has found.
+    pub fn extend(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.changes.extend(other.changes);
+        self.judged.extend(other.judged);
+        self.compared.extend(other.compared);
     }
 
     pub fn has_seen_nothing(&self) -> bool {
@@ -104,7 +120,7 @@ impl Outcome {
         self.has_carriers |= instance.is_carrier
             && !document.is_object()
             && (!document.file().is_kustomization() || !instance.pins.is_empty());
-        if document.is_object() {
+        if document.has_identity() {
             self.coverage = self.coverage.max(coverage);
             if coverage == Coverage::Judged {
                 self.judged.entry(document.written_id).or_insert_with(|| document.clone());

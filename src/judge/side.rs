@@ -1,5 +1,6 @@
 //! One build, as the judge reads it.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::Path;
@@ -9,11 +10,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Binding, Engine, Namespaces};
-use crate::build::{Build, Environment, Links, Resource};
+use crate::build::{Build, Environment, Links, Resource, TERRAFORM};
 use crate::carriers::Input;
 use crate::catalog::System;
 use crate::facts::Cluster;
-use crate::object::Object;
+use crate::object::{Node, Object};
 use crate::pins;
 use crate::pins::Pin;
 use crate::rules::{Version, version};
@@ -69,6 +70,16 @@ pub struct Side<'a> {
 impl Instance {
     pub fn object(&self) -> &Arc<Object> {
         &self.document.object
+    }
+
+    pub fn is_terraform(&self) -> bool {
+        Input::of(&self.document).is_terraform()
+    }
+
+    /// Those that it has had in Terraform, the latest first.
+    pub fn former_addresses(&self) -> Vec<Cow<'_, str>> {
+        let about = self.is_terraform().then(|| self.object().at(TERRAFORM));
+        about.into_iter().flat_map(|it| it.get("formerly").items()).filter_map(Node::str).collect()
     }
 
     /// All that have a say in it.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::versions::PinChange;
 use super::{Engine, Instance};
-use crate::build::RELEASE;
+use crate::build::{RELEASE, TERRAFORM};
 use crate::facts::Facts;
 use crate::finding::{ALLOW_COMMENT, Finding};
 use crate::guards::step::Move;
@@ -104,7 +104,9 @@ impl Tracked {
         if self.instance.document.is_object() {
             return self.field().contains(&"valueFiles".into()).then(entries).filter(|it| !it.is_empty());
         }
-        Some(format!("{},{}", entries(), self.instance.object().at(RELEASE).get("overrides").string()))
+        let [of_release, of_plan] =
+            [RELEASE, TERRAFORM].map(|key| self.instance.object().at(key).get("overrides").string());
+        Some(format!("{},{of_release},{of_plan}", entries()))
     }
 
     pub fn is_about(&self, finding: &Finding) -> bool {

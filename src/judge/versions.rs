@@ -91,7 +91,7 @@ impl Engine {
         // The API server sends a create only if somebody asked for its kind.
         let is_update = old.is_some() || (change.old.is_some() && own.comments.is_none());
         let mut found = Vec::new();
-        if is_update || step.cannot_start() || self.is_asked_for(new, change.object) {
+        if is_update || step.cannot_start() || new.provided().is_some() || self.is_asked_for(new, change.object) {
             found = step.judge();
             let before = old.as_ref().filter(|_| !is_standing);
             if let Some(side) = FitSide::of(new, before, String::new()).filter(FitSide::is_changed) {
@@ -111,6 +111,10 @@ impl Engine {
         let Some(settings) = list.first().and_then(|_| self.settings_for(system, change)) else { return Vec::new() };
         list.iter_mut().for_each(|finding| finding.doubt(own.doubt));
         let (owner_overrides, is_in_plain_file) = (own.comments.clone(), own.comments.is_some());
+        // An exception may name a resource of Terraform or a service of Compose.
+        if is_in_plain_file && !change.object.kind().is_empty() {
+            list = list.into_iter().map(|finding| finding.blaming(change.object)).collect();
+        }
         let mut found =
             Findings { list, owner_overrides, is_in_plain_file, follows_release: !own.new.system.is_rule() };
         scope::excuse_if_in_doubt(&settings.scope, change.object, &mut found);

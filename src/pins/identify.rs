@@ -9,12 +9,11 @@ use super::unread::UnreadParts;
 use super::upgraders::{Search, Upgrader};
 use super::usage::Usage;
 use super::{Basis, Mark, Pin, Status, exemptions, mounts, usage};
-use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
+use crate::carriers::{FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Match, Scale, System, Table};
 use crate::object::{FieldPath, Segment, Type};
 use crate::pins::Found;
 use crate::policy::format::{ChartSpec, FieldSpec, Parsed};
-use crate::rules::Image;
 
 /// Of one document. A review of a megabyte could hold tens of thousands.
 const MAX_PINS: usize = 1000;
@@ -32,13 +31,6 @@ fn by_pattern(pattern: &Option<Parsed<regex_lite::Regex>>) -> Scale {
     Scale::Own(pattern.as_deref().cloned())
 }
 
-fn written_in(field: &Field<'_>, is_image: bool) -> Written {
-    match field.node.str().filter(|_| is_image) {
-        Some(reference) => Written::tag_of(Image::split(reference.trim()), field.reference()),
-        None => field.written(),
-    }
-}
-
 impl Finder<'_> {
     /// Those that the catalogue finds by itself: at a path of a kind, or of a file.
     pub fn add_fields(&mut self) {
@@ -52,10 +44,17 @@ impl Finder<'_> {
         // A system's first field that is set counts, or else its first.
         pins.sort_by_key(|pin| (pin.system.id, pin.written.form == Form::Absent));
         pins.dedup_by_key(|pin| pin.system.id);
-        let files = input.as_other().into_iter().flat_map(|document| catalog.files(&document.file().path));
+        if input.is_terraform() {
+            pins.extend(super::terraform::find(catalog, object));
+        }
+        let files = input
+            .as_other()
+            .filter(|it| !it.has_identity())
+            .into_iter()
+            .flat_map(|document| catalog.files(&document.file().path));
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
-            let written = written_in(&root.follow(&object.locate(path)), spec.image.is_some());
+            let written = root.follow(&object.locate(path)).version_or_tag(spec.image.is_some());
             pins.push(Pin { slot: path.to_string(), ..Pin::of_field(system, written) });
         }
         for pin in pins {
@@ -68,7 +67,7 @@ impl Finder<'_> {
         let (object, root) = (self.input.object, self.input.root());
         let read = |(path, is_image): (&FieldPath, bool)| {
             let field = root.follow(path);
-            let mut written = written_in(&field, is_image);
+            let mut written = field.version_or_tag(is_image);
             // A rule's field is nothing but a version, so whatever else it holds is worth a word.
             match (field.node.str(), field.node.kind()) {
                 _ if !system.is_rule() => {}

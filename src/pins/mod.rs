@@ -7,6 +7,7 @@ mod mounts;
 mod shell;
 mod status;
 mod storage;
+mod terraform;
 mod unread;
 mod upgraders;
 mod usage;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use self::identify::Finder;
 use self::mounts::BadMount;
 pub use self::status::{ROLLBACK_DAYS, Status};
+pub use self::terraform::{Managed, Planned};
 use self::upgraders::Upgrader;
 use crate::carriers;
 use crate::carriers::{Form, Input, Subject, Written};
@@ -52,6 +54,7 @@ pub struct Pin {
     pub is_remote: bool,
     /// The tables that do not hold for it, each with the reason.
     pub table_exemptions: Vec<(TableId, String)>,
+    pub terraform: Option<Arc<Managed>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +102,9 @@ pub fn find(catalog: &Catalog, input: Input<'_>) -> Found {
     for pin in &mut found.pins {
         pin.places.extend(carriers::destination(input.object));
         pin.status.health = *health;
+        if input.is_terraform() {
+            terraform::complete(pin, input.object);
+        }
     }
     Found { is_carrier: is_carrier || has_sighting || !found.pins.is_empty(), ..found }
 }
@@ -121,6 +127,7 @@ impl Pin {
             mark: None,
             is_remote: false,
             table_exemptions: Vec::new(),
+            terraform: None,
         }
     }
 
@@ -195,7 +202,8 @@ impl Pin {
     pub fn is_one_of_many(&self, holder: &Object) -> bool {
         let spec = &self.system.spec;
         let is_own_kind = spec.resources.iter().any(|field| field.resource.kind == holder.kind());
-        spec.builds.is_empty() && spec.projects.is_empty() && (spec.data.is_some() || is_own_kind)
+        self.provided().is_some()
+            || (spec.builds.is_empty() && spec.projects.is_empty() && (spec.data.is_some() || is_own_kind))
     }
 
     pub fn is_written_like(&self, other: &Self) -> bool {

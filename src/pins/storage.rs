@@ -37,6 +37,8 @@ pub enum Evidence {
     Elsewhere,
     /// It is mounted elsewhere, and nothing suggests that the data was moved there.
     Slight,
+    /// Compose mounts nothing there, and so Docker makes a volume with no name if the image asks for one.
+    Anonymous,
     /// The values leave it to the chart.
     Unsaid,
 }
@@ -109,6 +111,7 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     let may_hold = |mount: &Mount<'_>| !mount.is_read_only && !Path::new(&*mount.point).starts_with("/etc");
     let has_scratch = mounts.iter().any(|mount| holds_data(mount) || holds_part(mount));
     let may_be_moved = !command::has_own(setting) || CONFIGURATION_WORDS.iter().any(|word| line.contains(word));
+    let is_compose = matches!(setting, Setting::Container { pod, .. } if pod.get("container").exists());
     // A volume for a part, such as the write-ahead log, counts only if none lasts for the whole.
     let candidates = [
         (lasting(&holds_data), Evidence::Own),
@@ -116,8 +119,13 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
         (lasting(&|mount| !has_scratch && may_hold(mount) && line.contains(&*mount.point)), Evidence::Named),
         (lasting(&may_hold), if may_be_moved && !has_scratch { Evidence::Elsewhere } else { Evidence::Slight }),
     ];
-    match candidates.into_iter().find(|(names, _)| !names.is_empty()) {
+    match candidates.into_iter().find(|(names, evidence)| {
+        !names.is_empty() && (!is_compose || matches!(evidence, Evidence::Own | Evidence::Named))
+    }) {
         Some((names, evidence)) => Storage::Volume { sort, name: format!("{names:?} {moved_to:?}"), evidence },
+        None if is_compose && !has_scratch => {
+            Storage::Volume { sort, name: String::new(), evidence: Evidence::Anonymous }
+        }
         None => Storage::Ephemeral,
     }
 }

@@ -33,6 +33,7 @@ pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
         (Hint::Helper | Hint::LikelyHelper, ..) => Some(Doubt::HelperKey),
         (Hint::MayBeHelper, _, evidence) if evidence != Evidence::Own => Some(Doubt::HelperKey),
         (_, Role::Script { .. }, Evidence::Elsewhere) | (.., Evidence::Slight) => Some(Doubt::VolumeElsewhere),
+        (.., Evidence::Anonymous) => Some(Doubt::AnonymousVolume),
         (.., Evidence::Unsaid) if data.is_some() && is_in_chart_without_claim(sighting) => Some(Doubt::NoClaim),
         (.., Evidence::Unsaid) if is_in_others_values && data.is_some_and(|it| it.is_often_cache) => Some(Doubt::Cache),
         _ => None,

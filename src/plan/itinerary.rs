@@ -1,7 +1,7 @@
 //! The route of one system in one environment, with the steps of all else there that has to move.
 
 use anyhow::{bail, ensure};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::build::FoundBy;
@@ -66,12 +66,15 @@ pub fn plan(judge: &Judge, environment: Option<usize>, request: &UpgradeRequest)
     let all = Vec::from_iter(
         instances().flat_map(Tracked::pins).filter_map(|it| Installation::of(it.clone(), &Past::Was(it))),
     );
+    let (pools, all): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| pin_of(it).is_some_and(Pin::is_pool));
     let environments = environments(judge, environment, &all, request)?;
+    let pools = Vec::from_iter(pools.iter().filter(|it| environments.contains(&it.tracked.instance.position.0)));
     let members =
         members(catalog, all.iter().filter(|it| environments.contains(&it.tracked.instance.position.0)), request)?;
     let nodes = instances().filter(|it| it.object().is_a(&NODE.kind) && environments.contains(&it.position.0));
     let kubelets = nodes.filter_map(|node| Some(version_in(node.object().at(KUBELET))?.series));
-    let workers = request.workers.map(|version| version.series).or(kubelets.min());
+    let oldest = kubelets.chain(pools.iter().map(|it| it.side.version.series)).min();
+    let workers = request.workers.map(|version| version.series).or(oldest);
 
     let groups = Vec::from_iter(members.values().cloned());
     let components = Vec::from_iter(groups.iter().enumerate().map(|(index, group)| {
@@ -84,7 +87,7 @@ pub fn plan(judge: &Judge, environment: Option<usize>, request: &UpgradeRequest)
     let mut tables = catalog.tables().collect_vec();
     tables.retain(|table| groups.iter().all(|group| group.is_empty() || !group.iter().all(|it| is_exempt(it, *table))));
     let problem = Problem::new(catalog, &components, &tables, request.to);
-    Ok(problem.solve().map(|legs| stops(problem.explain(&legs), &components, &groups, request, workers)))
+    Ok(problem.solve().map(|legs| stops(problem.explain(&legs), &components, &groups, request, workers, &pools)))
 }
 
 /// What runs, where a status says so.
@@ -181,12 +184,22 @@ fn members<'a>(
     Ok(members)
 }
 
+/// Where they are written.
+fn lines_of<'a>(installations: impl Iterator<Item = &'a &'a Installation>) -> Vec<String> {
+    let line = |it: &&Installation| match it.tracked.location() {
+        Some(Location { place, .. }) => format!("{}:{}", place.source.file.bare_shown(), place.line),
+        None => it.side.place.clone(),
+    };
+    installations.map(line).unique().collect()
+}
+
 fn stops(
     legs: Vec<Explained>,
     components: &[Component<'_>],
     groups: &[Vec<&Installation>],
     request: &UpgradeRequest<'_>,
     mut workers: Option<Series>,
+    pools: &[&Installation],
 ) -> Vec<RouteStep> {
     let mut stops = Vec::new();
     let mut server = components.iter().find(|it| it.is_kubernetes()).and_then(Component::oldest).map(|it| it.series);
@@ -197,7 +210,8 @@ fn stops(
             let lagging = workers.filter(|workers| request.skew.newest_server(*workers) < leg.to.series);
             if let Some((old, at)) = lagging.zip(server) {
                 let reason = format!("workers at {old} are too far behind a control plane at {}", leg.to.series);
-                stops.push(RouteStep { reason: Some(reason), ..RouteStep::new("workers", at) });
+                let places = lines_of(pools.iter().filter(|it| it.side.version.series < at));
+                stops.push(RouteStep { reason: Some(reason), places, ..RouteStep::new("workers", at) });
                 workers = Some(at);
             }
             server = Some(leg.to.series);
@@ -205,10 +219,7 @@ fn stops(
         let edited = group
             .iter()
             .filter(|it| it.tracked.system() != KUBERNETES && (is_target || it.side.version.series <= leg.to.series));
-        let places = IndexSet::<_>::from_iter(edited.map(|it| match it.tracked.location() {
-            Some(Location { place, .. }) => format!("{}:{}", place.source.file.bare_shown(), place.line),
-            None => it.side.place.clone(),
-        }));
+
         let by_itself = if !is_target {
             "a required stop on the way to a later version".to_owned()
         } else if leg.to.is_same(request.to) {
@@ -218,7 +229,7 @@ fn stops(
         };
         stops.push(RouteStep {
             reason: reason.filter(|_| !is_target || !component.is_kubernetes()).or(Some(by_itself)),
-            places: places.into_iter().collect(),
+            places: lines_of(edited),
             caveats,
             ..RouteStep::new(if is_target { request.component } else { component.name() }, leg.to)
         });

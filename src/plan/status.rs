@@ -6,9 +6,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use crate::carriers::Form;
 use crate::catalog::{Role, System};
 use crate::facts::{Facts, Stop};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Doubt, Finding, Severity};
 use crate::guards::fit::FitSide;
 use crate::guards::version_change::version_or_tag_in;
 use crate::guards::{Position, fit};
@@ -24,6 +25,8 @@ use crate::text::brief;
 pub struct UpgradeStatus {
     pub system: String,
     pub version: String,
+    /// It is the version of a pool of nodes.
+    pub is_pool: bool,
     /// The object in which it is written.
     pub object: Option<Arc<Object>>,
     /// Its file, or its name in a cluster.
@@ -78,7 +81,8 @@ pub fn all(judge: &Judge<'_>, is_wanted: impl Fn(&Instance) -> bool) -> Vec<Upgr
     for (is_marked, status, environment) in found {
         if !is_marked || line(&status).is_none_or(|line| !in_use.contains(&line)) {
             let place = status.place.as_ref().map_or(status.written_in.clone(), Place::to_string);
-            let key = format!("{:?}", (&status.system, place, &status.version, &status.next, &status.holds));
+            let key =
+                format!("{:?}", (&status.system, status.is_pool, place, &status.version, &status.next, &status.holds));
             statuses.entry(key).or_insert(status).environments.extend(environment.map(str::to_owned));
         }
     }
@@ -117,17 +121,21 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
     let (engine, instance, pin) = (judge.side.engine, &tracked.instance, tracked.as_pin()?);
     let (system, side) = (&*pin.system, FitSide::of(pin, Some(pin), String::new()));
 
-    let is_bystander = side.is_none() && pin.version().is_some();
+    let is_hidden = pin.written.form == Form::Hidden;
+    let is_bystander = side.is_none() && pin.version().is_some() && pin.doubt != Some(Doubt::AnonymousVolume);
     if (!engine.is_on(pin, instance.object()) && system.name() != KUBERNETES)
         || is_bystander
-        || !pin.written.is_version()
+        || !(pin.written.is_version() || is_hidden)
     {
         return None;
     }
     let is_named = pin.basis != Basis::Tag && engine.is_asked_for(pin, instance.object());
     let guarded_by = if is_named { GuardedBy::NamedSystem } else { GuardedBy::Catalogue };
-    let version = pin.version().map_or(tracked.text(), |it| it.to_string());
+    let version =
+        if is_hidden { "unknown".to_owned() } else { pin.version().map_or(tracked.text(), |it| it.to_string()) };
     let mut status = UpgradeStatus::new(system.name(), version, instance, tracked.location(), guarded_by);
+    status.is_pool = pin.is_pool();
+    let side = side.or_else(|| FitSide::of(&Pin { doubt: None, ..pin.clone() }, Some(pin), String::new()));
     let Some(side) = side else {
         status.holds.push(Hold::own(system, false, "its release cannot be told from what is written".into()));
         return Some(status);
@@ -138,7 +146,7 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
     }
     let (from, later) = (&side.version, later_versions(judge, pin, &side.version));
     let by_rule = |to: &Version| {
-        let strength = system.objection(from, to)?;
+        let strength = system.objection(from, to).filter(|_| !pin.is_pool())?;
         let way = system.clauses.breach(from, to).and_then(|it| it.clause.way.as_deref());
         let way = way.map_or("`skewgate path` gives the way".to_owned(), brief);
         Some(Hold::own(system, strength.denies(), format!("{to} is no plain upgrade; {way}")))

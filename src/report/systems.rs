@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use crate::catalog::{Catalog, System};
-use crate::policy::format::{FieldSpec, FileSpec, FitSpec};
+use crate::policy::format::{FieldSpec, FileSpec, FitSpec, TerraformSpec};
 use crate::rules::{Clause, Limit, Strength};
 use crate::text::{count, one_line};
 
@@ -36,7 +36,8 @@ pub fn write_one(system: &System, out: &mut dyn Write) -> io::Result<()> {
         spec.keeps.iter().map(|it| ruling(it.strength, format!("a change of {} in the tag", it.pattern.0), &it.way));
     let migrations = spec.migrations.iter().map(|it| {
         let from = it.from.as_ref().map(|range| format!(" {}", range.0)).unwrap_or_default();
-        ruling(it.strength, format!("a move from {}{from}", it.system.0), &it.way)
+        let to = it.to.as_ref().map(|range| format!(" to {}", range.0)).unwrap_or_default();
+        ruling(it.strength, format!("a move from {}{from}{to}", it.system.0), &it.way)
     });
     let mounts = spec
         .data
@@ -116,5 +117,20 @@ fn places(System { spec, .. }: &System) -> Vec<String> {
         .map(|name| format!("a kustomization's URL of {name}, or a Renovate comment with depName={name}"));
     let builds = spec.builds.iter().map(|label| format!("a version that ends in +{label}"));
     let variables = spec.variables.iter().map(|name| format!("Ansible's variable {name}"));
-    images.chain(charts).chain(fields).chain(files).chain(projects).chain(builds).chain(variables).collect()
+    let in_terraform = |it: &TerraformSpec| {
+        let (path, holders) = (it.version_path()?.0, it.resources.iter().chain(&it.modules).join(", "));
+        Some(format!(
+            "{path} of Terraform's {holders}{}",
+            if it.replaces.is_some() { ", which a refused move destroys" } else { "" }
+        ))
+    };
+    images
+        .chain(charts)
+        .chain(fields)
+        .chain(files)
+        .chain(spec.terraform.iter().filter_map(in_terraform))
+        .chain(projects)
+        .chain(builds)
+        .chain(variables)
+        .collect()
 }

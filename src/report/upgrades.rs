@@ -38,6 +38,9 @@ fn names_of(found_by: FoundBy) -> (&'static str, &'static str) {
         FoundBy::Destination => ("destination", "a cluster that a hub deploys to"),
         FoundBy::Helmfile => ("helmfile", "an environment of helmfile"),
         FoundBy::Fleet => ("fleet", "a target of Fleet"),
+        FoundBy::Terraform => ("terraform", "a root module of Terraform"),
+        FoundBy::Plan => ("plan", "a plan of Terraform"),
+        FoundBy::Compose => ("compose", "a project of Compose"),
         FoundBy::Chart => ("chart", "a chart with one file of values"),
         FoundBy::Kustomization => ("kustomization", "an outermost kustomization"),
         FoundBy::Files | FoundBy::Nothing => ("files", "plain files"),
@@ -47,12 +50,13 @@ fn names_of(found_by: FoundBy) -> (&'static str, &'static str) {
 /// The members that an audit adds to the report.
 pub(super) fn json(report: &Report<'_>) -> Map<String, Value> {
     let hold = |Hold { by, denies, message }: &Hold| json!({"system": by, "denies": denies, "message": message});
-    let pin = |UpgradeStatus { system, version, object, place, environments, next, holds, .. }: &UpgradeStatus| {
-        let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
-        let object = object.as_deref().filter(|it| it.name().is_some()).map(|it| reference(Some(it)));
-        let holds = Value::from_iter(holds.iter().map(hold));
-        json!({"system": system, "version": version, "object": object, "file": file, "line": line, "next": next, "heldBy": holds, "environments": environments})
-    };
+    let pin =
+        |UpgradeStatus { system, version, is_pool, object, place, environments, next, holds, .. }: &UpgradeStatus| {
+            let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
+            let object = object.as_deref().filter(|it| it.name().is_some()).map(|it| reference(Some(it)));
+            let holds = Value::from_iter(holds.iter().map(hold));
+            json!({"system": system, "version": version, "isPool": is_pool, "object": object, "file": file, "line": line, "next": next, "heldBy": holds, "environments": environments})
+        };
     let upgrade = |status: &UpgradeStatus| {
         json!({
             "object": reference(status.object.as_deref()),
@@ -135,7 +139,13 @@ fn row<'s>(status: &'s UpgradeStatus, notes: &mut IndexSet<&'s String>) -> [Stri
     });
     let place = one_line(&format!("{}{line}", status.written_in)).into_owned();
     let next = status.next.as_deref().unwrap_or("-");
-    [status.system.clone(), brief(&status.version), place, next.into(), held.join(", ")]
+    [
+        format!("{}{}", status.system, if status.is_pool { " pool" } else { "" }),
+        brief(&status.version),
+        place,
+        next.into(),
+        held.join(", "),
+    ]
 }
 
 fn write_table(mut rows: Vec<[String; 5]>, out: &mut dyn Write) -> io::Result<()> {

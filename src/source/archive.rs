@@ -48,6 +48,10 @@ impl CommitStore<'_> {
 }
 
 impl Store for CommitStore<'_> {
+    fn top(&self) -> &Path {
+        &self.base.repository.root
+    }
+
     fn open(&self, key: &Path) -> Option<Arc<Contents>> {
         let is_named = key.extension().is_some() && !KUSTOMIZATION_NAMES.iter().any(|name| key.ends_with(name));
         let blobs = self.base.repository.blobs_at(&self.commit, [is_named.then(|| key.to_owned())?]);

@@ -67,12 +67,20 @@ struct BaseStore<'a> {
     base: &'a Base,
     tree: HashMap<&'a Path, &'a TreeEntry>,
     changed: HashSet<&'a Path>,
+    /// Today's paths of the files that differ, and those that git does not know yet.
+    added: HashSet<&'a Path>,
     export: PathBuf,
     today: &'a Files<'a>,
     allowance: Allowance,
 }
 
 impl BaseStore<'_> {
+    /// A file that git ignores, such as somebody's own `.env`, is no part of the change.
+    fn is_ignored(&self, key: &Path) -> bool {
+        !self.today.listed.contains_key(key)
+            && !key.ancestors().any(|it| self.tree.contains_key(it) || self.added.contains(it))
+    }
+
     /// The entry of a file in a submodule is that of the submodule.
     fn is_unchanged(&self, key: &Path) -> bool {
         let entry = key.ancestors().find_map(|path| self.tree.get(path).filter(|it| it.is_submodule || path == key));
@@ -82,12 +90,16 @@ impl BaseStore<'_> {
 
 impl Store for BaseStore<'_> {
     fn open(&self, key: &Path) -> Option<Arc<Contents>> {
-        if self.is_unchanged(key) || key.is_absolute() || key.starts_with("..") {
+        if self.is_unchanged(key) || self.is_ignored(key) || key.is_absolute() || key.starts_with("..") {
             return self.today.get(key);
         }
         let shown = format!("{}:{}", self.base.short_commit(), key.display()).into();
         let file = File { shown, ..File::below(&self.export, key) };
         file.path.is_file().then(|| Contents::read(file, &self.allowance).into())
+    }
+
+    fn top(&self) -> &Path {
+        &self.base.repository.root
     }
 
     fn link_target(&self, key: &Path) -> Option<PathBuf> {
@@ -157,10 +169,12 @@ impl Base {
             changed.iter().copied().filter(|key| is_listed(key) && !is_in_chart(key, |it| tree.contains_key(it)));
         let moved = self.differences.iter().filter(|it| today.listed.contains_key(&it.new)).map(|it| it.old.as_path());
         let keys = BTreeSet::from_iter(today.listed.keys().map(PathBuf::as_path).chain(gone).chain(moved));
-        let store = BaseStore { base: self, tree, changed, export, today, allowance: Allowance::default() };
+        let added = self.differences.iter().map(|it| &it.new).chain(&self.untracked).map(PathBuf::as_path).collect();
+        let store = BaseStore { base: self, tree, changed, added, export, today, allowance: Allowance::default() };
 
         let mut files = Files::new(Vec::new(), Some(Box::new(store)));
         files.list(keys);
+        files.links.extend(self.tree.iter().filter(|it| it.is_link && is_listed(&it.path)).map(|it| it.path.clone()));
         let moves = self.differences.iter().filter(|it| it.old != it.new);
         let renames = moves.map(|it| (it.new.clone(), it.old.clone())).collect();
         let mut earlier = Earlier { relinked: self.relinked(&files, today), files, renames, gaps: Vec::new() };

@@ -7,7 +7,8 @@ use super::listing::{is_go_template, is_manifest};
 use super::sections::Section;
 use super::tree::MAX_REMARKS;
 use super::{
-    Document, DocumentKind, Fault, File, Place, Source, Unreadable, Value, lines, objects, sections, sops, template,
+    Document, DocumentKind, Fault, File, Place, Source, Unreadable, Value, hcl, lines, objects, sections, sops,
+    template,
 };
 use crate::finding::{Code, Finding, Severity};
 use crate::object::Object;
@@ -26,6 +27,8 @@ pub struct Contents {
     pub passed_over: usize,
     /// The first, if the file is meant for Kubernetes.
     pub fault: Option<Unreadable>,
+    /// `None` unless its name says that it is HCL. Such a file holds no object.
+    pub hcl: Option<Result<hcl::Body, Unreadable>>,
 }
 
 impl Contents {
@@ -41,15 +44,25 @@ impl Contents {
     }
 
     fn empty(source: Source) -> Self {
-        Self { source: source.into(), documents: Vec::new(), remarks: Vec::new(), passed_over: 0, fault: None }
+        Self {
+            source: source.into(),
+            documents: Vec::new(),
+            remarks: Vec::new(),
+            passed_over: 0,
+            fault: None,
+            hcl: None,
+        }
     }
 
     /// What is no manifest, or cannot be parsed, is still read for the versions that Renovate's comments mark.
     fn within(source: Source, allowance: &Allowance) -> Self {
         let Source { file, text, .. } = &source;
+        if lines::is_terraform_plan(text) {
+            return Self::of_plan(file.clone());
+        }
         let has_marks = lines::has_marks(text);
         let may_be_text = !is_manifest(&file.path) && (file.is_in_folder || has_marks || is_go_template(&file.path));
-        let mut contents = Self::parsed(source, allowance);
+        let mut contents = if hcl::is_hcl(&file.path) { Self::of_hcl(source) } else { Self::parsed(source, allowance) };
         if may_be_text && (contents.fault.is_some() || contents.objects().next().is_none()) {
             contents = Self { documents: Vec::new(), remarks: Vec::new(), passed_over: 0, fault: None, ..contents };
         }
@@ -57,6 +70,19 @@ impl Contents {
             contents.documents.extend(Document::of_lines(&contents.source, lines::RENOVATE_MARK, |_| true));
         }
         contents
+    }
+
+    fn of_hcl(source: Source) -> Self {
+        let contents = Self::empty(source);
+        Self { hcl: Some(hcl::parse(&contents.source)), ..contents }
+    }
+
+    /// Its text is dropped, so that no message can show a line of it.
+    fn of_plan(file: File) -> Self {
+        let contents = Self::empty(Source::new(file, ""));
+        let message = "this file is a Terraform plan or state, and was passed over; a plan is judged with --tf-plan";
+        let note = (Finding::new(Severity::Note, Code::NotChecked, message), Place::new(&contents.source, 0..0));
+        Self { remarks: vec![note], passed_over: 1, ..contents }
     }
 
     fn parsed(source: Source, allowance: &Allowance) -> Self {

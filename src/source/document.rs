@@ -100,6 +100,18 @@ impl Document {
         Self { object: Object::clone(&self.object).named(name).placed(namespace, false).into(), ..self.clone() }.into()
     }
 
+    /// The same document, as what a tool other than Kubernetes keeps at an address.
+    pub fn addressed(&self, tool: &str, address: &str) -> Arc<Self> {
+        let mut object = Object::clone(&self.object).named(address);
+        object.assume_type("", tool);
+        Self { object: object.into(), ..self.clone() }.into()
+    }
+
+    /// The same document, with no place in its file.
+    pub fn without_place(&self) -> Arc<Self> {
+        Self { section: None, ..self.clone() }.into()
+    }
+
     /// The same, of the same kind.
     pub fn with_value(&self, value: Value) -> Option<Arc<Self>> {
         self.rebuilt(self.kind, value)
@@ -112,6 +124,11 @@ impl Document {
 
     pub fn is_object(&self) -> bool {
         self.kind != DocumentKind::Other
+    }
+
+    /// Whether it is an object or has an address, and so is known by its kind and name.
+    pub fn has_identity(&self) -> bool {
+        self.is_object() || !self.object.kind().is_empty()
     }
 
     /// Whether it may lack fields that the object has.
@@ -184,7 +201,8 @@ fn holder_of(source: &Source, byte: usize) -> Holder {
 }
 
 fn find_holder(source: &Source, byte: usize) -> Option<Holder> {
-    let section = sections::split(&source.text).ok()?.into_iter().find(|it| it.bytes().contains(&byte))?;
+    let text = Some(&source.text).filter(|_| !super::hcl::is_hcl(&source.file.path))?;
+    let section = sections::split(text).ok()?.into_iter().find(|it| it.bytes().contains(&byte))?;
     let tree = section.parse(&source.text, &mut Vec::new()).ok()?;
     let (field, _) = tree.scalars(&|own| own.contains(&byte)).pop().unwrap_or_default();
     let is_object = objects::looks_like_one(&tree) && !source.file.is_kustomization();

@@ -64,6 +64,12 @@ impl File {
         self.name().contains("values")
     }
 
+    /// Such as `compose.yaml` and `docker-compose.prod.yml`.
+    pub fn is_compose(&self) -> bool {
+        let is_yaml = self.path.extension().is_some_and(|ending| ending == "yaml" || ending == "yml");
+        is_yaml && self.name().split(['.', '-', '_']).any(|word| word == "compose")
+    }
+
     pub fn is_kustomization(&self) -> bool {
         KUSTOMIZATION_NAMES.contains(&self.name())
     }
@@ -71,18 +77,25 @@ impl File {
     /// Whether its name says that it holds versions, and no object.
     pub(super) fn is_known_by_name(&self) -> bool {
         let starts = ["Chart.", "helmfile", "talconfig", "talenv"];
-        self.is_values() || self.is_kustomization() || starts.iter().any(|it| self.name().starts_with(it))
+        self.is_values()
+            || self.is_kustomization()
+            || self.is_compose()
+            || starts.iter().any(|it| self.name().starts_with(it))
     }
 
     pub fn is_stdin(&self) -> bool {
         self.path.as_os_str() == "-"
     }
 
-    /// Its text, unless it is prose, large, binary or no plain file.
+    /// Its text, unless it is prose, large, binary, a Terraform plan or no plain file.
     pub(super) fn read_code(&self) -> Option<String> {
         let is_small = || self.path.metadata().is_ok_and(|it| it.is_file() && it.len() <= lines::MAX_TEXT_BYTES);
         let bytes = (!lines::is_prose(&self.path) && is_small()).then(|| self.read().ok())??;
-        Some(decode(&bytes)).filter(|text| !text.contains('\0'))
+        Some(decode(&bytes)).filter(|text| !text.contains('\0') && !lines::is_terraform_plan(text))
+    }
+
+    pub fn read_text(&self) -> Result<String, String> {
+        self.read().map(|bytes| decode(&bytes))
     }
 
     pub(super) fn read(&self) -> Result<Vec<u8>, String> {

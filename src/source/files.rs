@@ -21,6 +21,9 @@ const MAX_LINKS: usize = 40;
 pub trait Store: Sync {
     fn open(&self, key: &Path) -> Option<Arc<Contents>>;
 
+    /// The folder on disk that the keys start from.
+    fn top(&self) -> &Path;
+
     fn link_target(&self, _key: &Path) -> Option<PathBuf> {
         None
     }
@@ -41,6 +44,8 @@ pub struct Files<'a> {
     /// Those that a build starts from, in the order in which they were named. Others are read as they are asked for.
     pub listed: IndexMap<PathBuf, Arc<Contents>>,
     sorted: BTreeSet<PathBuf>,
+    /// The links to files, which are listed under the keys of their targets.
+    pub(super) links: BTreeSet<PathBuf>,
     /// The files and folders that were named.
     named: HashSet<PathBuf>,
     /// For each file that was named or found in a folder that was, its path from there.
@@ -70,14 +75,16 @@ impl<'a> Disk<'a> {
     pub fn files(self, paths: &[PathBuf], more: BTreeSet<PathBuf>) -> Files<'a> {
         let (top, listing, mut real_paths) = (&self.top, Listing::of(paths), RealPaths::default());
         let key_of = |real: PathBuf| real.strip_prefix(top).map_or(real.clone(), Path::to_owned);
-        let (mut relative_paths, mut files) = (HashMap::new(), IndexMap::new());
+        let (mut relative_paths, mut files, mut links) = (HashMap::new(), IndexMap::new(), BTreeSet::new());
         // A link to another file of the repository is that file.
         let target =
             |path: &Path| path.is_symlink().then(|| path.canonicalize().ok())?.filter(|it| it.starts_with(top));
         let has_marks = |file: &File| file.read_code().is_some_and(|text| lines::has_marks(&text));
         let marked: Vec<_> = listing.others.into_par_iter().filter(has_marks).collect();
         for file in listing.files.into_iter().chain(marked) {
-            let real = target(&file.path).or_else(|| real_paths.of(&file.path)).filter(|_| !file.is_stdin());
+            let (target, own) = (target(&file.path), real_paths.of(&file.path));
+            links.extend(target.as_ref().and(own.clone()).map(key_of));
+            let real = target.or(own).filter(|_| !file.is_stdin());
             let key = real.map_or(file.path.clone(), key_of);
             relative_paths.insert(key.clone(), file.key.clone());
             files.entry(key.clone()).or_insert(File { key, ..file });
@@ -88,7 +95,9 @@ impl<'a> Disk<'a> {
         for key in more {
             let is_wanted = |key: &Path| is_listed(key) || (!is_walked(key) && has_marks(&File::below(top, key)));
             if !files.contains_key(&key) && is_wanted(&key) && top.join(&key).is_file() {
-                let key = target(&top.join(&key)).map_or(key, key_of);
+                let target = target(&top.join(&key));
+                links.extend(target.as_ref().map(|_| key.clone()));
+                let key = target.map_or(key, key_of);
                 files.entry(key).or_insert_with_key(|key| file_at(top, key));
             }
         }
@@ -98,7 +107,7 @@ impl<'a> Disk<'a> {
 
         let contents = files.into_par_iter().map(|file| Arc::new(Contents::read(file, &self.allowance)));
         let named = folders.into_iter().chain(relative_paths.keys().cloned()).collect();
-        let mut read = Files { named, relative_paths, ..Files::new(contents.collect(), Some(Box::new(self))) };
+        let mut read = Files { named, links, relative_paths, ..Files::new(contents.collect(), Some(Box::new(self))) };
         read.passed_over = listing.links + templates.iter().filter(|file| read.is_named(&file.key)).count();
         read.unreadable = listing.unreadable;
         read
@@ -110,6 +119,10 @@ impl Store for Disk<'_> {
         let file = file_at(&self.top, key);
         let is_there = file.path.is_file() && !self.exclusions.names(&file.path);
         is_there.then(|| Contents::read(file, &self.allowance).into())
+    }
+
+    fn top(&self) -> &Path {
+        &self.top
     }
 
     fn link_target(&self, key: &Path) -> Option<PathBuf> {
@@ -190,6 +203,24 @@ impl<'a> Files<'a> {
         let listed = self.sorted.range(folder.clone()..).take_while(|key| key.starts_with(&folder));
         let unlisted = self.store.iter().filter(|_| !self.is_named(&folder)).flat_map(|store| store.list(&folder));
         listed.filter(|key| **key != folder).cloned().chain(unlisted).collect()
+    }
+
+    /// Those directly in it, links too.
+    pub fn in_folder(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let folder = self.real_path(folder);
+        let links = self.links.range(folder.clone()..).take_while(|key| key.starts_with(&folder)).cloned();
+        self.under(&folder).into_iter().chain(links).filter(|key| key.parent() == Some(&folder)).collect()
+    }
+
+    /// The paths of the files that are listed, links too.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sorted.iter().chain(&self.links)
+    }
+
+    /// What a folder is called on disk, even if it is the top.
+    pub fn name_of(&self, folder: &Path) -> String {
+        let name = folder.file_name().or_else(|| self.store.as_ref()?.top().file_name());
+        name.unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// Whether a folder holds a file that is read.

@@ -83,6 +83,12 @@ pub fn version_in(code: &str) -> Option<Range<usize>> {
     FORMS.iter().find_map(|form| Some(form.captures(code)?.get(1)?.range()))
 }
 
+/// Whether it is what `terraform show -json` prints, which holds secrets in clear.
+pub(super) fn is_terraform_plan(text: &str) -> bool {
+    let has_key = |key| text.contains(&format!("\"{key}\""));
+    text.trim_start().starts_with('{') && has_key("terraform_version") && has_key("format_version")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

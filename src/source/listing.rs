@@ -24,7 +24,7 @@ pub fn is_go_template(path: &Path) -> bool {
 
 /// Whether a file is read if it is found in a folder, whatever it holds.
 pub fn is_listed(path: &Path) -> bool {
-    is_manifest(path) || is_go_template(path)
+    is_manifest(path) || is_go_template(path) || super::hcl::is_terraform(path)
 }
 
 #[derive(Default)]

@@ -14,6 +14,16 @@ impl Value {
         self.span_of("").map(|(source, span)| Place::outside_objects(&source, span))
     }
 
+    /// Those of all the texts that it was put together from.
+    pub fn places(&self) -> Vec<Place> {
+        match &self.origin {
+            Origin::Joined(parts, _) => {
+                parts.iter().filter(|part| part.text().is_some()).flat_map(Self::places).collect()
+            }
+            _ => Vec::from_iter(self.place()),
+        }
+    }
+
     /// Where `version` stands in this value. In an image, it is the last such text before the digest.
     pub(super) fn span_of(&self, version: &str) -> Option<Span> {
         let text = self.str();

@@ -1,6 +1,7 @@
 //! Bad input for the parsers that this project wrote. `tests/e2e/fuzz.rs` has the server and the guards.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use k8s_openapi::api::admissionregistration::v1::ValidatingWebhookConfiguration;
 
@@ -122,6 +123,43 @@ fn deployers() {
     feed(2000, make, |(name, text)| {
         let files = Files::new(vec![Contents::of(Source::new(File::named(name), text)).into()], None);
         Claims::new(&engine).build(&files).problems.is_empty()
+    });
+}
+
+#[test]
+fn terraform_and_compose() {
+    let expressions = include_str!("../../tests/e2e/differential/expressions.txt");
+    let modules = expressions.lines().map(|it| {
+        let locals = "locals {\n  list = [\"x\", \"y\"]\n  map = { a = \"1\", a = 1.30 }\n  on = var.a.b\n  series = local.map[terraform.workspace]\n}";
+        let variable = "variable \"a\" {\n  type = object({ b = optional(bool, true) })\n  default = {}\n}";
+        let call = "module \"m\" { source = \"./m\" }\nmoved {\n  from = a.b[0]\n  to = helm_release.a\n}";
+        ("main.tf", format!("{locals}\n{variable}\n{call}\nresource \"helm_release\" \"a\" {{\n  count = 2\n  version = {it}\n}}\n"))
+    });
+    let others = [
+        ("main.tf", include_str!("../../examples/terraform/main.tf")),
+        (
+            "terragrunt.hcl",
+            "include { path = \"terragrunt.hcl\" }\nterraform { source = \"tfr:///terraform-aws-modules/eks/aws\" }\ninputs = merge(read_terragrunt_config(\"a\", {}), { cluster_version = <<-A\n  é${get_env(\"A\", 1.2)}\n  A\n})\n",
+        ),
+        (
+            "compose.yaml",
+            "include: [é]\nservices:\n  a: {image: \"postgres:${A:-${B+é}$$1}\", extends: b, volumes: [\"./é:/a:ro\"]}\n  b: {command: \"a 'b c'\", tmpfs: /a}\n",
+        ),
+    ];
+    let samples =
+        Vec::from_iter(modules.chain(others.into_iter().cycle().take(30).map(|(name, text)| (name, text.to_owned()))));
+    let engine = Engine::new(Settings::merge([], &[]).unwrap());
+    let make = |fuzzer: &mut Fuzzer| {
+        let (name, text) = fuzzer.pick(&samples);
+        (*name, fuzzer.text(text))
+    };
+    feed(5000, make, |(name, text)| {
+        let file = |name: &str, text: &str| {
+            Contents::of(Source::new(File::below(Path::new(""), Path::new(name)), text)).into()
+        };
+        let files = Files::new(vec![file(name, text), file("m/main.tf", "output \"a\" { value = 1 }")], None);
+        let build = Claims::new(&engine).build(&files);
+        build.problems.is_empty() && !build.environments.is_empty()
     });
 }
 

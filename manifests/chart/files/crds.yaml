@@ -877,6 +877,158 @@ spec:
                         required:
                         - glob
                         x-kubernetes-preserve-unknown-fields: true
+                    terraform:
+                      description: Terraform's resources and modules that hold its version.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          resources:
+                            description: >-
+                              Types of resources, such as aws_eks_cluster. That of a data source starts with
+                              "data.".
+                            type: array
+                            items:
+                              type: string
+                          modules:
+                            description: >-
+                              Or the sources of modules that are not in the repository, such as
+                              terraform-aws-modules/eks/aws.
+                            type: array
+                            items:
+                              type: string
+                          version:
+                            description: >-
+                              The path of the version. A nested block is a list, and one [*] stands for every
+                              item or member.
+                            type: string
+                            nullable: true
+                          image:
+                            description: Or the path of an image.
+                            type: string
+                            nullable: true
+                          pattern:
+                            description: A regular expression whose first group is the version.
+                            type: string
+                            nullable: true
+                          when:
+                            description: Conditions on the arguments, all of which have to hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          unless:
+                            description: Conditions on the arguments, none of which may hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          name:
+                            description: The argument that names it, if another name makes another installation.
+                            type: string
+                            nullable: true
+                          running:
+                            description: The attribute that has the version that runs, in a plan.
+                            type: string
+                            nullable: true
+                          isMinimum:
+                            description: The version is a lower bound, which the system may pass by itself.
+                            type: boolean
+                          isPool:
+                            description: >-
+                              It is the version of a pool of nodes, which is held against its control plane
+                              and may skip steps.
+                            type: boolean
+                          cluster:
+                            description: >-
+                              For a pool that is a resource of its own, the argument that has its cluster's
+                              name or id.
+                            type: string
+                            nullable: true
+                          upgradeSwitches:
+                            description: The paths of booleans, one of which has to be true for a move to a later series.
+                            type: array
+                            items:
+                              type: string
+                          replaces:
+                            description: "The provider destroys the resource for a refused move in this direction: Up, Down or Any."
+                            type: string
+                            enum:
+                            - Up
+                            - Down
+                            - Any
+                            - null
+                            nullable: true
+                          isCarriedOut:
+                            description: >-
+                              Nothing refuses a bad move at apply. Otherwise such a move only warns, unless a
+                              plan shows it.
+                            type: boolean
+                        x-kubernetes-preserve-unknown-fields: true
                     projects:
                       description: >-
                         Its repositories on a code host, as in a kustomization's URL or after depName=
@@ -1089,6 +1241,10 @@ spec:
                             type: string
                           from:
                             description: That system's versions. By default, all.
+                            type: string
+                            nullable: true
+                          to:
+                            description: This system's versions. By default, all.
                             type: string
                             nullable: true
                           strength:
@@ -1820,6 +1976,158 @@ spec:
                               type: string
                         required:
                         - glob
+                        x-kubernetes-preserve-unknown-fields: true
+                    terraform:
+                      description: Terraform's resources and modules that hold its version.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          resources:
+                            description: >-
+                              Types of resources, such as aws_eks_cluster. That of a data source starts with
+                              "data.".
+                            type: array
+                            items:
+                              type: string
+                          modules:
+                            description: >-
+                              Or the sources of modules that are not in the repository, such as
+                              terraform-aws-modules/eks/aws.
+                            type: array
+                            items:
+                              type: string
+                          version:
+                            description: >-
+                              The path of the version. A nested block is a list, and one [*] stands for every
+                              item or member.
+                            type: string
+                            nullable: true
+                          image:
+                            description: Or the path of an image.
+                            type: string
+                            nullable: true
+                          pattern:
+                            description: A regular expression whose first group is the version.
+                            type: string
+                            nullable: true
+                          when:
+                            description: Conditions on the arguments, all of which have to hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          unless:
+                            description: Conditions on the arguments, none of which may hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          name:
+                            description: The argument that names it, if another name makes another installation.
+                            type: string
+                            nullable: true
+                          running:
+                            description: The attribute that has the version that runs, in a plan.
+                            type: string
+                            nullable: true
+                          isMinimum:
+                            description: The version is a lower bound, which the system may pass by itself.
+                            type: boolean
+                          isPool:
+                            description: >-
+                              It is the version of a pool of nodes, which is held against its control plane
+                              and may skip steps.
+                            type: boolean
+                          cluster:
+                            description: >-
+                              For a pool that is a resource of its own, the argument that has its cluster's
+                              name or id.
+                            type: string
+                            nullable: true
+                          upgradeSwitches:
+                            description: The paths of booleans, one of which has to be true for a move to a later series.
+                            type: array
+                            items:
+                              type: string
+                          replaces:
+                            description: "The provider destroys the resource for a refused move in this direction: Up, Down or Any."
+                            type: string
+                            enum:
+                            - Up
+                            - Down
+                            - Any
+                            - null
+                            nullable: true
+                          isCarriedOut:
+                            description: >-
+                              Nothing refuses a bad move at apply. Otherwise such a move only warns, unless a
+                              plan shows it.
+                            type: boolean
                         x-kubernetes-preserve-unknown-fields: true
                     projects:
                       description: Its repositories on a code host.

@@ -1,6 +1,7 @@
 //! Do the versions that result from a change go together?
 
 pub mod live;
+mod pools;
 mod remedy;
 mod side;
 
@@ -27,6 +28,11 @@ pub struct Fitting<'a> {
 /// Where the other side of a table is found: in a cluster, or in an environment.
 pub trait Counterparts {
     fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Attempt<Vec<Finding>>;
+
+    /// For a control plane in Terraform its pools, and for a pool its control plane.
+    fn skewing_with(&self, _pin: &Pin) -> Vec<FitSide> {
+        Vec::new()
+    }
 }
 
 /// What the tables in which a pin has one of these roles say of it, if it were as `own` describes it.
@@ -38,8 +44,11 @@ pub fn judge(
     facts: &Facts,
 ) -> Attempt<Vec<Finding>> {
     let Some(pin) = &own.pin else { return Ok(Vec::new()) };
-    let tables = catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role));
+    let tables = catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role) && !pin.is_pool());
     let mut findings = Vec::new();
+    if pin.provided().is_some() && pin.system.spec.is_kubernetes && (pin.is_pool() || roles.contains(&Role::Host)) {
+        findings.extend(others.skewing_with(pin).iter().filter_map(|other| pools::judge(own, other)));
+    }
     // Those that deny come first, in case the time runs out.
     for (table, role) in tables.sorted_by_key(|(table, _)| !table.spec.strength.denies()) {
         findings.extend(others.misfits(&Fitting { catalog, table, role, pin, own }, facts)?);

@@ -33,6 +33,7 @@ impl FitSide {
             (old.is_some_and(|old| is_down && old.may_return_to(&version)), Doubt::Unhealthy),
             (old.is_some() && before.is_none(), Doubt::OldUnreadable),
             (pin.is_remote, Doubt::OtherCluster),
+            (pin.is_ignored(), Doubt::Ignored),
             (pin.is_from_comment(), Doubt::OnlyComment),
             (pin.basis == Basis::ChartOrHiddenTag, Doubt::HiddenValues),
             (pin.basis == Basis::Minimum || reading.precision == Precision::AnyMinor, Doubt::LaterMayRun),

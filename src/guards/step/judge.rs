@@ -1,13 +1,13 @@
 //! What is wrong with one pin's change.
 
-use super::preconditions;
+use super::{preconditions, terraform};
 use crate::carriers::{Form, Health};
 use crate::catalog::{Precision, Reading, Scale, System, Unread};
 use crate::finding::{Code, Doubt, Finding, Token, Waiver};
 use crate::guards::version_change::{VersionChange, by_strength, no_version, unquoted, unreadable};
-use crate::pins::{Basis, Pin};
-use crate::policy::format::{KeptPart, Moves};
-use crate::rules::{Limit, Version};
+use crate::pins::{Basis, Pin, Planned};
+use crate::policy::format::{KeptPart, Parsed};
+use crate::rules::{Limit, Range, Version};
 use crate::text::{brief, quoted};
 
 pub struct Move<'a> {
@@ -37,9 +37,10 @@ impl Move<'_> {
         let mut findings = match (self.new.read(), self.old) {
             _ if !is_wanted || !self.new.system.has_step_rule() => Vec::new(),
             (Err(why), _) => self.past_known_charts().unwrap_or_else(|| Vec::from_iter(self.unreadable(why))),
-            (Ok(new), Some(old)) => self.compare(old, new),
-            (Ok(_), None) => Vec::new(),
+            (Ok(new), Some(old)) if !self.new.is_pool() => self.compare(old, new),
+            (Ok(_), _) => Vec::new(),
         };
+        findings.extend(self.old.and_then(|old| terraform::unforeseen_replacement(&findings, old, self.new)));
         if is_wanted || self.old.is_some_and(|old| old.refused_mount().is_none()) {
             findings.extend(preconditions::mount(self.old, self.new));
         }
@@ -68,12 +69,23 @@ impl Move<'_> {
             (Form::Mistyped, _) => {
                 Finding::error(Code::FieldType, field, format!("is {text}; write a version in quotes"))
             }
-            (Form::Fraction, basis) if basis != Basis::Tag => unquoted(field, text),
+            (Form::Fraction, basis) if basis != Basis::Tag => {
+                unquoted(field, text, if self.new.terraform.is_some() { "Terraform" } else { "YAML" })
+            }
             _ if self.is_standing => return None,
             (Form::Unread, _) => {
                 let message = "its version may have changed in a part that cannot be parsed or is too big to read, so it was not checked";
                 Finding::warning(Code::VersionUnreadable, field, message)
             }
+            (Form::Hidden, _) => {
+                // From the code, the lines that it may come from are told of.
+                let is_news = was_read || (self.old.is_some() && self.new.planned().is_some());
+                let message =
+                    "its new version is not known until apply, or is none that can be compared, so it was not checked";
+                return is_news.then(|| Finding::warning(Code::VersionUnreadable, field, message));
+            }
+            // The provider leaves it as it is.
+            (Form::Absent, _) if self.new.provided().is_some() => return None,
             _ if why != Unread::NoVersion => {
                 let message = format!("the release in chart {} is not known, so it was not checked", brief(text));
                 match self.old {
@@ -121,15 +133,16 @@ impl Move<'_> {
         } else {
             findings.extend(migration(&change, &old_pin.system, system));
         }
+        terraform::revise(&mut findings, &change, self.new);
+
         let is_up = change.start().is_none_or(|from| new.version.compare(from).is_ge());
-        let other_way = if is_up { Moves::Down } else { Moves::Up };
-        let exemptions = Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.moves != other_way));
+        let exemptions = Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.moves.includes(is_up)));
         let exemption = exemptions.iter().find(|(it, doubt)| doubt.is_none() && !it.is_unsure).map(|(it, _)| *it);
         let unsure = exemptions.iter().find(|(it, _)| it.is_unsure).map(|(it, _)| brief(&it.reason));
         let doubt = exemptions.iter().find_map(|(_, doubt)| *doubt).or(self.doubt(old_pin, old.as_ref(), &new.version));
         let elsewhere =
             self.new.is_apart_from(old_pin).then_some("it is installed elsewhere now, or has its data elsewhere");
-        let exempt = elsewhere.or(exemption.map(|exemption| &*exemption.reason));
+        let exempt = elsewhere.or(terraform::exemption(self.new)).or(exemption.map(|exemption| &*exemption.reason));
         let old_text = if old.is_some() { old_pin.written.text.as_str() } else { "" };
         for finding in &mut findings {
             finding.token = Token::Step { old: old_text.to_owned(), new: self.new.written.text.clone() };
@@ -205,8 +218,14 @@ impl Move<'_> {
 
     /// Why the old version, or the new, may not be what it seems.
     fn doubt(&self, old_pin: &Pin, old: Option<&Reading>, new: &Version) -> Option<Doubt> {
+        if self.new.planned() == Some(Planned::ReplacedForVersion) {
+            return None;
+        }
         if let Some(doubt) = self.new.doubt.or(old_pin.doubt) {
             return Some(doubt);
+        }
+        if old_pin.is_ignored() {
+            return Some(Doubt::Ignored);
         }
         if [old_pin, self.new].iter().any(|pin| pin.basis == Basis::ChartOrHiddenTag) {
             return Some(Doubt::HiddenValues);
@@ -241,7 +260,9 @@ fn value_of<'a>(part: &'a KeptPart, pin: &'a Pin) -> Option<&'a str> {
 fn migration(change: &VersionChange, before: &System, now: &System) -> Option<Finding> {
     let from = change.start()?;
     let of_system = now.spec.migrations.iter().filter(|it| it.system.as_str() == before.name());
-    let failing = of_system.filter(|it| it.from.as_ref().is_none_or(|range| range.contains(from.numbers())));
+    let covers =
+        |range: &Option<Parsed<Range>>, end: &Version| range.as_ref().is_none_or(|it| it.contains(end.numbers()));
+    let failing = of_system.filter(|it| covers(&it.from, from) && covers(&it.to, &change.new));
     let migration = failing.max_by_key(|it| it.strength)?;
     let message = format!("{} cannot take over from {} {from}", change.new, brief(before.title()));
     Some(by_strength(change.error(Code::VersionUnsupported, message), migration.strength, migration.way.as_deref()))

@@ -3,6 +3,7 @@
 mod judge;
 mod preconditions;
 mod release;
+mod terraform;
 mod watches;
 mod workload;
 

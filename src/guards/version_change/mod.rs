@@ -33,8 +33,8 @@ pub fn step_token(old: Node<'_>, new: Node<'_>) -> Token {
     }
 }
 
-pub fn unquoted(field: FieldPath, number: &str) -> Finding {
-    let message = format!("is the number {number}, and YAML drops a number's trailing zeros; quote the version");
+pub fn unquoted(field: FieldPath, number: &str, language: &str) -> Finding {
+    let message = format!("is the number {number}, and {language} drops a number's trailing zeros; quote the version");
     Finding::error(Code::VersionUnquoted, field, message).pinned_to(number)
 }
 
@@ -89,7 +89,7 @@ impl VersionChange {
                 None if new == old => return None,
                 None => no_version(field.clone(), &text),
             },
-            (Type::Number, None) => unquoted(field.clone(), &new.describe()),
+            (Type::Number, None) => unquoted(field.clone(), &new.describe(), "YAML"),
             (_, None) => wrong_type(field.clone(), new, "a version in quotes"),
         };
         findings.push(fault.about_its_field());

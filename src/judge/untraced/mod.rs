@@ -5,8 +5,8 @@ mod context;
 mod naming;
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -16,6 +16,7 @@ use super::versions::PinChange;
 use super::{ChangedVersion, Comparison, Engine, Entry, Outcome};
 use crate::build::SecretLines;
 use crate::carriers::{FieldRef, Form, Input, Subject, Written, named_by};
+use crate::catalog::Scale;
 use crate::finding::{ALLOW_COMMENT, Code, Finding, Severity};
 use crate::guards::step::Move;
 use crate::object::{Change, Object};
@@ -42,6 +43,7 @@ pub fn add(engine: &Engine, files: &Files<'_>, comparison: &Comparison, edited: 
     let followed_lines: HashSet<_> = changes.clone().filter_map(|it| Some(it.place.as_ref()?.line_id())).collect();
     // A version is often repeated beside the place that counts.
     let followed: HashSet<_> = changes.map(|it| (it.system.clone(), without_v(&it.to).to_owned())).collect();
+    let feeding = LazyCell::new(|| lines_behind_hidden_versions(comparison));
     for file in edited {
         let key = &file.new.file.key;
         let (whole, text) = (Value::of_file(&file.new), file.new.text.lines().collect_vec());
@@ -56,6 +58,10 @@ pub fn add(engine: &Engine, files: &Files<'_>, comparison: &Comparison, edited: 
             if let Some(Subject::Named { system, chart }) = mark {
                 let named = Named { system: system.into(), chart: chart.map(Into::into) };
                 Step::new(engine, named, &line, place).into_iter().for_each(|step| step.judge(engine, outcome));
+            } else if let Some(named) = feeding.get(&place.line_id()) {
+                Step::new(engine, named.clone(), &line, place)
+                    .into_iter()
+                    .for_each(|step| step.report(engine, files, outcome));
             } else if let Some(named) = names.of_line(key, &text, line.index)
                 && !followed.contains(&(named.system.clone(), without_v(line.to).to_owned()))
                 && (is_secret || !understood.contains(&place.line))
@@ -66,6 +72,20 @@ pub fn add(engine: &Engine, files: &Files<'_>, comparison: &Comparison, edited: 
             }
         }
     }
+}
+
+/// The lines that go into a version in Terraform which could not be worked out, each with whose version that is.
+fn lines_behind_hidden_versions(comparison: &Comparison) -> HashMap<(PathBuf, usize), Named> {
+    let mut lines = HashMap::new();
+    for instance in comparison.pairs.iter().map(|pair| &pair.new) {
+        for pin in instance.pins.iter().filter(|pin| pin.written.form == Form::Hidden) {
+            let chart = if let Scale::Chart(chart) = &pin.scale { chart.names.first().cloned() } else { None };
+            let named = Named { system: pin.system.name().to_owned(), chart };
+            let places = instance.document.value().follow(&pin.written.at.field).places();
+            lines.extend(places.iter().map(|place| (place.line_id(), named.clone())));
+        }
+    }
+    lines
 }
 
 /// The lines of a file that a carrier reads, in the file itself or in what is built from it. A version there that

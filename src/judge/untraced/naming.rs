@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::context::{ancestors, indent, key_of, siblings, statement};
 use crate::catalog::Catalog;
 use crate::policy::format::KUBERNETES;
-use crate::source::lines;
+use crate::source::{hcl, lines};
 
 /// Words that go with a version, and do not say whose it is.
 const FILLERS: &str = "all and app args bash base chart charts cluster clusters common config const create current db \
@@ -86,6 +86,9 @@ impl<'a> Names<'a> {
         if is_of_packages(file) || is_label || is_own_number || PACKAGE_SIGNS.iter().any(|sign| lower.contains(sign)) {
             return None;
         }
+        if hcl::is_terraform(file) && is_of_terraform_itself(text, index) {
+            return None;
+        }
         let version = lines::version_in(code)?;
         let before = code.get(..version.start)?;
         if is_password(before, code.get(version.end..)?) {
@@ -154,6 +157,16 @@ impl<'a> Names<'a> {
 
     fn first_in(&self, code: &str) -> Option<Named> {
         identifiers(code).find_map(|name| self.systems.get(&words_of(name)).cloned())
+    }
+}
+
+/// Whether a line pins a module, a provider or Terraform.
+fn is_of_terraform_itself(text: &[&str], index: usize) -> bool {
+    let blocks = ancestors(text, index).collect_vec();
+    let is_pin = text.get(index).and_then(|line| key_of(line)).is_some_and(|key| key == "version" || key == "source");
+    match blocks.last().and_then(|outermost| outermost.split([' ', '{']).next()) {
+        Some("module" | "provider") => is_pin && blocks.len() == 1,
+        kind => kind == Some("terraform"),
     }
 }
 

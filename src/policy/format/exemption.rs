@@ -54,3 +54,9 @@ pub enum Moves {
     #[default]
     Any,
 }
+
+impl Moves {
+    pub fn includes(self, is_up: bool) -> bool {
+        self != if is_up { Self::Down } else { Self::Up }
+    }
+}

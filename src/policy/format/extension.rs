@@ -23,6 +23,9 @@ pub struct Extension {
     /// Files that hold its version and are no objects.
     #[serde(default)]
     pub files: Vec<FileSpec>,
+    /// Terraform's resources and modules that hold its version.
+    #[serde(default)]
+    pub terraform: Vec<super::TerraformSpec>,
     /// Its repositories on a code host.
     #[serde(default)]
     pub projects: Vec<String>,
@@ -36,8 +39,15 @@ pub struct Extension {
 
 impl Extension {
     pub fn is_empty(&self) -> bool {
-        let Self { images, charts, resources, files, projects, variables, aliases, .. } = self;
-        images.len() + charts.len() + resources.len() + files.len() + projects.len() + variables.len() + aliases.len()
+        let Self { images, charts, resources, files, terraform, projects, variables, aliases, .. } = self;
+        images.len()
+            + charts.len()
+            + resources.len()
+            + files.len()
+            + terraform.len()
+            + projects.len()
+            + variables.len()
+            + aliases.len()
             == 0
     }
 
@@ -46,6 +56,7 @@ impl Extension {
         system.charts.extend_from_slice(&self.charts);
         system.resources.extend_from_slice(&self.resources);
         system.files.extend_from_slice(&self.files);
+        system.terraform.extend_from_slice(&self.terraform);
         system.projects.extend_from_slice(&self.projects);
         system.variables.extend_from_slice(&self.variables);
         system.aliases.extend_from_slice(&self.aliases);

@@ -13,6 +13,7 @@ mod image;
 mod parameters;
 mod rule;
 mod system;
+mod terraform;
 mod values;
 
 use std::collections::BTreeMap;
@@ -36,6 +37,7 @@ pub use self::rule::{GuardRule, ReplicaRules, ResourceRef, ResourceScope};
 pub use self::system::{
     BuiltInLadder, ChartSpec, ChartVersion, ClauseSpec, FieldSpec, FileSpec, KeptPart, SystemSpec, WorkloadSpec,
 };
+pub use self::terraform::TerraformSpec;
 pub use self::values::{
     AnySeries, ConditionPath, Expiry, Name, ObjectSelector, Parsed, Repository, RulePath, VolatilePath,
 };

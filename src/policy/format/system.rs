@@ -54,6 +54,9 @@ pub struct SystemSpec {
     /// Files that hold its version and are no objects.
     #[serde(default)]
     pub files: Vec<FileSpec>,
+    /// Terraform's resources and modules that hold its version.
+    #[serde(default)]
+    pub terraform: Vec<super::TerraformSpec>,
     /// Its repositories on a code host, as in a kustomization's URL or after depName= in a Renovate comment.
     #[serde(default)]
     pub projects: Vec<String>,
@@ -307,6 +310,8 @@ pub struct Migration {
     pub system: Parsed<Name>,
     /// That system's versions. By default, all.
     pub from: Option<Parsed<Range>>,
+    /// This system's versions. By default, all.
+    pub to: Option<Parsed<Range>>,
     pub strength: Strength,
     /// What to do instead, in words.
     pub way: Option<String>,

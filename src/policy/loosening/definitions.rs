@@ -19,7 +19,7 @@ const LIMITS: [&str; 7] = ["upgrades", "downgrades", "keeps", "migrations", "fit
 /// Lists in which each item is one more way around the limits.
 const EXEMPTIONS: [&str; 2] = ["exemptions", "clients"];
 /// Lists of places where versions are found. The first that matches counts, so they may grow only at the end.
-const PLACES: [&str; 11] = [
+const PLACES: [&str; 12] = [
     "rules",
     "systems",
     "extend",
@@ -27,6 +27,7 @@ const PLACES: [&str; 11] = [
     "charts",
     "resources",
     "files",
+    "terraform",
     "projects",
     "builds",
     "variables",

@@ -90,6 +90,7 @@ pub fn faults(spec: &PolicySpec) -> Vec<Finding> {
         faults.add_if(!presets::has_guard(name) && !has_system(name), "system", &unknown);
         faults.add_if(extension.is_empty(), "system", "add a place, such as images, charts, resources or files");
         systems::check_places(faults, &extension.images, &extension.charts, &extension.resources, &extension.files);
+        faults.in_each("terraform", &extension.terraform, systems::check_terraform);
     });
     faults.found
 }

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::{Faults, ONE_RUNNING_PATH, check_condition, check_kind};
 use crate::policy::format::{
-    AnySeries, ChartSpec, Exemption, FieldSpec, FileSpec, ImageSpec, Parsed, SystemSpec, WorkloadSpec,
+    AnySeries, ChartSpec, Exemption, FieldSpec, FileSpec, ImageSpec, Parsed, SystemSpec, TerraformSpec, WorkloadSpec,
 };
 use crate::text::{is_dns_name, is_label_key, is_label_value};
 
@@ -20,6 +20,7 @@ pub fn check(faults: &mut Faults, system: &SystemSpec) {
         + projects.len()
         + builds.len()
         + system.variables.len()
+        + system.terraform.len()
         > 0;
     let has_two_rules = system.ladder.is_some() && !(system.upgrades.is_empty() && system.downgrades.is_empty());
     let check_series = |faults: &mut Faults, key: &str, list: &[Parsed<AnySeries>]| {
@@ -28,7 +29,7 @@ pub fn check(faults: &mut Faults, system: &SystemSpec) {
         faults.add_if(is_misspelt, key, "write a series as two numbers, or as one from oneNumberSeriesFrom on");
     };
 
-    let name_a_place = "say where it is found, with images, charts, resources, files, projects or builds";
+    let name_a_place = "say where it is found, with images, charts, resources, files, terraform, projects or builds";
     faults.add_if(!is_found, "images", name_a_place);
     faults.add_if(has_two_rules, "ladder", "give a ladder, or upgrades and downgrades, not both");
     faults.add_if(!releases.is_sorted_by(|a, b| a.0.0 < b.0.0), "releases", "list each series once, oldest first");
@@ -36,6 +37,7 @@ pub fn check(faults: &mut Faults, system: &SystemSpec) {
     check_series(faults, "releases", releases);
     check_series(faults, "newest", system.newest.as_slice());
     check_places(faults, images, charts, resources, files);
+    faults.in_each("terraform", &system.terraform, check_terraform);
     faults.in_each("charts", charts, |faults, chart| {
         check_series(faults, "versions", &Vec::from_iter(chart.versions.values().copied()));
     });
@@ -75,6 +77,19 @@ pub fn check_places(
     faults.in_each("files", files, |faults, file| {
         faults.add_if(file.version.is_some() == file.image.is_some(), "version", ONE_PATH);
     });
+}
+
+pub fn check_terraform(faults: &mut Faults, spec: &TerraformSpec) {
+    faults.add_if(
+        spec.resources.is_empty() && spec.modules.is_empty(),
+        "resources",
+        "name at least one resource or module",
+    );
+    faults.add_if(spec.version.is_some() == spec.image.is_some(), "version", ONE_PATH);
+    faults.add_if(spec.cluster.is_some() && !spec.is_pool, "cluster", "it is only for a pool; set isPool too");
+    check_pattern(faults, spec.pattern.as_deref());
+    faults.in_each("when", &spec.when, check_condition);
+    faults.in_each("unless", &spec.unless, check_condition);
 }
 
 fn check_exemption(faults: &mut Faults, Exemption { mentions, sets, unless_sets, upgraded_by, when, .. }: &Exemption) {

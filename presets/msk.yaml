@@ -1,0 +1,20 @@
+apiVersion: skewgate.dev/v1alpha1
+kind: GatePolicy
+metadata:
+  name: msk
+spec:
+  systems:
+    - name: msk
+      title: Amazon MSK
+      summary: >-
+        It is upgraded in place. For any lower version, Terraform's provider destroys it.
+      sources:
+        - https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/kafka/cluster.go
+      checked: "2026-12-31"
+      limits:
+        - Whether AWS offers an upgrade, as from ZooKeeper to KRaft, is not checked.
+      terraform:
+        - {resources: [aws_msk_cluster], version: kafka_version, pattern: &numbers '^(\d+(?:\.\d+)*)', name: cluster_name, replaces: Down}
+        - {modules: [terraform-aws-modules/msk-kafka-cluster/aws], version: kafka_version, pattern: *numbers, name: name, replaces: Down}
+      downgrades:
+        - {never: true, strength: Enforced, way: "keep this version, or move the data to a new cluster first"}

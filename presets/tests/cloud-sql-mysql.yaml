@@ -1,0 +1,19 @@
+apiVersion: skewgate.dev/v1alpha1
+kind: TestSuite
+metadata:
+  name: cloud-sql-mysql
+spec:
+  presets: [cloud-sql-mysql]
+  cases:
+    - name: the next series
+      terraform:
+        code: &code1 |
+          resource "google_sql_database_instance" "a" {
+            database_version = "$VERSION"
+          }
+        from: "MYSQL_8_0_36"
+        to: "MYSQL_8_4"
+      expect: {matched: true}
+    - name: a skip
+      terraform: {code: *code1, from: "MYSQL_5_7", to: "MYSQL_8_4"}
+      expect: {warnings: [version-skip], says: [via 8.0], matched: true}
