@@ -1,7 +1,7 @@
 # Whole folders are checked, since an unchanged file may hold a related object.
 - id: skewgate
   name: skewgate
-  description: Judge Kubernetes manifests against the last commit
+  description: Judge Kubernetes manifests, Terraform and Compose files against the last commit
   entry: skewgate check --base HEAD
   args: [.]
   language: rust

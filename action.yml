@@ -1,5 +1,5 @@
 name: skewgate
-description: Judge a pull request's Kubernetes manifests against its base, and annotate the lines at fault
+description: Judge a pull request's Kubernetes manifests, Terraform and Compose files against its base, and annotate the lines at fault
 inputs:
   paths:
     description: Files and folders, one on each line
@@ -10,6 +10,8 @@ inputs:
     description: Patterns of files and folders to leave out, as in .gitignore, one on each line
   render:
     description: Commands whose output is judged in place of the paths, one on each line
+  tf-plans:
+    description: Files with the output of `terraform show -json` or `tofu show -json`, one on each line
   policies:
     description: Files and folders of GatePolicies, one on each line
   presets:
@@ -47,6 +49,7 @@ runs:
         PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         EXCLUDE: ${{ inputs.exclude }}
         RENDER: ${{ inputs.render }}
+        TF_PLANS: ${{ inputs.tf-plans }}
         POLICIES: ${{ inputs.policies }}
         PRESETS: ${{ inputs.presets }}
         WARNINGS_AS_ERRORS: ${{ inputs.warnings-as-errors }}

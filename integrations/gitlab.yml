@@ -1,6 +1,7 @@
 # Judges each merge request against its base. Include this file, and set SKEWGATE_REPOSITORY to
 # skewgate's git URL and SKEWGATE_REF to a tag or commit. SKEWGATE_ARGS may hold paths and flags,
-# and SKEWGATE_PRESETS the systems to enforce, with commas, or all.
+# SKEWGATE_PRESETS the systems to enforce, with commas, or all, and SKEWGATE_TF_PLAN the file with
+# the output of `terraform show -json`.
 skewgate:
   image: rust:1.95
   rules:
@@ -18,8 +19,8 @@ skewgate:
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
     - if [ "${CI_MERGE_REQUEST_EVENT_TYPE:-detached}" != detached ] && git rev-parse --quiet --verify HEAD^2; then base=HEAD^1; fi
     # The second run gives the log and the status.
-    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} --base "$base" -o junit >skewgate.xml || true
-    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} --base "$base"
+    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} ${SKEWGATE_TF_PLAN:+--tf-plan "$SKEWGATE_TF_PLAN"} --base "$base" -o junit >skewgate.xml || true
+    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} ${SKEWGATE_TF_PLAN:+--tf-plan "$SKEWGATE_TF_PLAN"} --base "$base"
   artifacts:
     when: always
     reports:

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cases::cluster_api::kcp;
 use crate::support::{Git, Run, objects_in, repo, run, yaml};
@@ -184,6 +184,30 @@ fn each_integration_can_enforce_the_systems() {
     ] {
         shell(&git, &script, &common).ok().says(&["version-skip"]);
         shell(&git, &script, &[&common[..], &[switch]].concat()).exits(1);
+    }
+}
+
+#[test]
+fn each_integration_judges_terraform_and_takes_a_plan() {
+    let code = |version| format!("resource \"aws_msk_cluster\" \"a\" {{ kafka_version = \"{version}\" }}\n");
+    let git = Git::branched_from(&[("main.tf", code("3.6.0"))]);
+    let change = json!({"actions": ["update"], "before": {"version": "1.31"}, "after": {"version": "1.33"}});
+    let entry = json!({"address": "aws_eks_cluster.a", "type": "aws_eks_cluster", "change": change});
+    git.write("my plan.out", json!({"format_version": "1.2", "resource_changes": [entry]}).to_string());
+    let action = repo("integrations/github/check").display().to_string();
+    let hook = document(".pre-commit-hooks.yaml")[0]["entry"].as_str().unwrap().to_owned();
+    let common = [("BASE", "main"), ("PATHS", "."), ("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main")];
+    let common = [&common[..], &[("PRESETS", "all"), ("SKEWGATE_PRESETS", "all")]].concat();
+    for (script, variable) in [
+        (action, "TF_PLANS"),
+        (gitlab_script(), "SKEWGATE_TF_PLAN"),
+        (format!("{hook} --preset=all ${{PLAN:+--tf-plan \"$PLAN\"}} ."), "PLAN"),
+    ] {
+        git.write("main.tf", code("3.6.0"));
+        shell(&git, &script, &common).ok();
+        shell(&git, &script, &[&common[..], &[(variable, "my plan.out")]].concat()).exits(1).says(&["version-skip"]);
+        git.write("main.tf", code("3.5.1"));
+        shell(&git, &script, &common).exits(1).says(&["version-replaces"]);
     }
 }
 
