@@ -90,7 +90,7 @@ fn in_cluster(cluster: &ControlPlane, page: &str, is_ready: impl Fn(&Server) -> 
 
 #[test]
 fn the_readme_and_the_guides_to_a_repository() {
-    for page in ["README.md", "docs/guides/repository.md", "docs/guides/argo-cd-fleet.md"] {
+    for page in ["README.md", "docs/guides/repository.md", "docs/guides/argo-cd-fleet.md", "docs/guides/terraform.md"] {
         Reader::new(None).follow(page, |_| {});
     }
 }
