@@ -11,6 +11,9 @@ package_of() {
     kustomize) echo kustomize=5.8.1 ;;
     flux) echo flux=2.8.8 ;;
     helmfile) echo helmfile=1.5.2 ;;
+    tofu) echo opentofu=1.11.5 ;;
+    terragrunt) echo terragrunt=1.0.6 ;;
+    docker-compose) echo docker-compose=5.5.1 ;;
     argocd) echo argocd-cli=3.4.3 ;;
     redis-server) echo redis-server=8.8.0 ;;
     opa) echo opa=1.17.0 ;;

@@ -1,91 +1,21 @@
 //! Argo CD, Helm, helmfile and Fleet, versions in other places, and what is said of those that cannot be followed.
 
 use rayon::prelude::*;
-use regex_lite::Regex;
 use serde_json::{Value, json};
 
+use crate::support::rows::{CHECK, as_on_windows, change, check_rows, findings, row};
 use crate::support::{Folder, Git, yaml};
 
-const CHECK: &str = "check . --base main --preset all -o json";
-const SHORTHANDS: [(&str, &str); 7] = [
-    ("@FLUX@", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\nspec:"),
-    ("@RELEASE@", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: release}\nspec:"),
-    ("@SECRET@", "apiVersion: v1\nkind: Secret\nmetadata:"),
-    ("@SET@", "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\nmetadata: {name: set}\nspec:"),
-    ("@APP@", "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: app}\nspec:"),
-    (
-        "@LONGHORN@",
-        "{metadata: {name: 'l-{{name}}'}, spec: {destination: {name: '{{name}}'}, source: {chart: longhorn, targetRevision: '{{version}}'}}}",
-    ),
-    (
-        "@DATABASE@",
-        "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {template: {spec: {containers: \
-         [{name: db, image: 'postgres:16.4', volumeMounts: [{name: d, mountPath: /var/lib/postgresql/data}]}]}}}}",
-    ),
-];
-
-/// Each row's title, its findings and its files.
-fn rows() -> Vec<(&'static str, &'static str, &'static str)> {
-    let row = |text: &'static str| {
-        let (heading, _) = text.split_once('\n').unwrap();
-        let (title, expected) = heading.split_once(" =>").unwrap();
-        (title, expected.trim(), text)
-    };
-    include_str!("../fixtures/deployers.txt").split("\n== ").skip(1).map(row).collect()
-}
-
-/// `side` is `$1` for the old text, and `$2` for the new.
-fn files_of(row: &str, side: &str) -> Vec<(String, String)> {
-    let text = SHORTHANDS.iter().fold(row.to_owned(), |text, (short, long)| text.replace(short, long));
-    let text = Regex::new(r"<<(.*?)\|(.*?)>>").unwrap().replace_all(&text, side);
-    let files = text.split("\n-- ").skip(1).map(|file| file.split_once('\n').unwrap());
-    files.map(|(path, text)| (path.to_owned(), format!("{}\n", text.trim_end()))).collect()
-}
-
-/// `save` makes a file's bytes of its text.
-fn change(row: &str, save: fn(String) -> String) -> Git {
-    let old = files_of(row, "$1");
-    let git = Git::branched_from(&Vec::from_iter(old.iter().map(|(path, text)| (&**path, save(text.clone())))));
-    files_of(row, "$2").into_iter().for_each(|(path, text)| drop(git.write(&path, save(text))));
-    git
-}
-
-fn row(title: &str) -> &'static str {
-    rows().into_iter().find(|row| row.0 == title).unwrap().2
-}
-
-/// The notes on a fit that could not be checked are left out, and so are environments that `expected` does not name.
-fn findings(report: &Value, expected: &str) -> String {
-    let is_about_fit = |it: &&Value| it["severity"] == "note" && it["guard"].is_string() && it["code"] == "not-checked";
-    let line = |it: &Value| {
-        let text = |key: &str| it[key].as_str().unwrap_or_default().trim_start_matches("./");
-        let names = Vec::from_iter(it["environments"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()));
-        let names =
-            if expected.contains('[') && !names.is_empty() { format!(" [{}]", names.join(" ")) } else { String::new() };
-        let verdict = text("severity").replace("error", "deny").replace("warning", "warn");
-        format!("{verdict} {} {}:{}{names}", text("code"), text("file"), it["line"])
-    };
-    Vec::from_iter(report["findings"].as_array().unwrap().iter().filter(|it| !is_about_fit(it)).map(line)).join(", ")
-}
-
-fn check_rows(save: fn(String) -> String) {
-    let failure = |(title, expected, row): &(&str, &str, &str)| {
-        let run = change(row, save).skewgate(CHECK);
-        let found = if run.code == 2 { run.stderr.clone() } else { findings(&run.json(), expected) };
-        (found != *expected).then(|| format!("{title}:\n  expected {expected}\n  found    {found}"))
-    };
-    let failures: Vec<_> = rows().par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
+const TABLE: &str = include_str!("../fixtures/deployers.txt");
 
 #[test]
 fn each_change_gets_its_findings_on_the_line_that_decides() {
-    check_rows(|text| text);
+    check_rows(TABLE, |text| text);
 }
 
 #[test]
 fn files_that_were_saved_on_windows_get_the_same() {
-    check_rows(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    check_rows(TABLE, as_on_windows);
 }
 
 #[test]
@@ -113,7 +43,7 @@ fn the_revert_of_a_refused_step_is_a_repair_however_it_is_deployed() {
         "marks in six languages",
     ];
     titles.par_iter().for_each(|title| {
-        let git = change(row(title), |text| text);
+        let git = change(row(TABLE, title), |text| text);
         git.commit();
         git.git("checkout -q main -- .");
         let run = git.skewgate("check . --base change --preset all -o json");

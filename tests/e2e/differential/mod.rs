@@ -6,7 +6,9 @@
 //! in `base.txt`, and the program builds the folder `prod`.
 
 mod argo_cd;
+mod compose;
 mod helm;
+mod terraform;
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -55,7 +57,7 @@ fn build(folder: &Folder, line: &str) -> Run {
     let (program, arguments) = line.split_once(' ').unwrap();
     let mut command = Command::new(program);
     command.args(arguments.split(' ')).current_dir(folder.path()).env_clear();
-    command.env("HELMFILE_UPGRADE_NOTICE_DISABLED", "1");
+    command.env("HELMFILE_UPGRADE_NOTICE_DISABLED", "1").env("CHECKPOINT_DISABLE", "1");
     run(command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", folder.path()), "")
 }
 

@@ -14,7 +14,9 @@ pub mod nodes;
 mod other_webhook;
 mod pki;
 mod proxy;
+pub mod rows;
 mod server;
+pub mod tofu;
 #[path = "../../../src/testing/values.rs"]
 mod values;
 mod wire;
