@@ -23,6 +23,7 @@ mod soak;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the tests use more of it")]
 mod support;
+mod terraform;
 mod usage;
 mod values;
 mod writes;
@@ -34,7 +35,7 @@ const ROUNDS: usize = 3;
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 15] = [
+const PARTS: [(&str, Part); 16] = [
     ("reviews", reviews::run),
     ("beside", beside::run),
     ("values", values::run),
@@ -44,6 +45,7 @@ const PARTS: [(&str, Part); 15] = [
     ("catalogue", repositories::with_catalogue),
     ("clusters", clusters::run),
     ("application-sets", application_sets::run),
+    ("terraform", terraform::run),
     ("planning", planning::run),
     ("growth", growth::run),
     ("fleet", fleet::run),
