@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Resource;
 use super::builder::InFile;
-use super::template::UNKNOWN;
+use super::template::is_open;
 use crate::source::{Document, DocumentKind, Source, Value};
 
 /// The only key of such a document.
@@ -85,7 +85,7 @@ impl Release {
 }
 
 fn has_unknown_members(values: &Value) -> bool {
-    values.get(UNKNOWN).exists() || values.members().any(|(_, member)| has_unknown_members(member))
+    is_open(values) || values.members().any(|(_, member)| has_unknown_members(member))
 }
 
 /// `release` has its name and its places, and its chart or that chart's dependencies.

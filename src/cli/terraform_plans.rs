@@ -1,5 +1,6 @@
 //! `skewgate check --tf-plan`
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use itertools::Itertools;
@@ -17,9 +18,8 @@ pub fn judge(
     surroundings: Surroundings<'_>,
     of_code: &mut Comparison,
 ) -> anyhow::Result<Outcome> {
-    let mut outcome = Outcome::default();
+    let (mut outcome, overrides) = (Outcome::default(), LazyCell::new(|| overrides_in(files)));
     for path in paths {
-        let overrides = overrides_in(files);
         let (plan, namespaces) = (Plan::read(path, &engine.catalog, &overrides)?, Namespaces::default());
         let [new, old] = [&plan.after, &plan.before].map(|build| Side::new(engine, build, &namespaces));
         let comparison = Comparison::of_all(&new, Old { side: &old, earlier: &Earlier::default(), is_base: false });

@@ -154,11 +154,6 @@ impl Value {
         Self { origin: Origin::joined(parts), ..text.as_str().into() }
     }
 
-    /// The same content in the place of another value.
-    pub fn at_place_of(self, other: &Self) -> Self {
-        Self { origin: other.origin.clone(), ..self }
-    }
-
     /// Other content in the same place.
     pub fn with(&self, other: impl Into<Self>) -> Self {
         Self { content: other.into().content, origin: self.origin.clone() }

@@ -12,7 +12,7 @@ use super::paths::without_base;
 use super::stand_ins::StandIn;
 use crate::build::builder::Builder;
 use crate::build::glob::Glob;
-use crate::build::template::{UNKNOWN, is_unknown, normalized};
+use crate::build::template::{self, is_unknown, normalized};
 use crate::finding::Doubt;
 use crate::source::{File, Source, Value};
 use crate::text::quoted;
@@ -90,7 +90,7 @@ impl Generators<'_, '_> {
             let values = self.dialect.fill(written.get("values"), &outer.clone().merged(&set.value))?;
             set.value.insert("values", set.value.get("values").clone().merged(&values));
         }
-        let is_open = |set: &Parameters| set.value.get(UNKNOWN).exists();
+        let is_open = |set: &Parameters| template::is_open(&set.value);
         sets.retain(|set| is_open(set) || selects(generator.get("selector"), |name| flat(&set.value, name)));
         Ok(sets)
     }
@@ -206,7 +206,7 @@ impl Generators<'_, '_> {
         for generator in later {
             let own = self.run(generator, outer, depth + 1)?;
             let by_key: HashMap<_, _> = own.iter().map(|set| (key_of(set), set)).collect();
-            let is_open = own.iter().any(|set| set.value.get(UNKNOWN).exists());
+            let is_open = own.iter().any(|set| template::is_open(&set.value));
             for set in &mut sets {
                 match by_key.get(&key_of(set)) {
                     _ if is_open => set.doubt = Some(Doubt::Template),

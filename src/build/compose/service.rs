@@ -29,7 +29,7 @@ pub fn normalised(service: &Value) -> Value {
         (REPLACES_MOUNTS, is_replacing(service.get("volumes")).into()),
     ];
     let plain = ["image", "build", "entrypoint", "command", "env_file"].map(|key| (key, service.get(key).clone()));
-    Value::mapping(plain.into_iter().filter(|(_, it)| it.exists()).chain(members)).at_place_of(service)
+    service.with(Value::mapping(plain.into_iter().filter(|(_, it)| it.exists()).chain(members)))
 }
 
 /// Its target, and the long form of the rest.
@@ -84,7 +84,7 @@ pub fn pods<'s>(services: &'s IndexMap<String, Value>, volumes: &Value, project:
             ("initContainers", others.collect()),
             ("volumes", Value::from_iter([scratch])),
         ];
-        (*name, Value::mapping(members).at_place_of(own))
+        (*name, own.with(Value::mapping(members)))
     };
     containers.iter().map(pod).collect()
 }
@@ -106,7 +106,7 @@ fn container(service: &Value, volumes: &Value, project: &str) -> Value {
         ("envFrom", service.get("env_file").clone()),
         ("volumeMounts", service.get("mounts").members().filter_map(mount).collect()),
     ];
-    Value::mapping(members).at_place_of(service)
+    service.with(Value::mapping(members))
 }
 
 /// As Docker knows it, so that another name is other data. `None` for an anonymous volume.

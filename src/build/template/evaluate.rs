@@ -9,7 +9,7 @@ use gotmpl::parse::{BranchNode, CommandNode, DefineNode, Expr, ListNode, Node, N
 
 use super::printing::sorted;
 use super::unknown::Guess;
-use super::{UNKNOWN, functions, is_unknown, member, printed, unknown};
+use super::{functions, is_open, is_unknown, member, printed, unknown};
 use crate::source::Value;
 use crate::text::quoted;
 
@@ -183,7 +183,7 @@ impl<'a> Run<'a> {
     fn range(&mut self, branch: &BranchNode, over: &Value, scope: &mut Scope<'_>) -> Outcome<Flow> {
         let members = sorted(over).map(|(key, member)| (key.as_str().into(), member.clone()));
         let items = over.items().iter().enumerate().map(|(index, item)| (functions::number(index), item.clone()));
-        let has_more = is_unknown(over) || (over.get(UNKNOWN).exists() && self.guess.make());
+        let has_more = is_unknown(over) || (is_open(over) && self.guess.make());
         for (key, item) in members.chain(items).chain(has_more.then(|| (unknown("key"), unknown("item")))) {
             self.spend(NODE_FUEL)?;
             let outer = scope.variables.len();

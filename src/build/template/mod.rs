@@ -10,5 +10,5 @@ mod unknown;
 
 pub use self::attempt::{Attempt, Templates};
 pub use self::functions::normalized;
-pub use self::printing::printed;
-pub use self::unknown::{UNKNOWN, is_unknown, member, open, unknown};
+pub use self::printing::{printed, sorted};
+pub use self::unknown::{UNKNOWN, is_open, is_unknown, member, open, unknown};

@@ -61,10 +61,14 @@ pub fn open(mapping: Value) -> Value {
     mapping.and(UNKNOWN, true.into())
 }
 
+pub fn is_open(mapping: &Value) -> bool {
+    mapping.get(UNKNOWN).exists()
+}
+
 /// Null only if it is known not to be there.
 pub fn member(mapping: &Value, key: &str) -> Value {
     match mapping.get(key) {
-        own if !own.exists() && (is_unknown(mapping) || mapping.get(UNKNOWN).exists()) => unknown(key),
+        own if !own.exists() && (is_unknown(mapping) || is_open(mapping)) => unknown(key),
         own => own.clone(),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::evaluator::{Evaluator, Frame};
 use super::outcome::Outcome;
-use super::values::{is_open, unknown_from};
+use super::values::unknown_from;
 use super::{collections, texts};
-use crate::build::template::{UNKNOWN, is_unknown, open, unknown};
+use crate::build::template::{UNKNOWN, is_open, is_unknown, open, unknown};
 use crate::source::Value;
 use crate::source::hcl::Expression;
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::outcome::Outcome;
-use super::values::{self, bool_of, index_of, is_open, number, number_of, text_of};
-use crate::build::template::is_unknown;
+use super::values::{self, bool_of, index_of, number, number_of, text_of};
+use crate::build::template::{is_open, is_unknown, sorted};
 use crate::source::Value;
 
 /// Terraform's own limit for `range`.
@@ -25,11 +25,9 @@ pub fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
         }
         ("concat", _) if are_lists => Outcome::Value(arguments.iter().flat_map(Value::items).cloned().collect()),
         ("keys", [map]) if is_whole(map) => {
-            Outcome::Value(values::members(map).iter().map(|(key, _)| Value::from(key.as_str())).collect())
+            Outcome::Value(sorted(map).map(|(key, _)| Value::from(key.as_str())).collect())
         }
-        ("values", [map]) if is_whole(map) => {
-            Outcome::Value(values::members(map).into_iter().map(|(_, it)| it.clone()).collect())
-        }
+        ("values", [map]) if is_whole(map) => Outcome::Value(sorted(map).map(|(_, it)| it.clone()).collect()),
         ("length", [map]) if is_whole(map) => Outcome::or_unknown(number(map.members().count() as f64)),
         ("zipmap", [keys, items]) if are_lists && !keys.items().iter().any(is_unknown) => {
             Outcome::Value(Value::mapping(keys.items().iter().map(Value::str).zip(items.items().iter().cloned())))

@@ -7,8 +7,7 @@ use itertools::Itertools;
 
 use super::evaluator::{Evaluator, Frame};
 use super::module::body_of;
-use super::values;
-use crate::build::template::{is_unknown, open, unknown};
+use crate::build::template::{is_unknown, open, sorted, unknown};
 use crate::source::{Contents, Value, hcl, tidy};
 
 pub fn shown_path(key: &Path) -> Value {
@@ -23,9 +22,7 @@ impl Evaluator<'_, '_> {
             ("templatefile", [path, variables]) if variables.is_mapping() => {
                 let contents = self.read(path)?;
                 self.builder.fragments.insert(contents.source.file.key.clone());
-                let own = values::members(variables)
-                    .into_iter()
-                    .fold(Frame::of(frame.scope), |own, (name, it)| own.with(name, it.clone()));
+                let own = sorted(variables).fold(Frame::of(frame.scope), |own, (name, it)| own.with(name, it.clone()));
                 Some(self.value(&hcl::template(&contents.source)?, &own))
             }
             ("read_tfvars_file", [path]) => self.read(path).map(|contents| self.variables_in(&contents)),

@@ -52,14 +52,19 @@ pub fn body_of<'c>(builder: &mut Builder<'_>, contents: &'c Contents) -> Option<
     None
 }
 
+/// Such as `main.tf.json`.
+pub fn is_json(key: &Path) -> bool {
+    key.extension().is_some_and(|it| it == "json") && hcl::is_module_file(&key.with_extension(""))
+}
+
 impl Module {
     pub fn empty(folder: PathBuf) -> Self {
         Self { folder, ..Self::default() }
     }
+
     fn read(builder: &mut Builder<'_>, folder: &Path) -> Option<Self> {
         let keys = builder.files.in_folder(folder);
-        let is_json =
-            |key: &Path| key.extension().is_some_and(|it| it == "json") && hcl::is_module_file(&key.with_extension(""));
+
         // OpenTofu reads `main.tofu` in place of `main.tf`.
         let is_shadowed = |key: &Path| key.with_extension("tofu") != key && keys.contains(&key.with_extension("tofu"));
         let is_override = |key: &&PathBuf| {

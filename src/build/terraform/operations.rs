@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::evaluator::{Evaluator, Frame, name_of_free_input};
-use super::values::{self, bool_of, is_open, number_of, text_of, unknown_from, with_member};
-use crate::build::template::{UNKNOWN, is_unknown, open, unknown};
+use super::values::{self, bool_of, number_of, text_of, unknown_from, with_member};
+use crate::build::template::{UNKNOWN, is_open, is_unknown, open, sorted, unknown};
 use crate::source::Value;
 use crate::source::hcl::{Expression, Loop, Operator, Step};
 
@@ -69,9 +69,7 @@ impl Evaluator<'_, '_> {
         let key =
             |index: usize, item: &Value| if is_set { item.clone() } else { serde_json::Number::from(index).into() };
         let items = collection.items().iter().enumerate().map(|(index, item)| (key(index, item), item.clone()));
-        items
-            .chain(values::members(collection).into_iter().map(|(key, it)| (key.as_str().into(), it.clone())))
-            .collect()
+        items.chain(sorted(collection).map(|(key, it)| (key.as_str().into(), it.clone()))).collect()
     }
 
     pub fn repeat(&mut self, each: &Loop, frame: &Frame) -> Option<Value> {
@@ -139,7 +137,7 @@ impl Evaluator<'_, '_> {
             // An attribute of a resource still says whose it is, but a part of an input is not that input.
             return Some(if name_of_free_input(collection).is_some() { unknown("") } else { collection.clone() });
         } else if is_unknown(key) {
-            self.offer(key, values::members(collection).into_iter().map(|(name, _)| name.as_str()));
+            self.offer(key, sorted(collection).map(|(name, _)| name.as_str()));
             return Some(unknown_from([collection]));
         } else if collection.is_list() {
             return collection.items().get(values::index_of(key)?).cloned();

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::evaluator::{Evaluator, Frame, Scope, WORKSPACE};
 use super::files::shown_path;
 use super::sources::Origin;
-use super::values::{self, index_of, is_open};
-use crate::build::template::{UNKNOWN, is_unknown, unknown};
+use super::values::{self, index_of};
+use crate::build::template::{UNKNOWN, is_open, is_unknown, unknown};
 use crate::source::Value;
 use crate::source::hcl::{Block, Body, Expression, Step};
 use crate::text::quoted;
@@ -154,8 +154,7 @@ impl Evaluator<'_, '_> {
         if !self.spend(1 + names.len()) {
             return unknown("");
         }
-        Value::mapping(names.into_iter().map(|name| (name, self.argument(&block.body, name, frame))))
-            .at_place_of(&block.kind)
+        block.kind.with(Value::mapping(names.into_iter().map(|name| (name, self.argument(&block.body, name, frame)))))
     }
 
     /// If it is not known how many there are, one stands for them all.

@@ -35,9 +35,7 @@ impl Evaluator<'_, '_> {
                 let names = description::arguments_of(self.builder.catalog, &name);
                 let arguments = Value::mapping(names.into_iter().map(|name| (name, member(&self.inputs, name))));
                 let about = Value::mapping([("type", name.as_str().into())]);
-                found.extend(
-                    self.describe("inputs", arguments.at_place_of(at), about).map(|it| doubted(it, call.is_guess)),
-                );
+                found.extend(self.describe("inputs", at.with(arguments), about).map(|it| doubted(it, call.is_guess)));
             }
             Origin::Elsewhere => {}
         }
@@ -104,7 +102,7 @@ impl Evaluator<'_, '_> {
             ("ignored", lifecycle.and_then(|it| it.body.get("ignore_changes")).map(ignored_paths).unwrap_or_default()),
             ("isProtected", protection.unwrap_or_default()),
         ]);
-        self.describe(&instance.address, arguments.at_place_of(&block.kind), about)
+        self.describe(&instance.address, block.kind.with(arguments), about)
     }
 
     /// `arguments` has the origin of its block.

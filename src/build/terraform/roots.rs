@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::module::{Module, Modules, body_of};
+use super::module::{Module, Modules, body_of, is_json};
 use super::sources::local_folder;
 use crate::build::builder::Builder;
 use crate::source::hcl::{self, Expression};
@@ -50,7 +50,7 @@ pub fn find(
     paths: &[&PathBuf],
     taken: &HashSet<PathBuf>,
 ) -> Vec<Root> {
-    let is_code = |key: &Path| hcl::is_module_file(key) || hcl::is_module_file(&key.with_extension(""));
+    let is_code = |key: &Path| hcl::is_module_file(key) || is_json(key);
     let folders = paths.iter().filter(|key| is_code(key)).filter_map(|key| key.parent()).unique();
     let all = folders.filter_map(|folder| modules.get(builder, folder)).collect_vec();
     let all =

@@ -6,8 +6,7 @@ use std::rc::Rc;
 use super::evaluator::{Evaluator, Frame, Scope};
 use super::files::shown_path;
 use super::module::{Module, body_of};
-use super::values::is_open;
-use crate::build::template::{is_unknown, open, unknown};
+use crate::build::template::{is_open, is_unknown, open, unknown};
 use crate::source::hcl::{Block, Body, Expression, TERRAGRUNT};
 use crate::source::{Value, tidy};
 
@@ -135,7 +134,7 @@ impl Evaluator<'_, '_> {
                 let files = self.builder.files;
                 let found = keys.find(|key| files.get(key).is_some() || files.has_any_under(key));
                 found
-                    .map(|key| shown_path(&key).at_place_of(arguments.first().unwrap_or(&Value::default())))
+                    .map(|key| arguments.first().unwrap_or(&Value::default()).with(shown_path(&key)))
                     .or(arguments.get(1).cloned())
             }
             ("read_terragrunt_config", [path, default @ ..]) => {
@@ -144,7 +143,7 @@ impl Evaluator<'_, '_> {
                 };
                 // Its functions speak of its own folder.
                 let outer = std::mem::replace(&mut self.folder, contents.source.file.beside(""));
-                let configuration = self.configuration(&shown_path(&contents.source.file.key).at_place_of(name), false);
+                let configuration = self.configuration(&name.with(shown_path(&contents.source.file.key)), false);
                 self.folder = outer;
                 Some(configuration)
             }

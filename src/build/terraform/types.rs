@@ -1,7 +1,8 @@
 //! What a variable's `type` makes of its value. `optional` supplies defaults, so a version can stand in a type.
 
 use super::evaluator::{Evaluator, Frame};
-use super::values::{self, is_open, with_text};
+use super::values::{self, with_text};
+use crate::build::template::is_open;
 use crate::source::Value;
 use crate::source::hcl::Expression;
 

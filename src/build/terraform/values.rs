@@ -1,6 +1,5 @@
 //! Terraform's view of a value: what is not known, and how one type becomes another.
 
-use itertools::Itertools;
 use serde_json::Number;
 
 use crate::build::template::{UNKNOWN, is_unknown, open, unknown};
@@ -33,16 +32,6 @@ pub fn unknown_from<'v>(inputs: impl IntoIterator<Item = &'v Value>) -> Value {
 pub fn name_of_unknown(value: &Value) -> Option<&str> {
     let name = value.str().strip_prefix(UNKNOWN)?.strip_prefix('(')?.strip_suffix(')')?;
     Some(name).filter(|name| !name.is_empty() && !name.contains(')'))
-}
-
-/// Whether a mapping may have more members than it shows.
-pub fn is_open(value: &Value) -> bool {
-    value.get(UNKNOWN).exists()
-}
-
-/// In the order of their keys, as Terraform goes through them.
-pub fn members(value: &Value) -> Vec<(&String, &Value)> {
-    value.members().filter(|(key, _)| *key != UNKNOWN).sorted_by_key(|(key, _)| *key).collect()
 }
 
 /// `None` if it is not there, which is not the same as null.
