@@ -197,7 +197,10 @@ fn variables(
             let named = holders.iter().filter(|it| it.object.kind() == kind && it.object.name() == Some(name));
             most_alike(&deployer.files().last()?.key, named.map(|it| (&*it.file().key, Arc::clone(it))))
         };
-        let Some(holder) = own.map(|(document, _)| document).or_else(elsewhere) else { continue };
+        let Some(holder) = own.map(|(document, _)| document).or_else(elsewhere) else {
+            variables.is_partial = true;
+            continue;
+        };
         if kind == "Secret" {
             ["data", "stringData"].iter().for_each(|key| variables.add_hidden(holder.value().get(key)));
         } else {

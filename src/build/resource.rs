@@ -38,6 +38,8 @@ pub struct Route {
     /// The cluster that a hub sends it to.
     pub cluster: Option<String>,
     pub doubt: Option<Doubt>,
+    /// Some of its variables come from outside the repository, so a default may not count.
+    pub has_unseen_variables: bool,
     former_ids: Vec<Id>,
     waiting: Vec<Arc<Edit>>,
     waiting_fingerprint: u64,
@@ -86,7 +88,10 @@ pub fn edit_later<'r>(resources: impl IntoIterator<Item = &'r mut Resource>, edi
             Edit::Name { prefix, suffix } => {
                 route.affixes = (format!("{prefix}{}", route.affixes.0), format!("{}{suffix}", route.affixes.1));
             }
-            Edit::Variables(variables) => drop(route.files.splice(..0, variables.files.iter().cloned())),
+            Edit::Variables(variables) => {
+                route.files.splice(..0, variables.files.iter().cloned());
+                route.has_unseen_variables |= variables.is_partial;
+            }
             Edit::Metadata { .. } => {}
         }
         route.waiting.push(edit.clone());
@@ -107,9 +112,10 @@ impl Resource {
 
     /// A document that was made of [`Self::built`] and of these files, and that goes the same way.
     pub fn made_into(&self, document: Arc<Document>, mut files: Vec<Arc<Source>>) -> Self {
-        let Route { namespace, affixes, cluster, doubt, .. } = Route::clone(&self.route);
+        let Route { namespace, affixes, cluster, doubt, has_unseen_variables, .. } = Route::clone(&self.route);
         files.extend(self.route.files.iter().cloned());
-        Self { document, route: Route { files, namespace, affixes, cluster, doubt, ..Route::default() }.into() }
+        let route = Route { files, namespace, affixes, cluster, doubt, has_unseen_variables, ..Route::default() };
+        Self { document, route: route.into() }
     }
 
     pub fn doubted(mut self, doubt: Option<Doubt>) -> Self {

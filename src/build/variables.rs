@@ -18,6 +18,8 @@ pub struct Variables {
     /// Where they are set.
     #[serde(skip)]
     pub files: Vec<Arc<Source>>,
+    /// One of their sources is not in the repository, and may set any.
+    pub is_partial: bool,
 }
 
 impl Variables {

@@ -14,6 +14,8 @@ pub enum Doubt {
     SecondVolume,
     #[error("a variable that is not seen may move the data")]
     HiddenVariable,
+    #[error("this is a variable's default, and a Secret or a ConfigMap that is not in the repository may replace it")]
+    UnseenVariables,
     #[error("it has no volume, but another service may keep its data")]
     ExternalData,
     #[error("the values give it no volume, so it may be a cache")]

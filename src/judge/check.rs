@@ -198,7 +198,8 @@ impl<'a> Judge<'a> {
         // Finding the place of a version takes a second parse, so that waits until there is something to say.
         let comments = (!new.instance.document.is_object()).then(String::new);
         let written = judge(PinChange { comments, ..own.clone() }).first().and_then(|_| new.as_written());
-        written.as_ref().map(|pin| judge(PinChange { new: pin, comments: new.comments(), ..own })).unwrap_or_default()
+        let Some(pin) = &written else { return Vec::new() };
+        judge(PinChange { new: pin, comments: new.comments(), doubt: own.doubt.or_else(|| new.doubt()), ..own })
     }
 }
 

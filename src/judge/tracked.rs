@@ -8,7 +8,7 @@ use super::versions::PinChange;
 use super::{Engine, Instance};
 use crate::build::{RELEASE, TERRAFORM};
 use crate::facts::Facts;
-use crate::finding::{ALLOW_COMMENT, Finding};
+use crate::finding::{ALLOW_COMMENT, Doubt, Finding};
 use crate::guards::step::Move;
 use crate::guards::version_change::version_or_tag_in;
 use crate::object::{Change, FieldPath};
@@ -89,6 +89,12 @@ impl Tracked {
         self.instance.document.locate(&self.field().join(&inner), &self.text())
     }
 
+    /// Why what is written may not be what is deployed.
+    pub fn doubt(&self) -> Option<Doubt> {
+        let is_default = || self.location().is_some_and(|location| location.place.is_in_variable());
+        (self.instance.resource.route.has_unseen_variables && is_default()).then_some(Doubt::UnseenVariables)
+    }
+
     /// Its pin, with the field in which that is written. An override's token may rest on that field.
     pub fn as_written(&self) -> Option<Pin> {
         let mut pin = self.as_pin()?.clone();
@@ -132,7 +138,12 @@ impl Tracked {
             return findings.into_iter().filter_map(apply).collect();
         };
         let change = Change::in_file(object, Some(old.instance.object()));
-        let own = PinChange { old: old.as_pin(), comments: self.comments(), ..PinChange::new(change, new) };
+        let own = PinChange {
+            old: old.as_pin(),
+            comments: self.comments(),
+            doubt: self.doubt(),
+            ..PinChange::new(change, new)
+        };
         engine.apply_policy_to_pin(&own, findings)
     }
 }

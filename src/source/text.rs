@@ -137,6 +137,12 @@ impl Place {
         own.into_iter().chain(above).filter_map(move |line| after_mark(line, mark))
     }
 
+    /// Whether it stands within a `${...}`, as a variable's default does.
+    pub fn is_in_variable(&self) -> bool {
+        let before = self.source.text.get(self.line_bytes.start..self.span.start).unwrap_or_default();
+        before.rsplit_once("${").is_some_and(|(_, inside)| !inside.contains('}'))
+    }
+
     /// One past the last character that is meant.
     pub fn end_column(&self) -> usize {
         self.column + self.source.text.get(self.span.clone()).unwrap_or_default().chars().count().max(1)
