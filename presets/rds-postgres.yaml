@@ -13,7 +13,7 @@ spec:
         - https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_UpgradeDBInstance.PostgreSQL.MajorVersion.html
       checked: "2026-12-31"
       limits:
-        - Which minors a major can be reached from is not checked.
+        - Only AWS knows which minors a major can be reached from, so each new major gets a note.
         - AWS raises minors by itself, which only a plan shows.
       newest: "18"
       oneNumberSeriesFrom: 10
@@ -25,5 +25,7 @@ spec:
           when: [{path: engine, equals: [postgres, aurora-postgresql]}]
           upgradeSwitches: [allow_major_version_upgrade, "blue_green_update[0].enabled", blue_green_update.enabled]
       aliases: [rds, aurora]
+      upgrades:
+        - {maxMinors: 0, strength: Advice, way: check that aws rds describe-db-engine-versions lists it as a ValidUpgradeTarget}
       downgrades:
         - {never: true, strength: Documented, way: restore a snapshot of the older version into a new instance}

@@ -23,3 +23,6 @@ spec:
     - name: an earlier patch
       terraform: {code: *code1, from: "2.8.2.tiered", to: "2.8.1"}
       expect: {errors: [version-replaces], matched: true}
+    - name: from ZooKeeper to KRaft
+      terraform: {code: *code1, from: "3.6.0", to: "3.7.x.kraft"}
+      expect: {warnings: [version-unsupported], says: [ZooKeeper to kraft], matched: true}

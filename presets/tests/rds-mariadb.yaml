@@ -19,3 +19,6 @@ spec:
     - name: an earlier series
       terraform: {code: *code1, from: "11.4", to: "10.11"}
       expect: {warnings: [version-downgrade], matched: true}
+    - name: a step that only AWS can vouch for
+      terraform: {code: *code1, from: "10.4", to: "11.8"}
+      expect: {says: [ValidUpgradeTarget], matched: true}

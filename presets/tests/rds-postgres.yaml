@@ -49,3 +49,6 @@ spec:
         from: "16.6"
         to: "15.5"
       expect: {warnings: [version-downgrade], matched: true}
+    - name: a step that only AWS can vouch for
+      terraform: {code: *code2, from: "12.4", to: "17.2"}
+      expect: {says: [ValidUpgradeTarget], matched: true}

@@ -1,5 +1,6 @@
 //! From a tag or a chart's version to the version of the system.
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::System;
@@ -78,8 +79,8 @@ impl System {
     fn read_own(&self, text: &str, pattern: Option<&Regex>) -> Option<Reading> {
         let captured = |pattern: &Regex| pattern.captures(text).or_else(|| pattern.captures(text.strip_prefix('v')?));
         let of_groups = |groups: regex_lite::Captures<'_>| {
-            let first = groups.get(1)?.as_str();
-            Some(groups.name("minor").map_or(first.to_owned(), |minor| format!("{first}.{}", minor.as_str())))
+            let later = ["minor", "patch"].into_iter().filter_map(|name| groups.name(name));
+            Some([groups.get(1)?].into_iter().chain(later).map(|group| group.as_str()).join("."))
         };
         let numbers = &pattern.map_or(Some(text.to_owned()), |pattern| of_groups(captured(pattern)?))?;
         let exact = Version::parse(numbers).map(|version| (version, Precision::Exact));

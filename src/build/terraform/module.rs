@@ -47,7 +47,10 @@ pub fn body_of<'c>(builder: &mut Builder<'_>, contents: &'c Contents) -> Option<
             let message = format!("this file cannot be read, so what it sets was not judged: {message}");
             builder.add(Problem { message, place: place.clone(), is_failure: true });
         }
-        _ => builder.leave_out(&Value::of_file(&contents.source), "what this file sets"),
+        _ => {
+            let message = "what this file sets was not judged; use --tf-plan to judge the result";
+            builder.report(&Value::of_file(&contents.source), message.to_owned(), false);
+        }
     }
     None
 }
