@@ -1,4 +1,4 @@
-//! A denial that reads a long history, and a route across many systems.
+//! A denial that reads a long history, a route across many systems, and the audit of a fleet.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -10,6 +10,7 @@ use crate::files;
 use crate::support::{Git, run as run_command, yaml};
 
 const COMMITS: usize = 20_000;
+const ENVIRONMENTS: usize = 100;
 /// Each chart at a release that goes with Kubernetes 1.31.
 const CHARTS: [(&str, &str); 17] = [
     ("argo-cd", "7.7.0"),
@@ -41,6 +42,8 @@ pub fn run(_: &Path) -> anyhow::Result<()> {
             files::measure(&mut check, &git.path().join("apps"), &|report| report.matches("error: [").count(), 1)?;
         println!("| A denial after {COMMITS} commits: {task} | {:.2} | {:.2} |", cost.seconds, cost.cpu_seconds);
     }
+    let cost = audit_of_a_fleet()?;
+    println!("| The audit of {ENVIRONMENTS} environments | {:.2} | {:.2} |", cost.seconds, cost.cpu_seconds);
     let (git, mut path) = (Git::new(), Command::new(env!("CARGO_BIN_EXE_skewgate")));
     CHARTS.iter().for_each(|(chart, version)| drop(git.write(&format!("apps/{chart}.yaml"), release(chart, version))));
     git.write("apps/talconfig.yaml", "talosVersion: v1.8.0\nkubernetesVersion: v1.31.0\n");
@@ -82,4 +85,23 @@ fn long_history(period: usize) -> anyhow::Result<Git> {
     run_command(git.command().args(["fast-import", "--quiet"]), &stream).ok();
     git.git("reset -q --hard");
     Ok(git)
+}
+
+/// Each cluster has its own files for Talos and for every chart.
+fn audit_of_a_fleet() -> anyhow::Result<files::Cost> {
+    let (git, mut audit) = (Git::new(), Command::new(env!("CARGO_BIN_EXE_skewgate")));
+    for index in 0..ENVIRONMENTS {
+        let talos = format!("talosVersion: v1.8.0\nkubernetesVersion: v1.31.{}\n", index % 10);
+        git.write(&format!("clusters/site-{index}/talconfig.yaml"), talos);
+        for (chart, version) in CHARTS {
+            git.write(&format!("clusters/site-{index}/{chart}.yaml"), release(chart, version));
+        }
+    }
+    audit.current_dir(git.path()).arg("audit");
+    files::measure(
+        &mut audit,
+        &git.path().join("clusters"),
+        &|plan| plan.matches("Environment site-").count(),
+        ENVIRONMENTS,
+    )
 }

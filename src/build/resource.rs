@@ -40,6 +40,8 @@ pub struct Route {
     pub doubt: Option<Doubt>,
     /// Some of its variables come from outside the repository, so a default may not count.
     pub has_unseen_variables: bool,
+    /// It is a generated ConfigMap, to whose name kustomize adds a hash of its data.
+    pub has_hashed_name: bool,
     former_ids: Vec<Id>,
     waiting: Vec<Arc<Edit>>,
     waiting_fingerprint: u64,

@@ -82,6 +82,19 @@ impl<'a> Field<'a> {
         members.map(|(key, node)| Self { path: self.path.clone().key(&key), node, ..*self })
     }
 
+    /// The fields that a path with one `[*]` stands for. Each comes with the key or the name of its item, which is empty if there is none.
+    pub fn each_at(&self, path: &[Segment]) -> Vec<(String, Self)> {
+        let mut sides = path.split(|segment| *segment == Segment::Each).map(|side| side.iter().cloned().collect());
+        let start = self.follow(&sides.next().unwrap_or_default());
+        let Some(rest) = sides.next() else { return vec![(String::new(), start)] };
+        let of_item = |item: Self| {
+            let key = item.path.last().and_then(Segment::as_key).map(str::to_owned);
+            let name = key.or_else(|| item.text("name").map(String::from)).unwrap_or_default();
+            Some((format!("{} {name}", start.path), item.follow(&rest))).filter(|(_, field)| field.node.exists())
+        };
+        start.items().chain(start.members()).filter_map(of_item).collect()
+    }
+
     /// The string under these keys, unless it is empty.
     pub fn text(&self, keys: &str) -> Option<Cow<'a, str>> {
         self.node.at(keys).text()

@@ -1,8 +1,9 @@
 //! The images in Helm values, in the shapes that charts give them.
 
 use super::values::MAX_DEPTH;
-use super::{Hint, OnSighting, Setting, Sighting, Subject, View};
+use super::{Hint, OnSighting, Setting, Sighting, Subject, View, Written};
 use crate::object::{Segment, Type};
+use crate::rules::Image;
 
 const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "version"];
 const JOB_WORDS: [&str; 6] = ["job", "jobs", "cronjob", "cronjobs", "hook", "hooks"];
@@ -17,6 +18,13 @@ impl View<'_> {
         for (text, at) in self.unread_layers() {
             see(Sighting::unread(text, at.clone()));
         }
+    }
+
+    /// An image that is given by its repository alone.
+    fn untagged(&self) -> Option<(Option<String>, Written)> {
+        let name = if self.node().kind() == Type::Mapping { self.follow(&["repository".into()]) } else { self.clone() };
+        let repository = name.node().str().filter(|text| text.contains('/') && !text.contains([':', '@']))?;
+        Some((Some(repository.to_string()), Written::tag_of(Image::split(&repository), name.reference())))
     }
 
     fn read_below(&self, slot: &str, hint: Hint, see: OnSighting<'_>) {
@@ -38,11 +46,11 @@ impl View<'_> {
             let is_whole = child.node().str().is_some_and(|text| text.contains([':', '@']));
             let whole = || child.parent()?.tag(std::slice::from_ref(child.path.last()?));
             let in_parts = || TAG_KEYS.into_iter().find_map(|key| holder.tag(&[key.into()]));
-            let Some((repository, written)) = is_image.then(|| if is_whole { whole() } else { in_parts() }).flatten()
-            else {
-                if child.mentions("mage") {
-                    child.read_below(&slot, hint, see);
-                }
+            let tagged = is_image.then(|| if is_whole { whole() } else { in_parts() }).flatten();
+            if tagged.is_none() && child.mentions("mage") {
+                child.read_below(&slot, hint, see);
+            }
+            let Some((repository, written)) = tagged.or_else(|| is_image.then(|| child.untagged()).flatten()) else {
                 continue;
             };
             let subject = match (&repository, self.path.last().and_then(Segment::as_key)) {

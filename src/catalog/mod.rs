@@ -101,12 +101,9 @@ impl Catalog {
 
     /// `repository` is its URL or name, or `None` for a subchart, whose origin does not show.
     pub fn charts<'a>(&'a self, name: &str, repository: Option<&str>) -> impl Iterator<Item = Match<'a, ChartSpec>> {
-        let repository = repository.map(str::to_lowercase);
         let named = self.by_word.get(name).map(Vec::as_slice).unwrap_or_default();
         parts(named, |spec| &spec.charts).filter(move |(_, chart)| {
-            let is_from = |own: &String| chart.repositories.iter().any(|word| own.contains(&word.to_lowercase()));
-            chart.names.iter().any(|own| own == name)
-                && (chart.repositories.is_empty() || repository.as_ref().is_none_or(is_from))
+            chart.names.iter().any(|own| own == name) && repository.is_none_or(|it| chart.is_from(it))
         })
     }
 

@@ -9,10 +9,10 @@ use itertools::Itertools;
 use crate::build;
 use crate::build::{Build, Problem};
 use crate::finding::{Code, Finding, Severity};
-use crate::judge::{Engine, Namespaces};
+use crate::judge::{Claims, Engine, Namespaces};
 use crate::render::Objects;
 use crate::source::{DocumentKind, Earlier, Exclusions, Files, Leniency, LoadError, Loaded, Place, Unreadable, hcl};
-use crate::text::{brief, quoted};
+use crate::text::{brief, one_line, quoted};
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -82,6 +82,17 @@ pub fn problems(files: &Files<'_>, build: &Build, base: Option<&Build>) -> Vec<(
         Some((Finding::new(severity, code, message.clone()), Some(place.clone())))
     };
     build.problems.iter().filter_map(finding).collect()
+}
+
+/// Builds the files of `--context`, and tells on standard error what that leaves out.
+pub fn context(engine: &Engine, files: &Files<'_>) -> anyhow::Result<Build> {
+    let build = Claims::new(engine).build(files);
+    let mut remarks = loaded(files, &build, Leniency::InFolders).complete()?.remarks;
+    remarks.extend(problems(files, &build, None));
+    for (note, place) in remarks.into_iter().filter(|it| matches!(it.0.code, Code::NotChecked | Code::BuildFailed)) {
+        anstream::eprintln!("note: {}", one_line(&Unreadable::new(note.message, place).to_string()));
+    }
+    Ok(build)
 }
 
 /// The index of the one that `--env` names.

@@ -11,6 +11,7 @@ mod path;
 mod plan;
 mod policy_change;
 mod rbac;
+mod renovate;
 mod serve;
 mod terraform_plans;
 mod test;
@@ -29,9 +30,10 @@ use crate::finding::{Code, Finding, Severity};
 use crate::judge::Engine;
 use crate::policy::files::PolicyFiles;
 use crate::policy::{Policy, Settings, files, presets, schema};
+use crate::releases::outdated;
 use crate::report;
 use crate::report::text::write_unreadable;
-use crate::report::{Report, objects, renovate};
+use crate::report::{Report, objects};
 use crate::source::{LoadError, Unreadable};
 use crate::text::{one_line, some_of};
 
@@ -55,7 +57,7 @@ struct Cli {
 enum Command {
     /// Judge manifests as the webhook would
     Check(check::Args),
-    /// Show what a repository or a cluster runs, its next legal step, and the faults that stand
+    /// Show what a repository or a cluster runs, when its support ends, what to write next, and the faults that stand
     Audit(audit::Args),
     /// Run test suites for policies
     Test(test::Args),
@@ -65,10 +67,10 @@ enum Command {
     Render(mutate::Args),
     /// Show where the replicas go
     Plan(plan::Args),
-    /// Show the shortest legal upgrade
+    /// Show the shortest legal upgrade, and write its first step
     Path(path::Args),
     /// Print a Renovate preset that proposes only the next legal step
-    Renovate,
+    Renovate(renovate::Args),
     /// Say what a finding code means, or what a system's rule is
     Explain(explain::Args),
     /// Run the admission webhook
@@ -94,13 +96,16 @@ enum Command {
     /// Print the finding codes as Markdown
     #[command(hide = true)]
     Codes,
+    /// Name the systems whose rules or tables end before their newest release
+    #[command(hide = true)]
+    Outdated,
 }
 
 impl Command {
     fn is_on_files(&self) -> bool {
         match self {
             Self::Check(_) | Self::Mutate(_) | Self::Render(_) | Self::Plan(_) => true,
-            Self::Path(_) | Self::Explain(_) | Self::Renovate => true,
+            Self::Path(_) | Self::Explain(_) | Self::Renovate(_) => true,
             Self::Audit(args) => !args.paths.is_empty(),
             _ => false,
         }
@@ -166,6 +171,7 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(Cli { command, policy, preset }: Cli) -> anyhow::Result<Output> {
+    crate::releases::chosen_day()?;
     let mut paths = policy.clone();
     if policy.is_empty()
         && command.is_on_files()
@@ -213,7 +219,10 @@ fn execute(Cli { command, policy, preset }: Cli) -> anyhow::Result<Output> {
         Command::Webhooks(args) => webhooks::run(&args, &engine),
         Command::Rbac(args) => rbac::run(&args, &engine),
         Command::Doctor(args) => doctor::run(&args, &files),
-        Command::Renovate => Output::of(|out| writeln!(out, "{:#}", renovate::preset(&engine))),
+        Command::Renovate(args) => renovate::run(&args, &engine),
+        Command::Outdated => {
+            Output::of(|out| outdated::all(&engine.catalog).iter().try_for_each(|it| writeln!(out, "{it}")))
+        }
         Command::Crds => Output::of(|out| objects::write(schema::crds(), objects::Format::Yaml, out)),
         Command::Schema => Output::of(|out| writeln!(out, "{:#}", schema::json_schema())),
     }

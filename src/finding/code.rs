@@ -140,8 +140,10 @@ pub enum Code {
     VersionMisfit,
     /// The last upgrade is still rolling out. Wait for it to finish, or go back to the version that runs.
     UpgradeUnfinished,
-    /// The system has no such release, or the ClusterClass does not list it.
+    /// The system or its chart has no such release, or the ClusterClass does not list it.
     VersionUnknown,
+    /// The change picks a version whose support has ended. It is only a note, and may well be a step on the way.
+    VersionEndOfLife,
     /// The step passes on an assumption: the old version cannot be read, the release is newer than any
     /// that is known, or something else plans the upgrade. Check the vendor's notes.
     VersionAssumed,

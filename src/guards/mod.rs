@@ -69,12 +69,34 @@ pub struct Position {
     pub version: Version,
     /// The oldest workers.
     pub workers: Option<Series>,
+    /// The object that holds its version, if another one does.
+    pub control_plane: Option<Part>,
+    /// The workers that have to be edited one by one.
+    pub pools: Vec<Part>,
+}
+
+/// The version in another object of the same namespace.
+pub struct Part {
+    pub kind: String,
+    pub name: String,
+    pub field: &'static str,
+}
+
+impl Part {
+    fn of(object: &Object, field: &'static str) -> Option<Self> {
+        Some(Self { kind: object.kind().to_owned(), name: object.name()?.to_owned(), field })
+    }
 }
 
 impl Position {
     /// The first of these versions that is known.
     fn of(versions: impl IntoIterator<Item = Option<Version>>, workers: Option<Series>) -> Option<Self> {
-        versions.into_iter().flatten().next().map(|version| Self { version, workers })
+        versions.into_iter().flatten().next().map(|version| Self {
+            version,
+            workers,
+            control_plane: None,
+            pools: Vec::new(),
+        })
     }
 }
 

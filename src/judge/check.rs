@@ -187,7 +187,9 @@ impl<'a> Judge<'a> {
         if is_changed && is_shown(&new) {
             let (system, from, place) =
                 (new.system().to_owned(), old.filter(is_shown).map(Tracked::text), location.map(|it| it.place));
-            let change = ChangedVersion { system, from, to: text, place, environments: Default::default(), findings };
+            let ends = old.map(|old| [old.clone(), new.clone()]);
+            let change =
+                ChangedVersion { system, from, to: text, place, environments: Default::default(), findings, ends };
             run.outcome.add_change(change, environment);
         }
     }

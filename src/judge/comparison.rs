@@ -16,7 +16,7 @@ use super::{Engine, Instance, Past, Side, Tracked, pairing};
 use crate::build::{FoundBy, Links, Resource};
 use crate::facts::{Cluster, Failure};
 use crate::finding::{Code, Doubt, Finding};
-use crate::object::{Identity, Object};
+use crate::object::{GroupKind, Identity, Object};
 use crate::pins::Pin;
 use crate::source::{Document, DocumentKind, Earlier};
 use crate::text::{is_dns_name, some_of};
@@ -151,6 +151,17 @@ impl Comparison {
         }
         pairs.sort_by_key(|pair| pair.new.position);
         Self { pairs, is_audit: false }
+    }
+
+    /// The objects of one kind that differ, whether or not any guard is about them.
+    pub fn of_kind(new: &Side<'_>, old: Old<'_>, kind: &GroupKind) -> Self {
+        let succession = Succession::new(new.build, old.side.build, old.earlier);
+        let (changed, gone) = differing(new, old, &succession);
+        let [after, before] = [(new, changed), (old.side, gone)].map(|(side, listed)| {
+            let own = listed.into_iter().filter(|(_, it)| it.object().is_a(kind));
+            Vec::from_iter(own.map(|(at, it)| Rc::new(side.instance(at, it))))
+        });
+        Self { pairs: pair(new, &after, &before, old, &succession), is_audit: false }
     }
 
     pub fn at(&self, position: Position) -> Option<&Pair> {

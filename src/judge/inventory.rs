@@ -89,7 +89,7 @@ impl<'a> Inventory<'a> {
                     pair.map_or_else(|| self.side.instance(position, resource).into(), |pair| pair.new.clone());
                 for (index, own) in Tracked::pins(&instance)
                     .enumerate()
-                    .filter(|(_, it)| it.as_pin().is_some_and(|pin| is_it(&pin.system) && pin.is_pool() == are_pools))
+                    .filter(|(_, it)| it.as_pin().is_some_and(|pin| is_it(&pin.system) && pin.is_pool == are_pools))
                 {
                     let past = pair.and_then(|pair| pair.pins.get(index));
                     found.extend(Installation::of(own.clone(), past.unwrap_or(&Past::Was(own))));
@@ -149,7 +149,7 @@ impl Counterparts for Around<'_> {
         let has_one_cluster = inventory.named(environment, name).len() == 1;
         let is_related = |other: &Installation| {
             let Some(other_pin) = other.tracked.as_pin() else { return false };
-            let (pool, plane) = if pin.is_pool() { (pin, other_pin) } else { (other_pin, pin) };
+            let (pool, plane) = if pin.is_pool { (pin, other_pin) } else { (other_pin, pin) };
             let [called, names] = [pool, plane].map(|it| it.provided().map_or(&[][..], |it| &it.cluster_names));
             let is_near = other.tracked.instance.position.0 == environment;
             match called.first() {
@@ -160,7 +160,7 @@ impl Counterparts for Around<'_> {
         };
         let in_environment = |index| {
             inventory
-                .listed(index, name, !pin.is_pool())
+                .listed(index, name, !pin.is_pool)
                 .iter()
                 .filter(|it| is_related(it))
                 .map(|it| it.side.clone())

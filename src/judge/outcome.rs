@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Coverage, Instance};
-use crate::finding::Finding;
+use super::{Coverage, Instance, Tracked};
+use crate::finding::{Finding, Severity};
 use crate::object::{FieldPath, Object, Segment};
 use crate::source::{Document, DocumentId, Location, Place};
 
@@ -43,6 +43,18 @@ pub struct ChangedVersion {
     pub place: Option<Place>,
     pub environments: BTreeSet<String>,
     pub findings: Vec<Finding>,
+    /// The old one and the new, where the line is one that a carrier reads.
+    pub ends: Option<[Tracked; 2]>,
+}
+
+impl ChangedVersion {
+    pub fn verdict(&self) -> &'static str {
+        match self.findings.iter().map(|finding| finding.severity).max() {
+            Some(Severity::Error) => "denied",
+            Some(Severity::Warning) => "warned",
+            _ => "allowed",
+        }
+    }
 }
 
 impl Entry {

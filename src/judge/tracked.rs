@@ -7,13 +7,15 @@ use itertools::Itertools;
 use super::versions::PinChange;
 use super::{Engine, Instance};
 use crate::build::{RELEASE, TERRAFORM};
+use crate::catalog::Scale;
 use crate::facts::Facts;
 use crate::finding::{ALLOW_COMMENT, Doubt, Finding};
 use crate::guards::step::Move;
 use crate::guards::version_change::version_or_tag_in;
 use crate::object::{Change, FieldPath};
 use crate::pins::Pin;
-use crate::rules::Version;
+use crate::releases::{Known, NoExactVersion, Spelling, Wanted};
+use crate::rules::{Image, Version};
 use crate::source::Location;
 
 #[derive(Clone)]
@@ -82,6 +84,20 @@ impl Tracked {
         let node = self.instance.object().follow(&self.field());
         let text = self.as_pin().map(|pin| pin.written.text.clone()).or_else(|| Some(self.version()?.to_string()));
         text.or_else(|| node.read()).unwrap_or_else(|| node.describe())
+    }
+
+    pub fn releases(&self) -> Known<'_> {
+        self.as_pin().map_or_else(|| Known::of_guard(self.system()), |pin| Known::of(&pin.system))
+    }
+
+    /// What would have to stand in its place, to make it another version.
+    pub fn spell(&self, wanted: Wanted<'_>) -> Result<String, NoExactVersion> {
+        let (text, pin) = (self.text(), self.as_pin());
+        let scale = pin.map_or(&Scale::Own(None), |pin| &pin.scale);
+        let whole = self.instance.object().follow(&self.field()).string();
+        let of_field = || Some(Image::split(&whole)).filter(|it| it.tag.is_some()).map(|it| it.repository);
+        let image = pin.map_or_else(of_field, |pin| pin.image.as_deref());
+        self.releases().spell(Spelling { text: &text, scale, image }, wanted)
     }
 
     pub fn location(&self) -> Option<Location> {

@@ -1,6 +1,7 @@
 //! Whether the files show what an exemption asks for.
 
 use super::storage;
+use crate::build::COMPOSE;
 use crate::carriers::{Setting, View};
 use crate::object::{Node, Object, Segment, Type};
 use crate::policy::format::{Condition, Exemption};
@@ -15,7 +16,8 @@ pub fn holds(exemption: &Exemption, object: &Object, setting: Setting<'_>) -> bo
     let values = setting.values();
     let is_mentioned = |word: &String| {
         let word = word.replace('"', "\\\"");
-        values.map_or_else(|| object.at("spec").json().contains(&word), |values| values.is_among(&word))
+        let is_in_object = || ["spec", COMPOSE].iter().any(|key| object.at(key).json().contains(&word));
+        values.map_or_else(is_in_object, |values| values.is_among(&word))
     };
     // An image stands deeper in the values than the switch that exempts it.
     let holds_around = |view: &View<'_>| {

@@ -9,11 +9,12 @@ use super::unread::UnreadParts;
 use super::upgraders::{Search, Upgrader};
 use super::usage::Usage;
 use super::{Basis, Mark, Pin, Status, exemptions, mounts, usage};
-use crate::carriers::{FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
+use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Match, Scale, System, Table};
 use crate::object::{FieldPath, Segment, Type};
 use crate::pins::Found;
 use crate::policy::format::{ChartSpec, FieldSpec, Parsed};
+use crate::rules::Image;
 
 /// Of one document. A review of a megabyte could hold tens of thousands.
 const MAX_PINS: usize = 1000;
@@ -44,6 +45,8 @@ impl Finder<'_> {
         // A system's first field that is set counts, or else its first.
         pins.sort_by_key(|pin| (pin.system.id, pin.written.form == Form::Absent));
         pins.dedup_by_key(|pin| pin.system.id);
+        let with_pools = catalog.fields(object).filter(|_| input.document.is_some());
+        pins.extend(with_pools.flat_map(|(system, spec)| self.pools(system, spec)));
         if input.is_terraform() {
             pins.extend(super::terraform::find(catalog, object));
         }
@@ -55,12 +58,25 @@ impl Finder<'_> {
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = root.follow(&object.locate(path)).version_or_tag(spec.image.is_some());
-            pins.push(Pin { slot: path.to_string(), ..Pin::of_field(system, written) });
+            if spec.matches.as_ref().is_none_or(|pattern| pattern.is_match(&written.text)) {
+                pins.push(Pin { slot: path.to_string(), ..Pin::of_field(system, written) });
+            }
         }
         for pin in pins {
             let sighting = Sighting::new(Subject::Field, pin.written.clone(), "");
             self.keep(pin, &sighting);
         }
+    }
+
+    fn pools(&self, system: &Arc<System>, spec: &FieldSpec) -> Vec<Pin> {
+        let fields = spec.pools.iter().flat_map(|path| self.input.root().each_at(path));
+        let pin = |(name, field): (String, Field<'_>)| Pin {
+            slot: format!("pool {name}"),
+            is_pool: true,
+            is_remote: spec.is_remote,
+            ..Pin::new(system, field.written(), by_pattern(&spec.pattern), Basis::Field)
+        };
+        fields.map(pin).collect()
     }
 
     fn in_field(&self, system: &Arc<System>, spec: &FieldSpec) -> Option<Pin> {
@@ -85,6 +101,10 @@ impl Finder<'_> {
         let basis = if spec.is_minimum { Basis::Minimum } else { Basis::Field };
         Some(Pin {
             status: Status { running: running.map(|it| it.version), ..Status::default() },
+            image: spec
+                .image
+                .as_ref()
+                .and_then(|path| Some(Image::split(&object.follow(path).str()?).repository.to_owned())),
             is_remote: spec.is_remote,
             data_version: spec.data_version.as_ref().map(|path| read((path, false))).filter(Written::is_version),
             ..Pin::new(system, read(spec.version_path()?), scale, basis)
@@ -101,7 +121,10 @@ impl Finder<'_> {
         let follow = |path: &[Segment]| values.map(|it| it.follow(path).node()).unwrap_or_default();
         let charts = |name, from| catalog.charts(name, from).filter(|(_, it)| are_met(&it.when, &it.unless, follow));
         let pin = match subject {
-            Subject::Image(repository) => self.of_image(repository, written),
+            // A chart gives its own tag to an image that has none.
+            Subject::Image(repository) => {
+                self.of_image(repository, written).filter(|pin| values.is_none() || pin.written.form != Form::Absent)
+            }
             Subject::Chart(name, from) => match charts(name, Some(from)).next() {
                 Some(chart) => self.of_chart(chart, written, values),
                 None if self.input.document.is_some() => return self.found.other_charts.push((name.into(), written)),
@@ -109,7 +132,7 @@ impl Finder<'_> {
             },
             // Only a database is named after itself in so many charts.
             Subject::Subchart(name) => {
-                charts(name, None).find(|it| it.0.spec.data.is_some()).map(|it| of_tag(it.0, written))
+                charts(name, None).find(|it| it.0.spec.data.is_some()).map(|it| of_tag_in_chart(it, written))
             }
             Subject::Dependency(name) => match catalog.project(name) {
                 Some(system) => Some(Pin::of_field(system, written)),
@@ -159,7 +182,14 @@ impl Finder<'_> {
 
     fn of_image(&self, repository: &str, tag: Written) -> Option<Pin> {
         let (system, image) = self.catalog.image(repository, &tag.text)?;
-        Some(Pin::new(system, tag, by_pattern(&image.pattern), Basis::Tag))
+        let written = match image.series {
+            Some(series) => Written { text: series.0.0.to_string(), form: Form::Text, ..tag },
+            None => tag,
+        };
+        Some(Pin {
+            image: Some(repository.to_owned()),
+            ..Pin::new(system, written, by_pattern(&image.pattern), Basis::Tag)
+        })
     }
 
     /// A tag in the values wins over the chart's own version.
@@ -169,7 +199,7 @@ impl Finder<'_> {
             self.unread.add_versions([system], text, at);
         }
         match values.and_then(|values| chart.tags.iter().find_map(|path| values.tag(path))) {
-            Some((None, tag)) => return Some(of_tag(system, tag)),
+            Some((None, tag)) => return Some(of_tag_in_chart((system, chart), tag)),
             Some((Some(repository), tag)) => match self.of_image(&repository, tag) {
                 // Somebody's own build has numbers of its own, but an add-on's still has to fit its chart.
                 None if !chart.is_mapped() => {}
@@ -220,6 +250,13 @@ impl Finder<'_> {
         pin.table_exemptions = self.catalog.tables_of(&system).filter_map(exemption_from).collect();
         self.found.pins.push(pin);
     }
+}
+
+/// A chart runs its own publisher's image.
+fn of_tag_in_chart((system, chart): Match<'_, ChartSpec>, tag: Written) -> Pin {
+    let mut repositories = system.spec.images.iter().flat_map(|image| &image.repositories).map(|it| it.as_str());
+    let own = repositories.find(|it| !chart.repositories.is_empty() && chart.is_from(it));
+    Pin { image: own.map(str::to_owned), ..of_tag(system, tag) }
 }
 
 /// A tag for whichever of its images a chart runs by default.

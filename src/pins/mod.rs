@@ -34,6 +34,10 @@ pub struct Pin {
     pub written: Written,
     pub scale: Scale,
     pub basis: Basis,
+    /// The repository of the image whose tag it is, if that is known.
+    pub image: Option<String>,
+    /// It is the version of a pool of nodes, which is held against its control plane and may skip steps.
+    pub is_pool: bool,
     /// Tells it from the document's other pins.
     pub slot: String,
     /// The name of its release, where a document holds several.
@@ -116,6 +120,8 @@ impl Pin {
             written,
             scale,
             basis,
+            image: None,
+            is_pool: false,
             slot: String::new(),
             release: None,
             status: Status::default(),

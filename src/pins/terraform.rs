@@ -39,7 +39,7 @@ pub enum Planned {
 pub struct Provided {
     pub replaces: Option<Moves>,
     pub is_carried_out: bool,
-    pub is_pool: bool,
+
     /// For a control plane, what a pool may call it. For a pool, what it calls its control plane.
     pub cluster_names: Vec<String>,
     /// What would have to be true for a move to a later series.
@@ -75,7 +75,7 @@ fn in_place(system: &Arc<System>, spec: &TerraformSpec, object: &Object) -> Vec<
     let provided = Provided {
         replaces: spec.replaces,
         is_carried_out: spec.is_carried_out,
-        is_pool: spec.is_pool,
+
         cluster_names: if spec.is_pool {
             Vec::from_iter(text(&spec.cluster))
         } else {
@@ -95,26 +95,14 @@ fn in_place(system: &Arc<System>, spec: &TerraformSpec, object: &Object) -> Vec<
         let is_image = is_image && !field.node.string().rsplit('/').next().is_some_and(|last| last.contains(UNKNOWN));
         let basis = if spec.is_minimum { Basis::Minimum } else { Basis::Field };
         let mut pin = Pin::new(system, field.version_or_tag(is_image), scale.clone(), basis);
+        pin.is_pool = spec.is_pool;
         pin.slot = if spec.is_pool { format!("pool {slot}") } else { slot };
         pin.release = Some(format!("{} {}", object.name().unwrap_or_default(), pin.slot));
         pin.places.extend(name.clone().map(|name| ("name in Terraform", name)));
         pin.status.running.clone_from(&running);
         Pin { terraform: Some(Arc::new(Managed { resource: Some(provided.clone()), ..Managed::default() })), ..pin }
     };
-    fields_at(&root, path).into_iter().map(pin).collect()
-}
-
-/// The fields that a path stands for. Each comes with the key or the name of its item, which is empty if there is none.
-fn fields_at<'a>(root: &Field<'a>, path: &[Segment]) -> Vec<(String, Field<'a>)> {
-    let mut sides = path.split(|segment| *segment == Segment::Each).map(|side| side.iter().cloned().collect());
-    let start = root.follow(&sides.next().unwrap_or_default());
-    let Some(rest) = sides.next() else { return vec![(String::new(), start)] };
-    let of_item = |item: Field<'a>| {
-        let key = item.path.last().and_then(Segment::as_key).map(str::to_owned);
-        let name = key.or_else(|| item.text("name").map(String::from)).unwrap_or_default();
-        Some((format!("{} {name}", start.path), item.follow(&rest))).filter(|(_, field)| field.node.exists())
-    };
-    start.items().chain(start.members()).filter_map(of_item).collect()
+    root.each_at(path).into_iter().map(pin).collect()
 }
 
 /// Adds what holds for every pin of a resource, whoever has found it.
@@ -158,10 +146,6 @@ impl Pin {
 
     pub fn planned(&self) -> Option<Planned> {
         self.terraform.as_ref()?.planned
-    }
-
-    pub fn is_pool(&self) -> bool {
-        self.provided().is_some_and(|it| it.is_pool)
     }
 
     pub fn is_ignored(&self) -> bool {

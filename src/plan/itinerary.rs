@@ -1,21 +1,21 @@
 //! The route of one system in one environment, with the steps of all else there that has to move.
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use crate::build::FoundBy;
+use super::edit::Edit;
+use super::survey::{Survey, name_of, pin_of, places_of};
 use crate::catalog::{Catalog, Role, System};
 use crate::guards::kubernetes::KUBELET;
 use crate::guards::version_change::version_in;
-use crate::judge::{Installation, Judge, Past, Tracked};
+use crate::judge::{Installation, Tracked};
 use crate::object::NODE;
-use crate::pins::Pin;
+
 use crate::policy::format::KUBERNETES;
+use crate::releases::Wanted;
 use crate::route::{Component, Explained, Problem, TARGET};
 use crate::rules::{Series, Skew, Version};
-use crate::source::Location;
-use crate::text::{brief, some_of};
 
 pub struct UpgradeRequest<'a> {
     /// `None` for Kubernetes, whoever installs it.
@@ -35,9 +35,10 @@ pub type Itinerary = Result<Vec<RouteStep>, String>;
 pub struct RouteStep {
     pub component: String,
     pub to: String,
+    /// The newest release of that series, where there are no files to spell it for.
+    pub release: Option<String>,
     pub reason: Option<String>,
-    /// Each as `file:line`, or as an object of a cluster.
-    pub places: Vec<String>,
+    pub edits: Vec<Edit>,
     /// What the versions after it are not known to work with.
     pub caveats: Vec<String>,
 }
@@ -51,29 +52,16 @@ impl RouteStep {
 /// The installations of each system, with those of Kubernetes under one name. The request's own come first.
 type Members<'a> = IndexMap<&'a str, Vec<&'a Installation>>;
 
-fn name_of(system: Option<&System>) -> &str {
-    system.filter(|system| !system.spec.is_kubernetes).map_or(KUBERNETES, System::name)
-}
-
-fn pin_of(installation: &Installation) -> Option<&Pin> {
-    installation.tracked.as_pin()
-}
-
-/// `environment` is the index of the one that was asked for.
-pub fn plan(judge: &Judge, environment: Option<usize>, request: &UpgradeRequest) -> anyhow::Result<Itinerary> {
-    let (catalog, servers) = (&judge.side.engine.catalog, super::api_servers(judge));
-    let instances = || judge.comparison.pairs.iter().chain(&servers).map(|pair| &pair.new);
-    let all = Vec::from_iter(
-        instances().flat_map(Tracked::pins).filter_map(|it| Installation::of(it.clone(), &Past::Was(it))),
-    );
-    let (pools, all): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| pin_of(it).is_some_and(Pin::is_pool));
-    let environments = environments(judge, environment, &all, request)?;
-    let pools = Vec::from_iter(pools.iter().filter(|it| environments.contains(&it.tracked.instance.position.0)));
-    let members =
-        members(catalog, all.iter().filter(|it| environments.contains(&it.tracked.instance.position.0)), request)?;
-    let nodes = instances().filter(|it| it.object().is_a(&NODE.kind) && environments.contains(&it.position.0));
+/// `environments` are those of [`Survey::environments`].
+pub fn plan(survey: &Survey<'_>, environments: &[usize], request: &UpgradeRequest) -> anyhow::Result<Itinerary> {
+    let (judge, catalog) = (survey.judge, &survey.judge.side.engine.catalog);
+    let is_here = |it: &&Installation| environments.contains(&it.tracked.instance.position.0);
+    let pools = Vec::from_iter(survey.pools.iter().filter(|it| environments.contains(&it.instance.position.0)));
+    let members = members(catalog, survey.installations.iter().filter(is_here), survey, request)?;
+    let instances = judge.comparison.pairs.iter().map(|pair| &pair.new);
+    let nodes = instances.filter(|it| it.object().is_a(&NODE.kind) && environments.contains(&it.position.0));
     let kubelets = nodes.filter_map(|node| Some(version_in(node.object().at(KUBELET))?.series));
-    let oldest = kubelets.chain(pools.iter().map(|it| it.side.version.series)).min();
+    let oldest = kubelets.chain(pools.iter().filter_map(|it| Some(it.version()?.series))).min();
     let workers = request.workers.map(|version| version.series).or(oldest);
 
     let groups = Vec::from_iter(members.values().cloned());
@@ -105,61 +93,14 @@ fn distribution<'a>(catalog: &'a Catalog, members: &Members<'_>) -> Option<&'a S
     tables.filter_map(|table| catalog.get(table.spec.with.as_str())).find(|it| it.spec.is_kubernetes)
 }
 
-impl UpgradeRequest<'_> {
-    /// Another distribution's Kubernetes is not the one that is meant.
-    fn is_about(&self, installation: &Installation) -> bool {
-        pin_of(installation).is_some_and(|pin| match self.system {
-            Some(system) if pin.system.name() != KUBERNETES => pin.system.name() == system.name(),
-            _ => name_of(Some(&pin.system)) == name_of(self.system),
-        })
-    }
-}
-
-fn places_of(installations: &[&Installation]) -> String {
-    some_of(installations.iter().map(|it| format!("{} in {}", it.side.version, it.side.place)), ", ")
-}
-
-/// The one in which the system is at the start, and the files that may belong to any.
-fn environments(
-    judge: &Judge<'_>,
-    asked: Option<usize>,
-    all: &[Installation],
-    request: &UpgradeRequest<'_>,
-) -> anyhow::Result<Vec<usize>> {
-    let known = &judge.side.build.environments;
-    let loose =
-        known.iter().positions(|it| matches!(it.found_by, FoundBy::Nothing | FoundBy::Files) && !it.is_distinct);
-    let loose = loose.collect_vec();
-    let own = Vec::from_iter(all.iter().filter(|it| request.is_about(it) && it.tracked.system() != KUBERNETES));
-
-    let at_start = Vec::from_iter(own.iter().copied().filter(|it| it.side.version.series == request.from.series));
-    let homes = if at_start.is_empty() { &own } else { &at_start }.iter().map(|it| it.tracked.instance.position.0);
-    let candidates = match asked {
-        Some(asked) => vec![asked],
-        None if own.is_empty() => known.iter().positions(|it| it.is_distinct).collect(),
-        None => homes.filter(|it| !loose.contains(it)).unique().collect(),
-    };
-    if candidates.len() > 1 {
-        let name = |index: &usize| known.get(*index).map(|it| brief(&it.name)).unwrap_or_default();
-        let names = some_of(candidates.iter().map(name), ", ");
-        let found = if own.is_empty() { String::new() } else { format!(" ({})", places_of(&own)) };
-        let advice = "pick one with --env, or narrow --context";
-        bail!("a route is for one environment, and this could be any of {names}{found}; {advice}");
-    }
-    let is_member = |index: &usize| match candidates.first() {
-        Some(own) => index == own || (loose.contains(index) && judge.side.build.may_be_one(*own, *index)),
-        None => known.get(*index).is_some_and(|it| !it.is_distinct),
-    };
-    Ok((0..known.len()).filter(is_member).collect())
-}
-
 /// The request's own installations, and all others that are in a table.
 fn members<'a>(
     catalog: &'a Catalog,
     all: impl Iterator<Item = &'a Installation>,
+    survey: &Survey<'_>,
     request: &UpgradeRequest<'a>,
 ) -> anyhow::Result<Members<'a>> {
-    let (mut own, others): (Vec<_>, Vec<_>) = all.partition(|it| request.is_about(it));
+    let (mut own, others): (Vec<_>, Vec<_>) = all.partition(|it| survey.is_about(it));
     if !own.iter().map(|it| it.side.version.series).all_equal() {
         let (series, found) = (request.from.series, places_of(&own));
         own.retain(|it| it.side.version.series == series);
@@ -184,13 +125,18 @@ fn members<'a>(
     Ok(members)
 }
 
-/// Where they are written.
-fn lines_of<'a>(installations: impl Iterator<Item = &'a &'a Installation>) -> Vec<String> {
-    let line = |it: &&Installation| match it.tracked.location() {
-        Some(Location { place, .. }) => format!("{}:{}", place.source.file.bare_shown(), place.line),
-        None => it.side.place.clone(),
+/// One for each line that is not there yet.
+pub fn edits_of<'a>(versions: impl Iterator<Item = &'a Tracked>, wanted: Wanted<'_>) -> Vec<Edit> {
+    let is_there = |it: &Tracked| {
+        let own = it.version().filter(|own| own.series == wanted.version.series);
+        let newest = it.releases().newest_of(wanted.version.series).filter(|_| wanted.version.patch().is_none());
+        own.is_some_and(|own| match own.patch() {
+            Some(_) => own.compare_numbers(newest.as_ref().unwrap_or(wanted.version)).is_ge(),
+            None => wanted.version.patch().is_none(),
+        })
     };
-    installations.map(line).unique().collect()
+    let edits = versions.filter(|it| !is_there(it)).map(|it| Edit::of(it, wanted));
+    edits.filter(|it| it.new.as_ref() != Ok(&it.old)).unique_by(|it| (it.written_in.clone(), it.old.clone())).collect()
 }
 
 fn stops(
@@ -199,7 +145,7 @@ fn stops(
     groups: &[Vec<&Installation>],
     request: &UpgradeRequest<'_>,
     mut workers: Option<Series>,
-    pools: &[&Installation],
+    pools: &[&Tracked],
 ) -> Vec<RouteStep> {
     let mut stops = Vec::new();
     let mut server = components.iter().find(|it| it.is_kubernetes()).and_then(Component::oldest).map(|it| it.series);
@@ -210,8 +156,9 @@ fn stops(
             let lagging = workers.filter(|workers| request.skew.newest_server(*workers) < leg.to.series);
             if let Some((old, at)) = lagging.zip(server) {
                 let reason = format!("workers at {old} are too far behind a control plane at {}", leg.to.series);
-                let places = lines_of(pools.iter().filter(|it| it.side.version.series < at));
-                stops.push(RouteStep { reason: Some(reason), places, ..RouteStep::new("workers", at) });
+                let behind = pools.iter().copied().filter(|it| it.version().is_some_and(|own| own.series < at));
+                let edits = edits_of(behind, Wanted { version: &Version::latest_of(at), is_given: false });
+                stops.push(RouteStep { reason: Some(reason), edits, ..RouteStep::new("workers", at) });
                 workers = Some(at);
             }
             server = Some(leg.to.series);
@@ -220,6 +167,7 @@ fn stops(
             .iter()
             .filter(|it| it.tracked.system() != KUBERNETES && (is_target || it.side.version.series <= leg.to.series));
 
+        let wanted = Wanted { version: &leg.to, is_given: is_target && leg.to.is_same(request.to) };
         let by_itself = if !is_target {
             "a required stop on the way to a later version".to_owned()
         } else if leg.to.is_same(request.to) {
@@ -229,7 +177,7 @@ fn stops(
         };
         stops.push(RouteStep {
             reason: reason.filter(|_| !is_target || !component.is_kubernetes()).or(Some(by_itself)),
-            places: lines_of(edited),
+            edits: edits_of(edited.map(|it| &it.tracked), wanted),
             caveats,
             ..RouteStep::new(if is_target { request.component } else { component.name() }, leg.to)
         });

@@ -1,10 +1,17 @@
 //! What a repository or a cluster can do next: the next step of each version, and the route of one system to a goal.
 
 pub mod charts;
+pub mod edit;
+pub mod fix;
+mod guarded;
 pub mod itinerary;
+pub mod review;
+pub mod rollouts;
 pub mod status;
+pub mod survey;
 #[cfg(test)]
 mod tests;
+pub mod trial;
 
 use crate::build::{Environment, FoundBy};
 use crate::judge::{Judge, Pair};

@@ -1,22 +1,25 @@
 //! For each version of an audit: its next legal step, and what holds that back.
 
 use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::guarded::{Finder, Guarded};
 use crate::carriers::Form;
 use crate::catalog::{Role, System};
-use crate::facts::{Facts, Stop};
-use crate::finding::{Doubt, Finding, Severity};
+use crate::facts::Facts;
+use crate::finding::{Code, Doubt, Finding, Severity};
 use crate::guards::fit::FitSide;
 use crate::guards::version_change::version_or_tag_in;
-use crate::guards::{Position, fit};
-use crate::judge::{Binding, Entry, Instance, Judge, Pair, Tracked};
+use crate::guards::{Guard, Position, fit};
+use crate::judge::{Entry, Instance, Judge, Pair, Tracked};
 use crate::object::{Change, FieldPath, NODE, Object};
 use crate::pins::{Basis, Pin};
 use crate::policy::format::KUBERNETES;
+use crate::releases::{self, Known, Lag, NoExactVersion, Support, Wanted};
 use crate::rules::{Series, Version};
 use crate::source::{Location, Place};
 use crate::text::brief;
@@ -35,7 +38,15 @@ pub struct UpgradeStatus {
     pub environments: BTreeSet<String>,
     /// By the system's own rule. `None` if no later release is known, or none can be reached.
     pub next: Option<String>,
+    /// The text that takes that step, or with no such step, the one to the newest patch.
+    pub write: Option<Result<String, NoExactVersion>>,
     pub holds: Vec<Hold>,
+    /// The newest version that is known, and how many series lie after its own.
+    pub newest: Option<String>,
+    pub series_behind: usize,
+    /// That of its own series, if it is a later one.
+    pub newest_patch: Option<String>,
+    pub support: Support,
     /// The oldest workers, and how many minors the control plane may gain before they have to move.
     pub workers: Option<(Series, i64)>,
     pub guarded_by: GuardedBy,
@@ -61,7 +72,7 @@ pub struct Hold {
 
 /// One for each line, unless its environments differ in what comes next.
 pub fn all(judge: &Judge<'_>, is_wanted: impl Fn(&Instance) -> bool) -> Vec<UpgradeStatus> {
-    let servers = super::api_servers(judge);
+    let (servers, finder) = (super::api_servers(judge), Finder::new(judge));
     let mut found = Vec::new();
     for Pair { new: instance, .. } in judge.comparison.pairs.iter().chain(&servers).filter(|it| is_wanted(&it.new)) {
         let environment = judge.environment_of(instance);
@@ -70,7 +81,7 @@ pub fn all(judge: &Judge<'_>, is_wanted: impl Fn(&Instance) -> bool) -> Vec<Upgr
         }
         if !instance.document.is_partial() {
             let guards = judge.side.engine.bindings_for(instance.object()).unique_by(|it| it.guard.name());
-            found.extend(guards.filter_map(|it| Some((false, of_guard(judge, instance, it)?, environment))));
+            found.extend(guards.filter_map(|it| Some((false, of_guard(&finder, instance, &*it.guard)?, environment))));
         }
     }
     // A variable that is marked is also found where it is used, which tells more.
@@ -104,10 +115,25 @@ impl UpgradeStatus {
         Self { system: system.into(), version, object, written_in, place, guarded_by, ..Self::default() }
     }
 
+    /// `later` are the versions after `from` that the rules know.
+    fn add_releases(&mut self, tracked: &Tracked, from: &Version, later: &[Version]) {
+        let Lag { series, newest, patch } = tracked.releases().lag(from, later);
+        self.series_behind = series;
+        self.newest = newest.map(|it| it.to_string());
+        self.support = tracked.releases().support(from, releases::today());
+        self.write = patch.as_ref().map(|it| spell(tracked, &Version::latest_of(it.series))).filter(Result::is_ok);
+        self.newest_patch = patch.map(|it| it.to_string());
+    }
+
     /// Of the legal steps, nearest first: the furthest that nothing holds, or else the last in the nearest series.
-    fn choose(&mut self, steps: &[Version], held: impl Fn(&Version) -> Vec<Hold>) {
+    /// One that can be written comes before one that cannot.
+    fn choose(&mut self, tracked: Option<&Tracked>, steps: &[Version], held: impl Fn(&Version) -> Vec<Hold>) {
         let in_nearest_series = steps.iter().rfind(|to| steps.first().is_some_and(|first| first.series == to.series));
-        let next = steps.iter().rfind(|to| held(to).is_empty()).or(in_nearest_series);
+        let mut free = steps.iter().rev().filter(|to| held(to).is_empty()).peekable();
+        let furthest = free.peek().copied();
+        let exact = tracked.and_then(|tracked| free.find(|to| spell(tracked, to).is_ok()));
+        let next = exact.or(furthest).or(in_nearest_series);
+        self.write = tracked.zip(next).map(|(tracked, to)| spell(tracked, to)).or(self.write.take());
         (self.next, self.holds) = (next.map(Version::to_string), next.map(held).unwrap_or_default());
     }
 
@@ -115,6 +141,10 @@ impl UpgradeStatus {
     pub fn denial(&self) -> Option<&str> {
         self.holds.iter().find(|hold| hold.denies).map(|hold| hold.message.as_str())
     }
+}
+
+fn spell(tracked: &Tracked, version: &Version) -> Result<String, NoExactVersion> {
+    tracked.spell(Wanted { version, is_given: false })
 }
 
 fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
@@ -134,22 +164,24 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
     let version =
         if is_hidden { "unknown".to_owned() } else { pin.version().map_or(tracked.text(), |it| it.to_string()) };
     let mut status = UpgradeStatus::new(system.name(), version, instance, tracked.location(), guarded_by);
-    status.is_pool = pin.is_pool();
+    status.is_pool = pin.is_pool;
     let side = side.or_else(|| FitSide::of(&Pin { doubt: None, ..pin.clone() }, Some(pin), String::new()));
     let Some(side) = side else {
         status.holds.push(Hold::own(system, false, "its release cannot be told from what is written".into()));
         return Some(status);
     };
+    let (from, later) = (&side.version, later_versions(judge, pin, &side.version));
+    status.add_releases(tracked, from, &later);
     if let Some(runs) = pin.status.running.as_ref().filter(|it| it.series != side.version.series) {
+        status.write = None;
         status.holds.push(Hold::own(system, true, format!("{runs} still runs, so the last change has not rolled out")));
         return Some(status);
     }
-    let (from, later) = (&side.version, later_versions(judge, pin, &side.version));
     let by_rule = |to: &Version| {
-        let strength = system.objection(from, to).filter(|_| !pin.is_pool())?;
+        let strength = system.objection(from, to).filter(|_| !pin.is_pool)?;
         let way = system.clauses.breach(from, to).and_then(|it| it.clause.way.as_deref());
         let way = way.map_or("`skewgate path` gives the way".to_owned(), brief);
-        Some(Hold::own(system, strength.denies(), format!("{to} is no plain upgrade; {way}")))
+        Some(Hold::own(system, strength.denies(), format!("{to} cannot be reached in place; {way}")))
     };
     let held = |to: &Version| {
         let (own, others) = (FitSide { version: to.clone(), ..side.clone() }, judge.inventory.around(instance));
@@ -158,8 +190,10 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
         misfits.iter().filter(|it| it.severity != Severity::Note).map(Hold::of).chain(by_rule(to)).collect()
     };
     let legal = Vec::from_iter(later.iter().filter(|to| by_rule(to).is_none_or(|hold| !hold.denies)).cloned());
-    status.choose(&legal, held);
+    status.choose(Some(tracked), &legal, held);
     status.holds.extend(later.first().filter(|_| legal.is_empty()).and_then(by_rule));
+    // Nothing says who runs an API server, or how that spells its versions.
+    status.write.take_if(|_| system.name() == KUBERNETES && pin.mark.is_none());
     Some(status)
 }
 
@@ -168,33 +202,42 @@ fn later_versions(judge: &Judge<'_>, pin: &Pin, from: &Version) -> Vec<Version> 
     let counted =
         system.ladder().furthest(from.series).filter(|next| system.clauses.newest.is_none_or(|newest| *next <= newest));
     later.extend(counted.filter(|next| later.iter().all(|it| it.series != *next)).map(Version::latest_of));
+    // Past the newest that the rules know, a step would only be assumed.
+    let last = later.iter().map(|it| it.series).max();
+    let released = Known::of(system).versions().into_iter().map(|it| it.series).filter(|series| Some(*series) < last);
+    later.extend(
+        released.filter(|series| later.iter().all(|it| it.series != *series)).map(Version::latest_of).collect_vec(),
+    );
     later.retain(|version| version.series > from.series);
     later.sort_by_key(Version::numbers);
     later
 }
 
-fn of_guard(judge: &Judge<'_>, instance: &Instance, Binding { guard, watch, .. }: &Binding) -> Option<UpgradeStatus> {
-    let (object, upgrades) = (instance.object(), guard.upgrades()?);
-    let position = |facts: &Facts| match guard.position(object, facts) {
-        Err(Stop::Needs(query)) => Err(query),
-        // The verdict has said why.
-        other => Ok(other.ok().flatten()),
-    };
-    let Position { version, workers } = Facts::gather(position, |query| judge.answer(query, instance))?;
-    let field = watch.version_fields.iter().find(|path| object.follow(path).exists()).map(|path| object.locate(path));
-    let location = instance.document.locate(&field.clone().unwrap_or_default(), &version.to_string());
-    let mut status = UpgradeStatus::new(guard.name(), version.to_string(), instance, location, GuardedBy::BuiltInGuard);
+fn of_guard(finder: &Finder<'_>, instance: &Rc<Instance>, guard: &dyn Guard) -> Option<UpgradeStatus> {
+    let (judge, upgrades) = (finder.judge, guard.upgrades()?);
+    let Guarded { position: Position { version, workers, .. }, field, .. } = finder.find(instance, guard)?;
+    let holder = field.as_ref().map_or(instance, |it| &it.instance);
+    let location =
+        holder.document.locate(&field.as_ref().map(Tracked::field).unwrap_or_default(), &version.to_string());
+    let mut status = UpgradeStatus::new(guard.name(), version.to_string(), holder, location, GuardedBy::BuiltInGuard);
+    status.object = Some(instance.object().clone());
+    if let Some(field) = &field {
+        status.add_releases(field, &version, &[]);
+    }
 
     let limit = workers.zip(upgrades.skew).map(|(workers, skew)| skew.newest_server(workers));
     status.workers = workers.zip(limit.map(|limit| i64::from(limit.minor) - i64::from(version.series.minor)));
     let next = upgrades.ladder.furthest(version.series).map(|next| limit.map_or(next, |limit| next.min(limit)));
+    let next = next.filter(|next| *next > version.series).map(Version::latest_of);
     let hold = |message| Hold { by: guard.name().to_owned(), denies: true, message };
-    let field = field.filter(|_| !object.is_a(&NODE.kind));
-    let held = |to: &Version| field.iter().filter_map(|it| denial(judge, instance, it, to.series)).map(hold).collect();
-    status.choose(next.filter(|next| *next > version.series).map(Version::latest_of).as_slice(), held);
-    status
-        .holds
-        .extend(limit.filter(|limit| *limit <= version.series).map(|_| hold("upgrade the workers first".to_owned())));
+    let edited = field.as_ref().filter(|_| !instance.object().is_a(&NODE.kind));
+    let held = |to: &Version| {
+        edited.iter().filter_map(|it| denial(judge, &it.instance, &it.field(), to.series)).map(hold).collect()
+    };
+    status.choose(field.as_ref(), next.as_slice(), held);
+    if limit.is_some_and(|limit| limit <= version.series) {
+        status.holds.push(hold("upgrade the workers first".to_owned()));
+    }
     Some(status)
 }
 
@@ -221,6 +264,11 @@ impl Hold {
     }
 
     fn of(finding: &Finding) -> Self {
-        Self { by: finding.subject.clone(), denies: finding.is_error(), message: finding.text() }
+        let by = match finding.code {
+            Code::WorkerTooOld => "workers",
+            Code::WorkerTooNew => "control-plane",
+            _ => &finding.subject,
+        };
+        Self { by: by.to_owned(), denies: finding.is_error(), message: finding.cause() }
     }
 }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::itinerary::{UpgradeRequest, plan};
+use super::survey::Survey;
 use crate::build::{Build, FoundBy};
 use crate::finding::{Finding, Severity};
 use crate::judge::{Comparison, Engine, Judge, Namespaces, Old, Side, Surroundings};
@@ -137,7 +138,9 @@ proptest! {
         let (component, catalog) = (NAMES[world.target], &engine.catalog);
         let system = catalog.get(component);
         let request = UpgradeRequest { system, component, from: &from, to: &to, workers: None, skew: Skew::Kubernetes };
-        let route = plan(&Judge::new(&side, &Comparison::audit(&side), Surroundings::default()), None, &request).unwrap();
+        let comparison = Comparison::audit(&side);
+        let judge = Judge::new(&side, &comparison, Surroundings::default());
+        let route = plan(&Survey::new(&judge, system, component), &[0], &request).unwrap();
 
         let (mut state, mut warnings) = ([0; 5], 0);
         for stop in route.iter().flatten() {

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Report, reference, upgrades};
-use crate::finding::Severity;
+use super::{Report, audit, reference};
+
 use crate::judge::{ChangedVersion, Entry};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -20,17 +20,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     });
     let changes = report.changes.iter().map(|(_, changes)| ("changes".into(), changes.iter().map(change).collect()));
     if let Some(members) = document.as_object_mut() {
-        members.extend(changes.chain(report.statuses.iter().flat_map(|_| upgrades::json(report))));
+        members.extend(changes.chain(report.statuses.iter().flat_map(|_| audit::json::members(report))));
     }
     writeln!(out, "{document:#}")
 }
 
-fn change(ChangedVersion { system, from, to, place, environments, findings }: &ChangedVersion) -> Value {
-    let verdict = match findings.iter().map(|finding| finding.severity).max() {
-        Some(Severity::Error) => "denied",
-        Some(Severity::Warning) => "warned",
-        _ => "allowed",
-    };
+fn change(change: &ChangedVersion) -> Value {
+    let (ChangedVersion { system, from, to, place, environments, .. }, verdict) = (change, change.verdict());
     let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
     json!({"system": system, "from": from, "to": to, "file": file, "line": line, "environments": environments, "verdict": verdict})
 }

@@ -1,8 +1,10 @@
 //! Renderings of what a check found.
 
+mod audit;
 mod github;
 mod json;
 mod junit;
+pub mod markdown;
 pub mod objects;
 pub mod plan;
 pub mod renovate;
@@ -10,7 +12,6 @@ pub mod route;
 mod sarif;
 pub mod systems;
 pub mod text;
-mod upgrades;
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -25,6 +26,7 @@ use crate::finding::{Code, Finding, Severity};
 use crate::judge::{ChangedVersion, Engine, Entry, Outcome};
 use crate::object::Object;
 use crate::plan::charts::OtherChart;
+use crate::plan::review::Review;
 use crate::plan::status::UpgradeStatus;
 use crate::source::{Document, File, Loaded, Unreadable};
 use crate::text::{brief, count, some_of};
@@ -41,6 +43,8 @@ pub enum Format {
     Junit,
     /// Annotations for GitHub Actions
     Github,
+    /// A page for a job's summary, a comment or a ticket
+    Markdown,
 }
 
 pub struct Report<'a> {
@@ -59,6 +63,8 @@ pub struct Report<'a> {
     /// For an audit.
     pub statuses: Option<Vec<UpgradeStatus>>,
     pub other_charts: Vec<OtherChart>,
+    /// For a check's page of Markdown.
+    pub review: Review,
 }
 
 impl Report<'_> {
@@ -86,6 +92,7 @@ impl Report<'_> {
             changes: Some((outcome.compared.len(), outcome.changes.into_values().collect())),
             statuses: None,
             other_charts: Vec::new(),
+            review: Review::default(),
         }
     }
 
@@ -114,6 +121,7 @@ impl Report<'_> {
             Format::Sarif => sarif::write(self, out),
             Format::Junit => junit::write(self, out).map_err(io::Error::other),
             Format::Github => github::write(self, out),
+            Format::Markdown => markdown::write(self, out),
         }
     }
 
@@ -140,6 +148,21 @@ impl Report<'_> {
     }
 
     fn summary(&self) -> String {
+        format!("{}: {}", self.verdict(), self.tally())
+    }
+
+    fn verdict(&self) -> &'static str {
+        if self.entries.iter().any(|entry| entry.finding.code == Code::InputUnreadable) {
+            "incomplete"
+        } else if self.is_allowed() {
+            "allowed"
+        } else {
+            "denied"
+        }
+    }
+
+    /// How much was looked at, and how much was found.
+    fn tally(&self) -> String {
         let tally = [Severity::Error, Severity::Warning, Severity::Note].map(|it| count(self.count(it), it.as_ref()));
         let mut seen = format!("{} read, {} judged by a guard", count(self.checked, "object"), self.judged.len());
         if let Some((pins, _)) = self.changes.as_ref().filter(|(pins, _)| *pins > 0 || self.judged.is_empty()) {
@@ -152,9 +175,7 @@ impl Report<'_> {
         if self.passed_over > 0 {
             seen += &format!(", {} passed over", count(self.passed_over, "other document"));
         }
-        let is_complete = self.entries.iter().all(|entry| entry.finding.code != Code::InputUnreadable);
-        let verdict = if self.is_allowed() { "allowed" } else { "denied" };
-        format!("{}: {seen}; {}", if is_complete { verdict } else { "incomplete" }, tally.join(", "))
+        format!("{seen}; {}", tally.join(", "))
     }
 
     /// How many versions seem to change where they cannot be followed.
@@ -182,9 +203,16 @@ pub fn label(object: &Object) -> String {
 }
 
 /// The width of each column of a table, in characters.
-fn widths<const N: usize>(rows: &[[String; N]]) -> [usize; N] {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
-    std::array::from_fn(|column| width(column).unwrap_or_default())
+fn widths(rows: &[impl AsRef<[String]>]) -> Vec<usize> {
+    let cells = |column: usize| rows.iter().filter_map(move |row| row.as_ref().get(column));
+    (0..).map_while(|column| cells(column).map(|cell| cell.chars().count()).max()).collect()
+}
+
+/// A table's lines, with its columns in line.
+fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let widths = widths(rows);
+    let line = |row: &Vec<String>| row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).join("  ");
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
 
 /// How JSON output names an object.

@@ -60,7 +60,7 @@ pub fn write_text(plans: &[Planned<'_>], out: &mut dyn Write) -> io::Result<()> 
         let total = count(plan.total, "replica");
         writeln!(out, "{gap}{object}, {}: {total}{}", brief(&plan.component), was.unwrap_or_default())?;
         let rows = rows(planned);
-        let [names, counts, moves, bars, _] = widths(&rows);
+        let [names, counts, moves, bars, _] = widths(&rows)[..] else { continue };
         for [name, replicas, moved, bar, reason] in rows {
             writeln!(out, "  {name:names$}  {replicas:>counts$} {moved:moves$} {bar:bars$}  {reason}")?;
         }

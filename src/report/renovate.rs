@@ -2,6 +2,8 @@
 //!
 //! The last `allowedVersions` that matches wins, so each system's rules go from its highest versions down.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use regex_lite::escape;
 use serde_json::{Value, json};
@@ -24,12 +26,16 @@ const TAGS: &[&str] = &["docker", "github-releases", "github-tags"];
 /// A template spells out each step that it allows, and a policy's limit could be any.
 const MAX_SPELT: u32 = 200;
 
-pub fn preset(engine: &Engine) -> Value {
+/// The first in which a template for `allowedVersions` has the current major and minor.
+const OLDEST_RENOVATE: &str = "43.81.0";
+
+/// `only` names the systems that are wanted, if not all are.
+pub fn preset(engine: &Engine, only: Option<&HashSet<String>>) -> Value {
     let is_on = |system: &System| engine.settings.of_guard(system.name()).mode() != Mode::Off;
-    let systems = engine.catalog.systems().filter(|system| is_on(system));
+    let systems = engine.catalog.systems().filter(|it| is_on(it) && only.is_none_or(|names| names.contains(it.name())));
     json!({
         "$schema": "https://docs.renovatebot.com/renovate-schema.json",
-        "description": "Propose only the next legal step of each system. Printed by `skewgate renovate`.",
+        "description": format!("Propose only the next legal step of each system. Printed by `skewgate renovate`, for Renovate {OLDEST_RENOVATE} or later."),
         "packageRules": Value::from_iter(systems.flat_map(|system| packages(system).into_iter().flat_map(|it| it.rules(system)))),
     })
 }

@@ -12,7 +12,7 @@ use crate::text::{brief, is_unsafe_to_print, one_line};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_entries(report, out)?;
-    super::upgrades::write_text(report, out)?;
+    super::audit::text::write(report, out)?;
     writeln!(out, "{}", report.summary())
 }
 

@@ -134,6 +134,17 @@ impl Version {
         [Some(self.series.major), rest.next(), rest.next()].map(|number| number.unwrap_or(u32::MAX))
     }
 
+    /// As many as it gives.
+    pub fn all_numbers(&self) -> Vec<u32> {
+        let minor = (!self.series.is_whole()).then_some(self.series.minor);
+        [self.series.major].into_iter().chain(minor).chain(self.finer.iter().copied()).collect()
+    }
+
+    /// What follows the numbers, such as `+k3s1`.
+    pub fn suffix(&self) -> &str {
+        &self.suffix
+    }
+
     pub fn patch(&self) -> Option<u32> {
         self.finer.first().copied()
     }

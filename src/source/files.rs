@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::allowance::Allowance;
 use super::listing::{RealPaths, is_listed};
 use super::{
-    Contents, Document, Exclusions, File, KUSTOMIZATION_NAMES, Listing, Unreadable, is_repository, lines, tidy,
+    Contents, Document, Exclusions, File, KUSTOMIZATION_NAMES, Listing, Source, Unreadable, is_repository, lines, tidy,
 };
 
 /// As many as Linux follows.
@@ -141,6 +141,34 @@ impl Store for Disk<'_> {
     }
 }
 
+/// Other files, some of which have another text.
+struct Overlay<'a> {
+    under: &'a Files<'a>,
+    edited: HashMap<PathBuf, Arc<Contents>>,
+}
+
+impl Store for Overlay<'_> {
+    fn open(&self, key: &Path) -> Option<Arc<Contents>> {
+        self.edited.get(key).cloned().or_else(|| self.under.get(key))
+    }
+
+    fn top(&self) -> &Path {
+        self.under.store.as_ref().map_or(Path::new(""), |store| store.top())
+    }
+
+    fn link_target(&self, key: &Path) -> Option<PathBuf> {
+        self.under.store.as_ref()?.link_target(key)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.under.store.iter().flat_map(|store| store.list(folder)).collect()
+    }
+
+    fn list_all(&self, folder: &Path) -> Vec<PathBuf> {
+        self.under.store.iter().flat_map(|store| store.list_all(folder)).collect()
+    }
+}
+
 /// Messages name it from the working directory, if it is under that.
 pub(super) fn file_at(top: &Path, key: &Path) -> File {
     let path = tidy(&top.join(key));
@@ -160,6 +188,32 @@ impl<'a> Files<'a> {
         let above = real.iter().flat_map(|path| path.ancestors().skip(1)).filter_map(|it| it.strip_prefix(top).ok());
         let above = BTreeSet::from_iter(above.flat_map(|folder| KUSTOMIZATION_NAMES.map(|name| folder.join(name))));
         Ok(Disk::new(top, exclusions, false).files(paths, above))
+    }
+
+    /// All of the repository that these are in, with the same keys. `None` if that would be no more than these.
+    pub fn whole_repository(&self, exclusions: &'a Exclusions) -> Option<Self> {
+        let top = self.store.as_ref()?.top();
+        if !is_repository(top) || self.is_named(Path::new("")) {
+            return None;
+        }
+        let Listing { files, others, .. } = Listing::of(&[top.to_owned()]);
+        let keys = files.into_iter().chain(others).map(|file| file.key).chain(self.listed.keys().cloned());
+        Some(Disk::new(top, exclusions, true).files(&[], keys.collect()))
+    }
+
+    /// The same, with these in the place of the files that they were made from.
+    pub(super) fn with_sources(&'a self, sources: impl Iterator<Item = Source>) -> Self {
+        let edited = HashMap::from_iter(sources.map(|it| (it.file.key.clone(), Arc::new(Contents::of(it)))));
+        let overlay = Overlay { under: self, edited };
+        let listed = self.listed.keys().filter_map(|key| overlay.open(key)).collect();
+        Self {
+            links: self.links.clone(),
+            named: self.named.clone(),
+            relative_paths: self.relative_paths.clone(),
+            passed_over: self.passed_over,
+            unreadable: self.unreadable.clone(),
+            ..Self::new(listed, Some(Box::new(overlay)))
+        }
     }
 
     pub fn new(listed: Vec<Arc<Contents>>, store: Option<Box<dyn Store + 'a>>) -> Self {

@@ -26,6 +26,7 @@ mod log;
 mod objects;
 mod origin;
 pub mod rendered;
+pub mod rewrite;
 mod scalar;
 mod sections;
 mod sops;

@@ -120,6 +120,15 @@ impl Place {
         Self { may_be_secret: source.index().may_hold_secret, ..Self::new(source, span) }
     }
 
+    pub(super) fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// As `file:line`, with no leading `./`.
+    pub fn file_and_line(&self) -> String {
+        format!("{}:{}", self.source.file.bare_shown(), self.line)
+    }
+
     pub fn file(&self) -> String {
         self.source.file.shown.display().to_string()
     }

@@ -50,8 +50,10 @@ fn json_has_the_fields_of_the_contract() {
 
 #[test]
 fn each_example_gets_the_verdict_that_it_should() {
-    let examples = upstream().map_or_else(|| repo("examples"), |upstream| upstream.join("examples"));
-    let files = files_in(&examples);
+    let (examples, theirs) = (repo("examples"), upstream().map(|upstream| files_in(&upstream.join("examples"))));
+    // The example of a fleet also has files of values, and a Makefile.
+    let own = files_in(&examples).into_iter().filter(|file| !file.starts_with(examples.join("argo-cd")));
+    let files = Vec::from_iter(own.chain(theirs.into_iter().flatten()));
     assert!(files.len() > 5);
     for file in files {
         let is_faulty = file.ends_with("too-many.yaml") || file.parent().unwrap().ends_with("polardbx-invalid");

@@ -8,7 +8,7 @@ use std::process::Command;
 use regex_lite::{Regex, escape};
 
 use crate::support::nodes::Nodes;
-use crate::support::{ControlPlane, Folder, Installation, Run, Server, eventually, files_in, repo, run};
+use crate::support::{ControlPlane, END_OF_2026, Folder, Installation, Run, Server, eventually, files_in, repo, run};
 
 /// A terminal in a checkout of skewgate.
 struct Reader<'a> {
@@ -31,6 +31,7 @@ impl<'a> Reader<'a> {
         let binaries = Path::new(env!("CARGO_BIN_EXE_skewgate")).parent().unwrap();
         let mut shell = Command::new("bash");
         shell.current_dir(self.folder.path()).env_clear().env("HOME", self.folder.path());
+        shell.env("SKEWGATE_TODAY", END_OF_2026);
         shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         shell.envs(self.cluster.map(|cluster| ("KUBECONFIG", cluster.kubeconfig())));
         run(shell.args(["-ec", &format!("cd \"$(cat directory)\"\n{script}\npwd > ~/directory")]), "")
@@ -56,7 +57,11 @@ impl<'a> Reader<'a> {
 
     fn expect(&self, command: &str, expected: &str) {
         let pattern = |line: &str| {
-            Regex::new(&format!("(?m)^{}$", escape(line).replace(r"\.\.\.", ".*").replace(" .* ", " .*"))).unwrap()
+            Regex::new(&format!(
+                "(?m)^{}$",
+                escape(line).replace(r"\.\.\.\.", r"\..*").replace(r"\.\.\.", ".*").replace(" .* ", " .*")
+            ))
+            .unwrap()
         };
         let shows = |run: &Run| {
             let printed = format!("{}\n{}", run.stdout, run.stderr);
@@ -90,7 +95,13 @@ fn in_cluster(cluster: &ControlPlane, page: &str, is_ready: impl Fn(&Server) -> 
 
 #[test]
 fn the_readme_and_the_guides_to_a_repository() {
-    for page in ["README.md", "docs/guides/repository.md", "docs/guides/argo-cd-fleet.md", "docs/guides/terraform.md"] {
+    for page in [
+        "README.md",
+        "docs/guides/repository.md",
+        "docs/guides/argo-cd-fleet.md",
+        "docs/guides/terraform.md",
+        "docs/guides/upgrade.md",
+    ] {
         Reader::new(None).follow(page, |_| {});
     }
 }

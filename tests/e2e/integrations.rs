@@ -48,6 +48,14 @@ fn the_action_annotates_and_takes_its_inputs_as_text() {
     check(&[]).exits(1).says(&["::error file=my clusters/cp.yaml,line=6,col=12,"]);
     check(&[("RENDER", "cat my*/cp.yaml"), ("WARNINGS_AS_ERRORS", "true"), ("PRESETS", "cilium")]).exits(1);
     check(&[("SARIF_FILE", "out.sarif")]).exits(1);
+    let summary = [
+        ("GITHUB_ACTION_PATH", root.to_str().unwrap()),
+        ("BASE", "main"),
+        ("PATHS", "."),
+        ("GITHUB_STEP_SUMMARY", "a page.md"),
+    ];
+    shell(&git, step["run"].as_str().unwrap(), &summary).exits(1);
+    assert!(std::fs::read_to_string(git.path().join("a page.md")).unwrap().contains("### Versions that move"));
     assert!(std::fs::read_to_string(git.path().join("out.sarif")).unwrap().contains("version-skip"));
     check(&[("EXCLUDE", "cp.yaml")]).exits(2).says(&["found no Kubernetes object"]);
     check(&[("BASE", "")]).exits(2).says(&["set the input base"]);
@@ -152,6 +160,8 @@ fn the_gitlab_job_fails_and_leaves_a_report() {
     shell(&git, &gitlab_script(), &[base]).exits(1);
     let report = git.path().join(job["artifacts"]["reports"]["junit"].as_str().unwrap());
     assert!(std::fs::read_to_string(report).unwrap().contains("<failure"));
+    let page = git.path().join(job["artifacts"]["paths"][0].as_str().unwrap());
+    assert!(std::fs::read_to_string(page).unwrap().starts_with("## skewgate: denied"));
 }
 
 #[test]

@@ -33,6 +33,8 @@ mod renames;
 mod render;
 mod server;
 mod suites;
+mod summary;
 mod support;
 mod terraform;
 mod unreadable;
+mod writing;

@@ -32,14 +32,14 @@ fn prints_the_route_of_each_system() {
     ] {
         assert_eq!(steps(args).join(" "), expected, "{args}");
     }
-    let route = Folder::new().skewgate("path cockroachdb 24.1 24.3 -o json").json();
-    assert_eq!(route, json!({"steps": [{"component": "database", "to": "24.3"}]}));
+    let route = Folder::new().skewgate("path cockroachdb 22.2 23.1 -o json").json();
+    assert_eq!(route, json!({"steps": [{"component": "database", "to": "23.1", "release": "23.1.30"}]}));
 }
 
 #[test]
 fn says_the_order_or_why_there_is_no_route() {
     for (args, code, says) in [
-        ("kubernetes 1.32 1.34", 0, "  2. control-plane to 1.34\n"),
+        ("kubernetes 1.32 1.34", 0, "  2. control-plane to 1.34 (1.34."),
         ("kubernetes 1.32 1.34", 0, "control plane, kube-proxy, CoreDNS, etcd, workers"),
         ("kubernetes 1.34 1.32", 1, "this downgrade is not supported"),
         ("kubernetes 1.32 1.34 --workers 1.33", 1, "newer than the control plane"),

@@ -583,6 +583,10 @@ spec:
                             description: A regular expression whose first group is the version in a tag.
                             type: string
                             nullable: true
+                          series:
+                            description: Or the series that these repositories hold, whatever their tags say.
+                            type: string
+                            nullable: true
                         required:
                         - repositories
                         x-kubernetes-preserve-unknown-fields: true
@@ -836,6 +840,12 @@ spec:
                               one legal step from it.
                             type: string
                             nullable: true
+                          pools:
+                            description: >-
+                              The path of the versions of its pools of nodes, with one [*]. They are held
+                              against it in files.
+                            type: string
+                            nullable: true
                           pattern:
                             description: A regular expression whose first group is the version.
                             type: string
@@ -867,6 +877,10 @@ spec:
                             nullable: true
                           image:
                             description: Or the path of an image.
+                            type: string
+                            nullable: true
+                          matches:
+                            description: "For a common name: a regular expression that the version has to match."
                             type: string
                             nullable: true
                           variables:
@@ -1379,6 +1393,10 @@ spec:
                                       description: A regular expression whose first group is the version in a tag.
                                       type: string
                                       nullable: true
+                                    series:
+                                      description: Or the series that these repositories hold, whatever their tags say.
+                                      type: string
+                                      nullable: true
                                   required:
                                   - repositories
                                   x-kubernetes-preserve-unknown-fields: true
@@ -1434,6 +1452,14 @@ spec:
                             - Up
                             - Down
                             - Any
+                          from:
+                            description: It holds only for a move from this range.
+                            type: string
+                            nullable: true
+                          to:
+                            description: It holds only for a move to this range.
+                            type: string
+                            nullable: true
                           isUnsure:
                             description: >-
                               The files cannot show that it still holds, so an error becomes a warning and
@@ -1555,6 +1581,10 @@ spec:
                                             description: A regular expression whose first group is the version in a tag.
                                             type: string
                                             nullable: true
+                                          series:
+                                            description: Or the series that these repositories hold, whatever their tags say.
+                                            type: string
+                                            nullable: true
                                         required:
                                         - repositories
                                         x-kubernetes-preserve-unknown-fields: true
@@ -1610,6 +1640,14 @@ spec:
                                   - Up
                                   - Down
                                   - Any
+                                from:
+                                  description: It holds only for a move from this range.
+                                  type: string
+                                  nullable: true
+                                to:
+                                  description: It holds only for a move to this range.
+                                  type: string
+                                  nullable: true
                                 isUnsure:
                                   description: >-
                                     The files cannot show that it still holds, so an error becomes a warning and
@@ -1681,6 +1719,10 @@ spec:
                               type: string
                           pattern:
                             description: A regular expression whose first group is the version in a tag.
+                            type: string
+                            nullable: true
+                          series:
+                            description: Or the series that these repositories hold, whatever their tags say.
                             type: string
                             nullable: true
                         required:
@@ -1936,6 +1978,12 @@ spec:
                               one legal step from it.
                             type: string
                             nullable: true
+                          pools:
+                            description: >-
+                              The path of the versions of its pools of nodes, with one [*]. They are held
+                              against it in files.
+                            type: string
+                            nullable: true
                           pattern:
                             description: A regular expression whose first group is the version.
                             type: string
@@ -1967,6 +2015,10 @@ spec:
                             nullable: true
                           image:
                             description: Or the path of an image.
+                            type: string
+                            nullable: true
+                          matches:
+                            description: "For a common name: a regular expression that the version has to match."
                             type: string
                             nullable: true
                           variables:

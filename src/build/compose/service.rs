@@ -98,12 +98,13 @@ fn container(service: &Value, volumes: &Value, project: &str) -> Value {
         ];
         Some(Value::mapping(members).and("name", volume_name(it, volumes, project)?.as_str().into()))
     };
+    let from_file = || Value::from_iter([Value::mapping([("configMapRef", Value::mapping([]))])]);
     let members = [
         ("image", service.get("image").clone()),
         ("command", words(service.get("entrypoint"))),
         ("args", words(service.get("command"))),
         ("env", service.get("env").clone()),
-        ("envFrom", service.get("env_file").clone()),
+        ("envFrom", service.get("env_file").exists().then(from_file).unwrap_or_default()),
         ("volumeMounts", service.get("mounts").members().filter_map(mount).collect()),
     ];
     service.with(Value::mapping(members))

@@ -46,8 +46,10 @@ impl Builder<'_> {
         if entry.get("behavior").str() == "replace" {
             config_map.remove("data");
         }
+        let options = [from.value.get("generatorOptions"), entry.get("options")];
+        let has_hashed_name = earlier.is_none_or(|it| it.route.has_hashed_name)
+            && !options.iter().any(|it| it.get("disableNameSuffixHash").is_true());
         for key in ["labels", "annotations"] {
-            let options = [from.value.get("generatorOptions"), entry.get("options")];
             for (name, text) in options.into_iter().flat_map(|it| it.get(key).members()) {
                 config_map.set(&FieldPath::from("metadata").key(key).key(name), text.clone());
             }
@@ -82,7 +84,9 @@ impl Builder<'_> {
         resources.extend(old.is_none().then(|| Resource::new(document)));
         if let Some(resource) = resources.get_mut(index) {
             resource.replace(config_map, &from.document.source)?;
-            std::sync::Arc::make_mut(&mut resource.route).files.splice(..0, sources);
+            let route = std::sync::Arc::make_mut(&mut resource.route);
+            route.files.splice(..0, sources);
+            route.has_hashed_name = has_hashed_name;
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use super::running::{ControlPlane, Worker};
 use super::{Check, incomplete, links, running, workers};
 use crate::facts::{Facts, Query, Related, Stop, or_nothing};
 use crate::finding::{ALLOW_ANNOTATION, Code, Finding, Findings, Severity};
-use crate::guards::Position;
 use crate::guards::version_change::{VersionChange, version_in};
+use crate::guards::{Part, Position};
 use crate::object::{Change, Object, Origin};
 use crate::rules::{ANY_MINOR, EVERY_MINOR, Ladder, Version, version};
 use crate::text::{quoted, some_of};
@@ -81,11 +81,16 @@ fn validate_parts(cluster: &Object, facts: &Facts, findings: &mut Findings) -> R
 }
 
 pub fn position(cluster: &Object, facts: &Facts) -> Result<Option<Position>, Stop> {
-    let running = ControlPlane::of(cluster, facts)?.map_or_else(|| reported_by(cluster), |it| it.versions);
+    let own = ControlPlane::of(cluster, facts)?;
+    let control_plane = own.as_ref().and_then(|it| Part::of(&it.related.object, links::CONTROL_PLANE_VERSION));
+    let running = own.map_or_else(|| reported_by(cluster), |it| it.versions);
     let kubelets = |worker: Worker<'_>| worker.running.into_iter().chain(worker.wanted);
     let workers = Worker::all_of(cluster, facts, &mut Findings::default())?;
+    let by_hand = workers.iter().map(|worker| worker.object).filter(|worker| !links::is_topology_owned(worker));
+    let pools = by_hand.filter_map(|worker| Part::of(worker, links::version_path(worker.kind()))).collect();
     let workers = workers.into_iter().flat_map(kubelets).map(|kubelet| kubelet.series).min();
-    Ok(Position::of([version::oldest(&running).cloned(), version_in(cluster.at(VERSION))], workers))
+    let position = Position::of([version::oldest(&running).cloned(), version_in(cluster.at(VERSION))], workers);
+    Ok(position.map(|position| Position { control_plane, pools, ..position }))
 }
 
 #[derive(Default)]

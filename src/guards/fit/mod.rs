@@ -29,7 +29,7 @@ pub struct Fitting<'a> {
 pub trait Counterparts {
     fn misfits(&self, fitting: &Fitting<'_>, facts: &Facts) -> Attempt<Vec<Finding>>;
 
-    /// For a control plane in Terraform its pools, and for a pool its control plane.
+    /// For a control plane its pools, and for a pool its control plane.
     fn skewing_with(&self, _pin: &Pin) -> Vec<FitSide> {
         Vec::new()
     }
@@ -44,9 +44,9 @@ pub fn judge(
     facts: &Facts,
 ) -> Attempt<Vec<Finding>> {
     let Some(pin) = &own.pin else { return Ok(Vec::new()) };
-    let tables = catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role) && !pin.is_pool());
+    let tables = catalog.tables_of(&pin.system).filter(|(_, role)| roles.contains(role) && !pin.is_pool);
     let mut findings = Vec::new();
-    if pin.provided().is_some() && pin.system.spec.is_kubernetes && (pin.is_pool() || roles.contains(&Role::Host)) {
+    if pin.system.spec.is_kubernetes && (pin.is_pool || roles.contains(&Role::Host)) {
         findings.extend(others.skewing_with(pin).iter().filter_map(|other| pools::judge(own, other)));
     }
     // Those that deny come first, in case the time runs out.
@@ -68,8 +68,7 @@ impl Fitting<'_> {
         }
         let places = some_of(hosts.iter().map(|host| format!("{} in {}", host.version, host.place)), " or ");
         let asides = vec![format!("it may run on {places}; say which with spec.environments in a policy")];
-        let (code, severity) = (Code::AmbiguousObject, Severity::Warning);
-        Some(Finding { code, severity, asides, waiver: None, ..worst.clone() })
+        Some(Finding { severity: Severity::Warning, asides, waiver: None, ..worst.clone() })
     }
 
     pub fn against(&self, other: &FitSide) -> Option<Finding> {

@@ -1,4 +1,4 @@
-//! Skew between a control plane in Terraform and its pools of nodes, worded for whichever of them is being edited.
+//! Skew between a control plane and its pools of nodes, worded for whichever of them is being edited.
 
 use super::FitSide;
 use crate::finding::{Code, Doubt, Finding, Token};
@@ -13,7 +13,7 @@ pub fn judge(own: &FitSide, other: &FitSide) -> Option<Finding> {
     if pin.is_ignored() || other_pin.is_ignored() {
         return None;
     }
-    let (pool, plane) = if pin.is_pool() { (own, other) } else { (other, own) };
+    let (pool, plane) = if pin.is_pool { (own, other) } else { (other, own) };
     let running = plane.pin.as_ref()?.status.running.as_ref();
     let is_minimum = plane.pin.as_ref()?.basis == Basis::Minimum;
     let servers = |written: &Version| {
@@ -23,7 +23,7 @@ pub fn judge(own: &FitSide, other: &FitSide) -> Option<Finding> {
     let is_too_new = matches!(violation, Violation::TooNew { .. });
 
     let (change, name) = (VersionChange::to(pin.written.at.field.clone(), own.version.clone()), name_of(other_pin));
-    let mut finding = match pin.is_pool() {
+    let mut finding = match pin.is_pool {
         true => change.as_worker(Skew::Kubernetes, servers(&plane.version), &name)?,
         // A minimum may well be below what runs.
         false if is_minimum && is_too_new => return None,
@@ -40,7 +40,9 @@ pub fn judge(own: &FitSide, other: &FitSide) -> Option<Finding> {
         finding.excuse("no worse than before");
     }
     let may_run_later = is_minimum && running.is_none() && finding.code == Code::WorkerTooNew;
-    let doubt = [own, other].iter().find_map(|side| side.doubt.filter(|it| *it != Doubt::LaterMayRun));
+    // Both describe the same cluster, wherever that is.
+    let matters = |it: &Doubt| *it != Doubt::LaterMayRun && !(*it == Doubt::OtherCluster && pin.is_remote);
+    let doubt = [own, other].iter().find_map(|side| side.doubt.filter(matters));
     finding.doubt(doubt.or(may_run_later.then_some(Doubt::LaterMayRun)));
     pin.leave_to_the_cloud(&mut finding);
     Some(finding)
@@ -48,7 +50,7 @@ pub fn judge(own: &FitSide, other: &FitSide) -> Option<Finding> {
 
 /// Its address, and for a pool among several in one block, which one it is.
 fn name_of(pin: &Pin) -> String {
-    let address = brief(pin.terraform.as_ref().map_or("", |it| &it.address));
     let field = &pin.written.at.field;
-    if pin.is_pool() && field.len() > 1 { format!("{} of {address}", brief(&field.to_string())) } else { address }
+    let Some(address) = pin.terraform.as_ref().map(|it| brief(&it.address)) else { return brief(&field.to_string()) };
+    if pin.is_pool && field.len() > 1 { format!("{} of {address}", brief(&field.to_string())) } else { address }
 }

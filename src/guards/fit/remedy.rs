@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::{FitSide, Fitting};
 use crate::catalog::{Fit, Pair, Role, Table};
-use crate::route::{Component, Leg, Problem};
+use crate::route::{Component, Leg, Problem, TARGET};
 use crate::rules::Version;
 
 /// Of Kubernetes, whose series no system has to list.
 const MINORS_AHEAD: u32 = 30;
+const MAX_STEPS_NAMED: usize = 4;
 
 pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
     let (Fitting { catalog, table, role, own, .. }, title) = (*fitting, other.title());
@@ -53,12 +54,20 @@ pub fn of(fitting: &Fitting<'_>, other: &FitSide) -> String {
         Component { system, versions: vec![other.version.clone()] },
     ];
     let problem = Problem::new(catalog, &components, &siblings, &own.version);
-    match problem.solve().as_deref().map(<[Leg]>::first) {
-        Ok(Some(Leg { component: 1, to })) if to.series == needed.series => format!("upgrade {title} to {to} first"),
-        Ok(Some(Leg { component, to })) if to.series != own.version.series || *component == 1 => {
-            let first = components.get(*component).map(Component::title).unwrap_or_default();
-            format!("it needs {title} {needed}, so start by upgrading {first} to {to}")
+    let legs = problem.solve().unwrap_or_default();
+    let is_this_change = |leg: &Leg| leg.component == TARGET && leg.to.series == own.version.series;
+    let mut last = None;
+    let step = |leg: &Leg| {
+        let is_named = last.replace(leg.component) == Some(leg.component);
+        let title = components.get(leg.component).filter(|_| !is_named).map(|it| format!("{} ", it.title()));
+        format!("{}to {}", title.unwrap_or_default(), leg.to)
+    };
+    match &Vec::from_iter(legs.iter().take_while(|leg| !is_this_change(leg)).map(step))[..] {
+        [only] => format!("upgrade {only} first"),
+        steps @ [_, _, ..] if steps.len() <= MAX_STEPS_NAMED => {
+            format!("first upgrade {}, and then make this change", steps.join(", then "))
         }
+        [first, second, ..] => format!("first upgrade {first}, then {second}; `skewgate path --context` has the rest"),
         _ => format!("upgrade {title} to {needed} in the same change"),
     }
 }

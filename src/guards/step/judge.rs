@@ -7,6 +7,7 @@ use crate::finding::{Code, Doubt, Finding, Token, Waiver};
 use crate::guards::version_change::{VersionChange, by_strength, no_version, unquoted, unreadable};
 use crate::pins::{Basis, Pin, Planned};
 use crate::policy::format::{KeptPart, Parsed};
+use crate::releases;
 use crate::rules::{Limit, Range, Version};
 use crate::text::{brief, quoted};
 
@@ -37,10 +38,15 @@ impl Move<'_> {
         let mut findings = match (self.new.read(), self.old) {
             _ if !is_wanted || !self.new.system.has_step_rule() => Vec::new(),
             (Err(why), _) => self.past_known_charts().unwrap_or_else(|| Vec::from_iter(self.unreadable(why))),
-            (Ok(new), Some(old)) if !self.new.is_pool() => self.compare(old, new),
+            (Ok(new), Some(old)) if !self.new.is_pool => self.compare(old, new),
             (Ok(_), _) => Vec::new(),
         };
         findings.extend(self.old.and_then(|old| terraform::unforeseen_replacement(&findings, old, self.new)));
+        if let Some(finding) = self.unreleased_chart().filter(|_| is_wanted) {
+            // That says more than that its release is not known.
+            findings.retain(|it| self.new.read().is_ok() || it.is_error());
+            findings.push(finding);
+        }
         if is_wanted || self.old.is_some_and(|old| old.refused_mount().is_none()) {
             findings.extend(preconditions::mount(self.old, self.new));
         }
@@ -49,6 +55,12 @@ impl Move<'_> {
             finding.subject = self.new.written.at.field.keys_only().to_string();
         }
         findings
+    }
+
+    fn unreleased_chart(&self) -> Option<Finding> {
+        let (Scale::Chart(chart), written) = (&self.new.scale, &self.new.written) else { return None };
+        let message = releases::never_released(&self.new.system, chart, &written.text)?;
+        Some(Finding::warning(Code::VersionUnknown, written.at.field.clone(), message).pinned_to(&written.text))
     }
 
     /// A step that goes too far even for the last chart that is known goes too far for any later one.
@@ -65,6 +77,7 @@ impl Move<'_> {
     fn unreadable(&self, why: Unread) -> Option<Finding> {
         let (written, was_read) = (&self.new.written, self.old.is_some_and(|old| old.read().is_ok()));
         let (field, text) = (written.at.field.clone(), &written.text);
+        let old_text = self.old.filter(|_| was_read).map(|old| old.written.text.as_str());
         let finding = match (written.form, self.new.basis) {
             (Form::Mistyped, _) => {
                 Finding::error(Code::FieldType, field, format!("is {text}; write a version in quotes"))
@@ -94,13 +107,15 @@ impl Move<'_> {
                 }
             }
             (Form::Absent, _) if was_read && !self.new.system.is_rule() => {
-                unreadable(field, "no version is given any more, and the newest may be taken")
+                unreadable(field, "no version is given any more, and the newest may be taken", old_text)
             }
-            (Form::Digest, _) if was_read => unreadable(field, "a digest decides what runs, and names no version"),
+            (Form::Digest, _) if was_read => {
+                unreadable(field, "a digest decides what runs, and names no version", old_text)
+            }
             (Form::Absent | Form::Digest, _) => return None,
             // Do not warn when one unversioned tag replaces another.
             (_, Basis::Tag) if !was_read && !self.names_another_major() => return None,
-            _ => no_version(field, text),
+            _ => no_version(field, text, old_text),
         };
         Some(finding.pinned_to(text))
     }
@@ -135,8 +150,8 @@ impl Move<'_> {
         }
         terraform::revise(&mut findings, &change, self.new);
 
-        let is_up = change.start().is_none_or(|from| new.version.compare(from).is_ge());
-        let exemptions = Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.moves.includes(is_up)));
+        let exemptions =
+            Vec::from_iter(self.new.exemptions().filter(|(it, _)| it.covers(change.start(), &new.version)));
         let exemption = exemptions.iter().find(|(it, doubt)| doubt.is_none() && !it.is_unsure).map(|(it, _)| *it);
         let unsure = exemptions.iter().find(|(it, _)| it.is_unsure).map(|(it, _)| brief(&it.reason));
         let doubt = exemptions.iter().find_map(|(_, doubt)| *doubt).or(self.doubt(old_pin, old.as_ref(), &new.version));

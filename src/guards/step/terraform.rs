@@ -42,7 +42,7 @@ pub fn revise(findings: &mut Vec<Finding>, change: &VersionChange, new: &Pin) {
 
 /// A plan that replaces a resource for its version is right, even if no rule says so or the versions cannot be read.
 pub fn unforeseen_replacement(findings: &[Finding], old: &Pin, new: &Pin) -> Option<Finding> {
-    let is_replaced = new.planned() == Some(Planned::ReplacedForVersion) && new.provided().is_some() && !new.is_pool();
+    let is_replaced = new.planned() == Some(Planned::ReplacedForVersion) && new.provided().is_some() && !new.is_pool;
     if !is_replaced || new.is_apart_from(old) || findings.iter().any(|it| it.code == Code::VersionReplaces) {
         return None;
     }

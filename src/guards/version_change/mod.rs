@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding, Findings, Severity, Token};
 use crate::guards::typed::wrong_type;
 use crate::object::{Change, FieldPath, Node, Type};
 use crate::rules::{Image, Version, Workers};
-use crate::text::quoted;
+use crate::text::{brief, quoted};
 
 /// The version in a field of a related object or of a status, if it can be read.
 pub fn version_in(node: Node<'_>) -> Option<Version> {
@@ -38,13 +38,15 @@ pub fn unquoted(field: FieldPath, number: &str, language: &str) -> Finding {
     Finding::error(Code::VersionUnquoted, field, message).pinned_to(number)
 }
 
-/// `what` says what stands in the place of a version.
-pub fn unreadable(field: FieldPath, what: &str) -> Finding {
-    Finding::warning(Code::VersionUnreadable, field, format!("{what}, so it was not checked; use one such as v1.2.3"))
+/// `what` says what stands in the place of a version, and `old` is the one that stood there.
+pub fn unreadable(field: FieldPath, what: &str, old: Option<&str>) -> Finding {
+    let advice = old
+        .map_or("write a version".to_owned(), |old| format!("keep {}, or write the version that is meant", brief(old)));
+    Finding::warning(Code::VersionUnreadable, field, format!("{what}, so it was not checked; {advice}"))
 }
 
-pub fn no_version(field: FieldPath, text: &str) -> Finding {
-    unreadable(field, &format!("{} names no version that can be compared", quoted(text))).pinned_to(text)
+pub fn no_version(field: FieldPath, text: &str, old: Option<&str>) -> Finding {
+    unreadable(field, &format!("{} names no version that can be compared", quoted(text)), old).pinned_to(text)
 }
 
 type Parse<'a> = &'a dyn Fn(&str) -> Option<Version>;
@@ -87,7 +89,7 @@ impl VersionChange {
             (_, Some(text)) => match parse(&text) {
                 Some(new) => return Some(Self { old: old.str().and_then(|old| parse(&old)), ..Self::to(field, new) }),
                 None if new == old => return None,
-                None => no_version(field.clone(), &text),
+                None => no_version(field.clone(), &text, old.str().filter(|it| parse(it).is_some()).as_deref()),
             },
             (Type::Number, None) => unquoted(field.clone(), &new.describe(), "YAML"),
             (_, None) => wrong_type(field.clone(), new, "a version in quotes"),

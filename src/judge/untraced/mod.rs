@@ -179,8 +179,10 @@ impl Step {
         }
         let (from, to) = (Some(self.old.written.text), self.new.written.text);
         let (system, place) = (self.named.system, Some(self.place));
-        outcome
-            .add_change(ChangedVersion { system, from, to, place, environments: Default::default(), findings }, None);
+        outcome.add_change(
+            ChangedVersion { system, from, to, place, environments: Default::default(), findings, ends: None },
+            None,
+        );
         outcome.has_carriers = true;
     }
 }

@@ -16,6 +16,7 @@ mod tests;
 
 use json_patch::Patch;
 
+use self::hash::Hashes;
 use self::lifecycle::Write;
 use self::prior::{Prior, spec_of};
 use self::stamps::Stamps;
@@ -50,6 +51,16 @@ pub enum Intent {
 /// Of a Deployment or a Namespace.
 pub fn is_opted_in(object: &Object) -> bool {
     object.label(OPT_IN).as_deref() == Some("enabled")
+}
+
+/// As its controller sees it. No path is volatile here, since the controller knows none.
+pub fn has_new_template(old: &Object, new: &Object) -> bool {
+    let template = |it: &Object| Some(Hashes::of(spec_of(it)?, &[])?.template);
+    // The hash leaves this out.
+    let restart = |it: &Object| {
+        it.at("spec.template.metadata.annotations").get("kubectl.kubernetes.io/restartedAt").string().into_owned()
+    };
+    template(old) != template(new) || restart(old) != restart(new)
 }
 
 /// Like a guard, it stops with a query when it lacks the Deployment's ReplicaSets, and is then called again.

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Condition, ImageSpec};
+use super::{Condition, ImageSpec, Parsed};
+use crate::rules::{Range, Version};
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -27,6 +28,10 @@ pub struct Exemption {
     /// The direction in which it holds: Up, Down or, by default, Any.
     #[serde(default)]
     pub moves: Moves,
+    /// It holds only for a move from this range.
+    pub from: Option<Parsed<Range>>,
+    /// It holds only for a move to this range.
+    pub to: Option<Parsed<Range>>,
     /// The files cannot show that it still holds, so an error becomes a warning and not a note.
     #[serde(default)]
     pub is_unsure: bool,
@@ -53,6 +58,16 @@ pub enum Moves {
     Down,
     #[default]
     Any,
+}
+
+impl Exemption {
+    /// Whether it is about a move between these versions.
+    pub fn covers(&self, from: Option<&Version>, to: &Version) -> bool {
+        let admits =
+            |range: &Option<Parsed<Range>>, end: &Version| range.as_ref().is_none_or(|it| it.contains(end.numbers()));
+        let is_up = from.is_none_or(|from| to.compare(from).is_ge());
+        self.moves.includes(is_up) && from.is_none_or(|from| admits(&self.from, from)) && admits(&self.to, to)
+    }
 }
 
 impl Moves {

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Parsed, Repository};
+use super::{AnySeries, Parsed, Repository};
 use crate::rules::is_repository;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -14,6 +14,8 @@ pub struct ImageSpec {
     pub repositories: Vec<Parsed<Repository>>,
     /// A regular expression whose first group is the version in a tag.
     pub pattern: Option<Parsed<Regex>>,
+    /// Or the series that these repositories hold, whatever their tags say.
+    pub series: Option<Parsed<AnySeries>>,
 }
 
 impl ImageSpec {

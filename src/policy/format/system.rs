@@ -168,6 +168,12 @@ pub struct ChartSpec {
 }
 
 impl ChartSpec {
+    /// `repository` is a URL or a name.
+    pub fn is_from(&self, repository: &str) -> bool {
+        let is_in_it = |word: &String| repository.to_lowercase().contains(&word.to_lowercase());
+        self.repositories.is_empty() || self.repositories.iter().any(is_in_it)
+    }
+
     /// Whether the chart's version differs from the system's.
     pub fn is_mapped(&self) -> bool {
         self.has_own_numbers || !self.versions.is_empty() || self.add_majors != 0 || self.add_minors != 0
@@ -195,6 +201,8 @@ pub struct FieldSpec {
     pub running_image: Option<Parsed<RulePath>>,
     /// The path of the series in whose format the data is held. A new series has to be one legal step from it.
     pub data_version: Option<Parsed<RulePath>>,
+    /// The path of the versions of its pools of nodes, with one [*]. They are held against it in files.
+    pub pools: Option<Parsed<ConditionPath>>,
     /// A regular expression whose first group is the version.
     pub pattern: Option<Parsed<Regex>>,
     /// The field is a lower bound, which the system may pass by itself.
@@ -228,6 +236,8 @@ pub struct FileSpec {
     pub version: Option<Parsed<ConditionPath>>,
     /// Or the path of an image.
     pub image: Option<Parsed<ConditionPath>>,
+    /// For a common name: a regular expression that the version has to match.
+    pub matches: Option<Parsed<Regex>>,
     /// Files beside it whose keys fill in ${VAR}.
     #[serde(default)]
     pub variables: Vec<String>,
@@ -344,6 +354,7 @@ impl GuardRule {
             running,
             running_image,
             data_version: None,
+            pools: None,
             pattern: None,
             is_minimum: false,
             is_file: false,

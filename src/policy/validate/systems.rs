@@ -55,6 +55,8 @@ pub fn check(faults: &mut Faults, system: &SystemSpec) {
         faults.add_if(fit.rows.is_empty(), "rows", "give at least one row");
         faults.add_if(fit.with == system.name, "with", "name another system");
         faults.add_if(has_upgrader, "exemptions", "upgradedBy is for steps only");
+        let has_ends = fit.exemptions.iter().any(|it| it.from.is_some() || it.to.is_some());
+        faults.add_if(has_ends, "exemptions", "from and to are for steps only");
         faults.in_each("exemptions", &fit.exemptions, check_exemption);
     });
     if let Some(WorkloadSpec { labels, .. }) = &system.workload
@@ -108,6 +110,7 @@ fn check_exemption(faults: &mut Faults, Exemption { mentions, sets, unless_sets,
 
 fn check_image(faults: &mut Faults, image: &ImageSpec) {
     faults.add_if(image.repositories.is_empty(), "repositories", "name at least one");
+    faults.add_if(image.series.is_some() && image.pattern.is_some(), "series", "give a series or a pattern, not both");
     check_pattern(faults, image.pattern.as_deref());
 }
 

@@ -119,7 +119,7 @@ fn the_other_side_of_a_fit_is_looked_up_under_the_charts_own_permissions() {
         .says(&["in the cluster", "no worse"]);
 
     let route = cluster.folder.skewgate("path rook-ceph 18.2.4 19.2.1 --kubeconfig kubeconfig").ok();
-    route.says(&["rook to 1.1", "edit default/Deployment/rook-ceph-operator"]);
+    route.says(&["rook to 1.1", "write v1.15.9 in default/Deployment/rook-ceph-operator"]);
     let audit = run(cluster.command(env!("CARGO_BIN_EXE_skewgate")).arg("audit"), "");
     audit.says(&["rook-ceph ", "default/CephCluster/a", "upgrade Rook to 1.15 first"]);
 

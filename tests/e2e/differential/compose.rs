@@ -41,3 +41,13 @@ fn a_project_is_judged_as_what_compose_makes_of_it() {
     let failures: Vec<_> = rows.par_iter().filter_map(failure).collect();
     assert!(!rows.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }
+
+/// Such a file often holds secrets, so it is not read.
+#[test]
+fn a_switch_that_may_be_in_an_env_file_leaves_a_warning() {
+    for (more, expected) in [("", "deny version-skip"), ("env_file: search.env, ", "warn version-skip")] {
+        let service = format!("{more}image: 'getmeili/meilisearch:v1.<<20|22>>.0', volumes: ['./data:/meili_data']");
+        let git = change(&format!("\n-- compose.yaml\nservices: {{search: {{{service}}}}}"), |text| text);
+        assert_eq!(git.skewgate("check . --base main --preset all -o json").outline(), expected);
+    }
+}

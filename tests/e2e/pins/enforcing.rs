@@ -92,8 +92,8 @@ fn path_and_explain_know_each_system_in_its_own_spelling() {
     let folder = Folder::new();
     for (args, code, says) in [
         ("path postgres 15 17", 1, "run pg_upgrade"),
-        ("path postgres 0.8.0-pg16 16.9", 0, "application to 16.9"),
-        ("path mysql 8.0.40 9", 0, "1. application to 8.4"),
+        ("path postgres 0.8.0-pg16 16.9", 0, "PostgreSQL to 16.9"),
+        ("path mysql 8.0.40 9", 0, "1. MySQL to 8.4"),
         ("path k3s v1.30.4+k3s1 v1.33.1+k3s1", 0, "3 steps"),
         ("path cert-manager v1.17.0 v1.20.0", 0, "3 steps"),
         ("path longhorn 1.8.1 1.8.0", 1, "no route"),

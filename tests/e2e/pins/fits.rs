@@ -35,7 +35,12 @@ fn only_a_change_for_the_worse_is_denied() {
     for (old, new, expected, says) in [
         (["1.10.5", "1.34.0"], ["1.10.5", "1.34.1"], "warn version-misfit", "no worse than before"),
         (["1.9.5", "1.34.0"], ["1.10.5", "1.34.0"], "warn version-misfit", "no worse than before"),
-        (["1.9.5", "1.33.0"], ["1.9.5", "1.34.0"], "deny version-misfit", "start by upgrading Talos Linux to 1.10"),
+        (
+            ["1.9.5", "1.33.0"],
+            ["1.9.5", "1.34.0"],
+            "deny version-misfit",
+            "first upgrade Talos Linux to 1.10, then to 1.11, and then make this change",
+        ),
         (["1.11.0", "1.29.0"], ["1.12.0", "1.29.0"], "deny version-misfit", "upgrade Kubernetes to 1.30 first"),
         (["1.15.0", "1.38.0"], ["1.15.0", "1.39.0"], "deny version-misfit", "no later Talos Linux is known"),
         (["1.19.0", "1.40.0"], ["1.19.0", "1.41.0"], "note not-checked", "the table ends before them"),
@@ -56,7 +61,7 @@ fn a_tie_is_reported_unless_the_control_plane_settles_it() {
     };
     let git = change(&files("2.14.0")[..2], &files("2.12.0"));
     let tie = git.skewgate(CHECK).says(&["v1.32.0 in east/talconfig.yaml or v1.35.0 in west/talconfig.yaml"]);
-    assert_eq!(tie.outline(), "warn ambiguous-object");
+    assert_eq!(tie.outline(), "warn version-misfit");
     let settled = |version| git.skewgate(&format!("{CHECK} --control-plane {version}")).outline();
     assert_eq!([settled("1.32"), settled("1.35")], ["", "deny version-misfit"]);
 }

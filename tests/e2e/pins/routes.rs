@@ -73,10 +73,7 @@ fn an_audit_of_files_shows_each_version_its_next_step_and_what_holds_it() {
         ["talos-kubernetes", "v1.35.0", "./west/talconfig.yaml", "1.36", [["rancher", true], ["talos", true]]],
     ]);
     assert_eq!(Value::from_iter(audit["pins"].as_array().unwrap().iter().map(row)), expected);
-    folder
-        .skewgate("audit east")
-        .ok()
-        .says(&["east/talconfig.yaml:3  1.34  talos [1], rook (warns) [2]", "east/broken.yaml"]);
+    folder.skewgate("audit east").ok().says(&["held by talos: ", "not supported with rook: ", "east/broken.yaml"]);
 
     folder.write("east/talconfig.yaml", talconfig("1.9.0", "1.33.4"));
     folder.skewgate("audit east").ok().says(&["warning: [version-misfit]"]);

@@ -25,9 +25,13 @@ pub fn run(command: &mut Command, stdin: &str) -> Run {
     Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
+pub const END_OF_2026: &str = "2026-12-31";
+
 pub fn skewgate(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_skewgate"));
     command.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+    // No support ends with the calendar in the middle of a test of something else.
+    command.env("SKEWGATE_TODAY", "2000-01-01");
     command
 }
 
@@ -64,8 +68,8 @@ impl Run {
 
     /// `file deny code, file warn code`, without the notes.
     pub fn by_file(&self) -> String {
-        let report = self.json();
-        let (files, outline) = (report["findings"].as_array().unwrap().iter().map(|it| &it["file"]), self.outline());
+        let findings = self.timeless_findings();
+        let (files, outline) = (findings.iter().map(|it| &it["file"]), self.outline());
         let lines = files.zip(outline.split(", ")).filter(|(_, words)| !words.starts_with("note"));
         lines.map(|(file, words)| format!("{} {words}", file.as_str().unwrap_or("-"))).collect::<Vec<_>>().join(", ")
     }
@@ -76,8 +80,17 @@ impl Run {
             let severity = finding["severity"].as_str().unwrap().replace("error", "deny").replace("warning", "warn");
             format!("{severity} {}", finding["code"].as_str().unwrap())
         };
-        self.json()["findings"].as_array().unwrap().iter().map(word).collect::<Vec<_>>().join(", ")
+        self.timeless_findings().iter().map(word).collect::<Vec<_>>().join(", ")
     }
+
+    pub fn timeless_findings(&self) -> Vec<Value> {
+        self.json()["findings"].as_array().unwrap().iter().filter(|it| is_timeless(it)).cloned().collect()
+    }
+}
+
+/// Some ends of life have no date, and so come with newer release data.
+pub fn is_timeless(finding: &Value) -> bool {
+    finding["code"] != "version-end-of-life"
 }
 
 /// A temporary working directory.
@@ -116,6 +129,11 @@ impl Folder {
     /// Runs skewgate here. The arguments are split at spaces.
     pub fn skewgate(&self, args: &str) -> Run {
         self.pipe(args, "")
+    }
+
+    /// The same, on a day on which the releases of 2025 have ended.
+    pub fn skewgate_late(&self, args: &str) -> Run {
+        run(skewgate(self.path()).env("SKEWGATE_TODAY", END_OF_2026).args(args.split_whitespace()), "")
     }
 
     pub fn pipe(&self, args: &str, stdin: &str) -> Run {

@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 pub use self::api::Api;
-pub use self::command::{Folder, Run, run, skewgate};
+pub use self::command::{END_OF_2026, Folder, Run, run, skewgate};
 pub use self::control_plane::{ControlPlane, Crds};
 pub use self::fuzzer::Fuzzer;
 pub use self::git::Git;

@@ -5,6 +5,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 
 use super::Git;
+use super::command::is_timeless;
 
 pub const CHECK: &str = "check . --base main --preset all -o json";
 const SHORTHANDS: [(&str, &str); 10] = [
@@ -68,7 +69,10 @@ pub fn findings(report: &Value, expected: &str) -> String {
         let verdict = text("severity").replace("error", "deny").replace("warning", "warn");
         format!("{verdict} {} {}:{}{names}", text("code"), text("file"), it["line"])
     };
-    Vec::from_iter(report["findings"].as_array().unwrap().iter().filter(|it| !is_about_fit(it)).map(line)).join(", ")
+    Vec::from_iter(
+        report["findings"].as_array().unwrap().iter().filter(|it| !is_about_fit(it) && is_timeless(it)).map(line),
+    )
+    .join(", ")
 }
 
 pub fn check_rows(table: &'static str, save: fn(String) -> String) {
