@@ -18,10 +18,14 @@ skewgate:
     # A merged result is compared with what it was merged into, which may be far ahead of the diff's base.
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
     - if [ "${CI_MERGE_REQUEST_EVENT_TYPE:-detached}" != detached ] && git rev-parse --quiet --verify HEAD^2; then base=HEAD^1; fi
-    # The second run gives the log and the status.
-    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} ${SKEWGATE_TF_PLAN:+--tf-plan "$SKEWGATE_TF_PLAN"} --base "$base" -o junit >skewgate.xml || true
-    - skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} ${SKEWGATE_TF_PLAN:+--tf-plan "$SKEWGATE_TF_PLAN"} --base "$base"
+    - check() { skewgate check ${SKEWGATE_ARGS:-.} ${SKEWGATE_PRESETS:+--preset "$SKEWGATE_PRESETS"} ${SKEWGATE_TF_PLAN:+--tf-plan "$SKEWGATE_TF_PLAN"} --base "$base" "$@"; }
+    # The last run gives the log and the status.
+    - check -o junit >skewgate.xml || true
+    - check -o markdown >skewgate.md || true
+    - check
   artifacts:
     when: always
+    expose_as: skewgate summary
+    paths: [skewgate.md]
     reports:
       junit: skewgate.xml
