@@ -10,15 +10,17 @@ spec:
       summary: Gardener's API lets a Shoot move one minor at a time, and refuses every downgrade, patches included.
       sources:
         - https://github.com/gardener/gardener/blob/master/pkg/api/core/validation/shoot.go
+        - https://github.com/gardener/gardener/blob/master/docs/usage/shoot-operations/worker_pool_k8s_versions.md
       checked: "2026-12-29"
       newest: "1.36"
       limits:
-        - The versions of worker pools are not read.
+        - A worker pool is held against its control plane only in files, and its own steps are not checked.
         - A file does not show an upgrade that Gardener made by itself during maintenance.
         - Whether the cloud profile offers the target version is not checked.
       resources:
         - resource: {group: core.gardener.cloud, kind: Shoot, plural: shoots, scope: Namespaced}
           version: spec.kubernetes.version
+          pools: "spec.provider.workers[*].kubernetes.version"
           isRemote: true
       upgrades:
         - {maxMinors: 1, strength: Enforced}

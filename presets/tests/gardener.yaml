@@ -49,3 +49,15 @@ spec:
         spec: {kubernetes: {version: 1.34.1}, provider: {workers: [{name: pool, kubernetes: {version: 1.32.4}}]}}
       patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.34.1}}]}}}
       expect: {matched: true}
+    - name: a worker pool goes ahead of its control plane
+      old: &pooled
+        apiVersion: core.gardener.cloud/v1beta1
+        kind: Shoot
+        metadata: {name: a}
+        spec: {kubernetes: {version: 1.33.1}, provider: {workers: [{name: pool, kubernetes: {version: 1.30.4}}]}}
+      patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.34.1}}]}}}
+      expect: {matched: true, errors: [worker-too-new]}
+    - name: the control plane leaves a worker pool behind
+      old: *pooled
+      patch: {spec: {kubernetes: {version: 1.34.1}}}
+      expect: {matched: true, errors: [worker-too-old]}

@@ -29,3 +29,15 @@ spec:
       old: *cluster
       patch: {spec: {desiredUpdate: {version: 4.16.19}}}
       expect: {warnings: [version-patch-downgrade], matched: true}
+    - name: from 4 to 5.0
+      old: *cluster
+      patch: {spec: {desiredUpdate: {version: 5.0.1}}}
+      expect: {warnings: [version-assumed], matched: true}
+    - name: from 4 past 5.0
+      old: *cluster
+      patch: {spec: {desiredUpdate: {version: 5.1.0}}}
+      expect: {errors: [version-skip], matched: true}
+    - name: a second upgrade while the first has not begun
+      old: {<<: *cluster, status: {desired: {version: 4.15.9}}}
+      patch: {spec: {desiredUpdate: {version: 4.17.5}}}
+      expect: {errors: [upgrade-unfinished], matched: true}
