@@ -14,7 +14,9 @@ spec:
       checked: "2026-12-31"
       limits:
         - A version that is not among the known releases only warns, though a typo destroys the domain too.
-      releases: ["1.0", "1.1", "1.2", "1.3", "2.3", "2.5", "2.7", "2.9", "2.11", "2.13", "2.15", "2.17", "2.19", "3.1", "3.3"]
+      releases: [
+        "1.0", "1.1", "1.2", "1.3", "2.3", "2.5", "2.7", "2.9", "2.11", "2.13", "2.15", "2.17", "2.19", "3.1", "3.3", "3.5",
+        "3.7", "3.9"]
       terraform:
         - resources: [aws_opensearch_domain]
           modules: [terraform-aws-modules/opensearch/aws]

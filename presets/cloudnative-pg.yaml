@@ -13,7 +13,7 @@ spec:
         - https://github.com/cloudnative-pg/cloudnative-pg/blob/main/docs/src/postgres_upgrades.md
         - https://github.com/cloudnative-pg/cloudnative-pg/blob/main/internal/webhook/v1/cluster_webhook.go
       checked: "2026-12-29"
-      newest: "18"
+      newest: "19"
       oneNumberSeriesFrom: 10
       images:
         - repositories:

@@ -15,7 +15,7 @@ spec:
         - Unless both move in one change, the one that moves first is warned of.
         - Charts before 9.0 and after 9.59 are not compared, unless the values set image.tag.
         - At admission, an upgrade of Kubernetes is held only against the chart with cloudProvider aws, since other labels differ.
-      newest: "1.36"
+      newest: "1.37"
       images:
         - repositories: [autoscaling/cluster-autoscaler]
       charts:
@@ -58,6 +58,7 @@ spec:
             - {of: "1.34", takes: "1.34"}
             - {of: "1.35", takes: "1.35"}
             - {of: "1.36", takes: "1.36"}
+            - {of: "1.37", takes: "1.37"}
           exemptions:
             - reason: &remote it scales another cluster than the one that it runs on
               when:

@@ -12,6 +12,7 @@ spec:
         - https://github.com/digitalocean/terraform-provider-digitalocean/blob/main/digitalocean/kubernetes/resource_kubernetes_cluster.go
         - https://kubernetes.io/releases/version-skew-policy/
       checked: "2026-12-31"
+      newest: "1.36"
       limits:
         - Its node pools have no version of their own.
         - The number after -do. is compared only by a plan.

@@ -13,7 +13,7 @@ spec:
       sources:
         - https://github.com/aws-controllers-k8s/eks-controller/blob/main/pkg/resource/cluster/hook.go
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - The status does not show what runs, so lowering a target that was not reached yet needs an override.
         - So does lowering the version for a rollback that is made outside the controller.

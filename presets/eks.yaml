@@ -14,7 +14,7 @@ spec:
         - https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/eks/cluster.go
         - https://github.com/crossplane-contrib/provider-aws/blob/master/apis/eks/v1beta1/types.go
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - A node group may skip minors, so it is only held against its control plane, and only in Terraform.
         - The age of the last upgrade is not known, so going back one minor always warns.

@@ -18,7 +18,8 @@ spec:
         - The community's chart flux2 is not read, nor the image fluxcd/flux-cli, which is a client.
         - Floors within a minor of Kubernetes, such as 1.34.1, are not checked.
         - An upgrade of Kubernetes at admission is not held against Flux, since no workload's image has its version.
-      newest: "2.9"
+        - Which minors of Kubernetes 2.10 takes is not checked.
+      newest: "2.10"
       charts:
         # An OCI artifact, which an OCIRepository names as it would a chart.
         - names: [flux-manifests]

@@ -13,7 +13,7 @@ spec:
       sources:
         - https://cloud.google.com/kubernetes-engine/versioning
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - Only the status shows where a step starts, and files seldom have one.
         - A node pool may skip minors, so it is only held against its control plane, and only in Terraform.

@@ -12,7 +12,7 @@ spec:
         - https://github.com/immich-app/immich/blob/main/docs/docs/install/upgrading.md
         - https://github.com/immich-app/immich-charts
       checked: "2026-12-29"
-      newest: "3.3"
+      newest: "3.4"
       images:
         - repositories: [immich-app/immich-server, altran1502/immich-server]
       charts:

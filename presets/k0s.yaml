@@ -12,7 +12,7 @@ spec:
         - https://github.com/k0sproject/k0s/blob/main/docs/version-skew-policy.md
         - https://github.com/k0sproject/k0sctl/blob/main/phase/validate_facts.go
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - An autopilot Plan is read only if it has one k0supdate, as its first or second command.
         - A Plan that is deleted and created again has no old version at admission.

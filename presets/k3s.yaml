@@ -15,7 +15,7 @@ spec:
         - https://github.com/k3s-io/docs/blob/main/docs/upgrades/roll-back.md
         - https://github.com/k3s-io/k3s-upgrade/blob/master/scripts/upgrade.sh
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - A Plan that follows the stable or latest channel has no version to compare.
         - A Plan does not show what the nodes run, so a step starts from the version written before.

@@ -17,11 +17,12 @@ spec:
         - Whether NodePools and EC2NodeClasses have been converted to the new API is not checked.
         - A move from or to a version before 0.16 is never denied, since the chart for Azure shares the name and those numbers.
         - A mirror of another provider's chart is taken for the one for AWS, unless its path or Azure's variables tell.
+        - Which minors of Kubernetes 1.15 and 1.16 take is not checked.
       releases:
         ["0.1", "0.2", "0.3", "0.4", "0.5", "0.6", "0.7", "0.8", "0.9", "0.10", "0.11", "0.12", "0.13", "0.14", "0.15", "0.16",
          "0.17", "0.18", "0.19", "0.20", "0.21", "0.22", "0.23", "0.24", "0.25", "0.26", "0.27", "0.28", "0.29", "0.30", "0.31",
          "0.32", "0.33", "0.34", "0.35", "0.36", "0.37", "1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6", "1.7", "1.8", "1.9",
-         "1.10", "1.11", "1.12", "1.13", "1.14"]
+         "1.10", "1.11", "1.12", "1.13", "1.14", "1.15", "1.16"]
       images:
         - repositories: [karpenter/controller]
       charts:

@@ -13,7 +13,7 @@ spec:
       limits:
         - Skipped releases and downgrades are not checked.
         - Only the operator's version is read, not that of its metrics server or webhooks.
-      newest: "2.20"
+      newest: "2.21"
       images:
         - repositories: [kedacore/keda]
       charts:
@@ -30,7 +30,8 @@ spec:
           strength: Recommended
           sources:
             - https://github.com/kedacore/keda-docs/blob/main/content/docs/2.20/operate/cluster.md
-          checked: "2026-12-29"
+            - https://keda.sh/docs/2.22/operate/cluster/
+          checked: "2026-12-31"
           newest: "1.36"
           rows:
             - {of: "2.0 - 2.4", takes: ">=1.16"}
@@ -47,3 +48,4 @@ spec:
             - {of: "2.18", takes: "1.31 - 1.33"}
             - {of: "2.19", takes: "1.32 - 1.34"}
             - {of: "2.20", takes: "1.33 - 1.35"}
+            - {of: "2.21", takes: "1.34 - 1.36"}

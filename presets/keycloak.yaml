@@ -11,7 +11,7 @@ spec:
         - https://github.com/keycloak/keycloak/blob/main/docs/documentation/upgrading/topics/prep_migration.adoc
         - https://github.com/codecentric/helm-charts/tree/master/charts
       checked: "2026-12-29"
-      newest: "26.7"
+      newest: "26.8"
       images:
         - repositories: [keycloak/keycloak, jboss/keycloak]
         # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.
@@ -39,8 +39,9 @@ spec:
           tags: [image.tag]
           versions: {
             "1.0.0": "17.0", "1.3.2": "18.0", "1.6.0": "19.0", "1.7.0": "20.0", "2.2.1": "21.1", "2.2.2": "22.0",
-            "2.3.0": "25.0", "6.0.0": "26.0", "7.1.0": "26.2", "7.1.1": "26.3", "7.1.4": "26.4", "7.1.6": "26.5"}
-          known: ">=1.0.0, <7.1.12"
+            "2.3.0": "25.0", "6.0.0": "26.0", "7.1.0": "26.2", "7.1.1": "26.3", "7.1.4": "26.4", "7.1.6": "26.5",
+            "7.2.0": "26.6"}
+          known: ">=1.0.0, <7.1.12 || >=7.2.0, <7.2.4"
       resources:
         - resource: {group: k8s.keycloak.org, kind: Keycloak, plural: keycloaks, scope: Namespaced}
           when: [{path: spec.image, contains: ["keycloak/keycloak:"]}]

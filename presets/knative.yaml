@@ -14,7 +14,7 @@ spec:
       limits:
         - Without spec.version the operator installs its own version, and that move is not checked.
         - An installation from the released YAML files is not judged.
-      newest: "1.23"
+      newest: "1.24"
       resources:
         - resource: {group: operator.knative.dev, kind: KnativeServing, plural: knativeservings, scope: Namespaced}
           version: spec.version

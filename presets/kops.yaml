@@ -11,7 +11,7 @@ spec:
       sources:
         - https://github.com/kubernetes/kops/blob/master/docs/operations/updates_and_upgrades.md
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - Whether the kOps release in use supports the target version is not checked.
         - A version that is given as the URL of a build is not compared.

@@ -13,10 +13,11 @@ spec:
       limits:
         - Skipped releases and downgrades are not checked.
         - Only the admission controller's version is read.
-        - Charts before 2.2 and after 3.9 are not compared, unless the values set the tag of that controller.
+        - Charts before 2.2 and after 3.10 are not compared, unless the values set the tag of that controller.
         - That old releases need at least 1.23.3 on Kubernetes 1.23 is not checked.
         - At admission, an upgrade of Kubernetes is not held against releases before 1.10, which have other labels.
-      newest: "1.19"
+        - Which minors of Kubernetes 1.20 takes is not checked.
+      newest: "1.20"
       images:
         - repositories: [kyverno/kyverno]
       charts:
@@ -28,8 +29,8 @@ spec:
           versions:
             {"2.2.0": "1.6", "2.4.0": "1.7", "2.6.0": "1.8", "2.7.0": "1.9", "3.0.0": "1.10", "3.1.0": "1.11",
              "3.2.0": "1.12", "3.3.0": "1.13", "3.4.0": "1.14", "3.5.0": "1.15", "3.6.0": "1.16", "3.7.0": "1.17",
-             "3.8.0": "1.18", "3.9.0": "1.19"}
-          known: ">=2.2.0, <3.10.0"
+             "3.8.0": "1.18", "3.9.0": "1.19", "3.10.0": "1.20"}
+          known: ">=2.2.0, <3.11.0"
       projects: [kyverno/kyverno]
       workload: {kind: Deployment, labels: {app.kubernetes.io/component: admission-controller}}
       fits:

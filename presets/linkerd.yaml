@@ -16,7 +16,7 @@ spec:
         - The chart linkerd-crds and the extensions are numbered apart and are not judged.
         - The skew between proxies and the control plane is not checked.
       # An edge release is numbered by year and month, so edge-26.6.3 is in the series 26.6.
-      newest: "26.6"
+      newest: "26.8"
       images:
         - repositories: [linkerd/controller, linkerd-io/controller]
           pattern: '^(?:stable|edge)-(\d+\.\d+\.\d+)'
@@ -30,8 +30,9 @@ spec:
             "2024.10.0": "24.10", "2024.11.0": "24.11", "2025.1.0": "25.1", "2025.2.0": "25.2", "2025.3.0": "25.3",
             "2025.4.0": "25.4", "2025.5.0": "25.5", "2025.6.0": "25.6", "2025.7.0": "25.7", "2025.8.0": "25.8",
             "2025.9.0": "25.9", "2025.10.0": "25.10", "2025.11.0": "25.11", "2025.12.0": "25.12", "2026.1.0": "26.1",
-            "2026.2.0": "26.2", "2026.3.0": "26.3", "2026.4.0": "26.4", "2026.5.0": "26.5", "2026.6.0": "26.6"}
-          known: "1.9 || 1.12 || 1.15 || 1.16 || >=2024.3.0, <2026.7.0"
+            "2026.2.0": "26.2", "2026.3.0": "26.3", "2026.4.0": "26.4", "2026.5.0": "26.5", "2026.6.0": "26.6",
+            "2026.7.0": "26.7", "2026.8.0": "26.8"}
+          known: "1.9 || 1.12 || 1.15 || 1.16 || >=2024.3.0, <2026.9.0"
         - names: [linkerd2]
       upgrades:
         - {maxMinors: 1, from: "2", to: "2", strength: Documented}

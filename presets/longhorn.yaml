@@ -17,7 +17,7 @@ spec:
         - A vendor's build that may move two minors is held to one.
         - Longhorn has not settled which minor will lead to 2.0, so that move only warns.
         - Kubernetes is held to the range that Longhorn requires, not to the three or four minors that it tests.
-      newest: "1.12"
+      newest: "1.13"
       images:
         - repositories: [longhornio/longhorn-manager, rancher/mirrored-longhornio-longhorn-manager]
       charts:

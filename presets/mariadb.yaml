@@ -15,7 +15,8 @@ spec:
         - https://jira.mariadb.org/browse/MDEV-29254
       checked: "2026-12-29"
       releases: ["5.5", "10.0", "10.1", "10.2", "10.3", "10.4", "10.5", "10.6", "10.7", "10.8", "10.9", "10.10", "10.11",
-                 "11.0", "11.1", "11.2", "11.3", "11.4", "11.5", "11.6", "11.7", "11.8", "12.0", "12.1", "12.2", "12.3"]
+                 "11.0", "11.1", "11.2", "11.3", "11.4", "11.5", "11.6", "11.7", "11.8", "12.0", "12.1", "12.2", "12.3",
+                 "13.0"]
       images:
         - repositories: [mariadb, bitnami/mariadb, bitnami/mariadb-galera, bitnamilegacy/mariadb, bitnamilegacy/mariadb-galera]
       charts:

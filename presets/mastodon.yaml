@@ -11,7 +11,7 @@ spec:
         - https://github.com/mastodon/mastodon/pull/33089
         - https://github.com/bitnami/charts/tree/main/bitnami/mastodon
       checked: "2026-12-29"
-      newest: "4.6"
+      newest: "4.7"
       images:
         - repositories: [mastodon/mastodon, tootsuite/mastodon]
         # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.

@@ -11,6 +11,7 @@ spec:
       sources:
         - https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/kafka/cluster.go
       checked: "2026-12-31"
+      newest: "4.2"
       limits:
         - A later version of the same mode is taken to be one that AWS offers. If it is not, apply fails and changes nothing.
       terraform:

@@ -14,7 +14,7 @@ spec:
         - https://github.com/bitnami/charts/tree/main/bitnami/postgresql
         - https://github.com/bitnami/charts/tree/main/bitnami/postgresql-ha
       checked: "2026-12-29"
-      releases: ["9.4", "9.5", "9.6", "10", "11", "12", "13", "14", "15", "16", "17", "18"]
+      releases: ["9.4", "9.5", "9.6", "10", "11", "12", "13", "14", "15", "16", "17", "18", "19"]
       oneNumberSeriesFrom: 10
       images:
         - repositories:
@@ -42,8 +42,9 @@ spec:
           unless:
             - {path: image.digest, startsWith: ["sha256:"]}
             - {path: image.tag, contains: [pg]}
-          versions: {"5.1.1": "11", "11.0.0": "14", "12.0.0": "15", "13.0.0": "16", "16.0.0": "17"}
-          known: ">=5.1.1, <18"
+          # The charts 17.x still hold 17. Those from 18 on are not in Bitnami's repository, and are known from users' helm list.
+          versions: {"5.1.1": "11", "11.0.0": "14", "12.0.0": "15", "13.0.0": "16", "16.0.0": "17", "18.0.0": "18"}
+          known: ">=5.1.1, <19"
         - names: [postgresql-ha]
           repositories: [bitnami, bitnamicharts]
           tags: [postgresql.image.tag]
@@ -86,4 +87,4 @@ spec:
         - An upgrade of the data by hand or by a separate Job is not seen.
         - Versions of extensions are not compared.
         - An Alpine image whose tag does not say so, such as timescale/timescaledb, counts as Debian.
-        - Bitnami's postgresql charts from 18 on, and postgresql-ha from 17 on, count as the last listed series or later.
+        - Bitnami's postgresql charts from 19 on count as 18 or later, and postgresql-ha from 17 on as 17 or later.

@@ -15,7 +15,7 @@ spec:
         - https://docs.k3s.io/upgrades/automated
         - https://ranchermanager.docs.rancher.com/getting-started/installation-and-upgrade/upgrade-and-roll-back-kubernetes
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - RKE1 clusters and hosted ones (EKS, GKE and AKS) are not read.
         - A provisioned cluster does not show what runs, so a step starts from the version written before.

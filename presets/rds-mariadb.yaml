@@ -11,6 +11,7 @@ spec:
       sources:
         - https://docs.aws.amazon.com/AmazonRDS/latest/UserGuide/USER_UpgradeDBInstance.MariaDB.html
       checked: "2026-12-31"
+      newest: "12.3"
       limits:
         - Only AWS knows which series one step reaches, so each gets a note.
         - AWS raises minors by itself, which only a plan shows.

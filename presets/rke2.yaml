@@ -12,7 +12,7 @@ spec:
       sources:
         - https://github.com/rancher/rke2-docs/blob/main/docs/upgrades/automated.md
       checked: "2026-12-29"
-      newest: "1.36"
+      newest: "1.37"
       limits:
         - A Plan that follows the stable or latest channel has no version to compare.
         - A Plan does not show what the nodes run, so a step starts from the version written before.

@@ -15,7 +15,7 @@ spec:
       limits:
         - The health of the Ceph cluster, which an upgrade depends on, is not checked.
         - The newest Ceph that 1.21 accepts is not checked.
-      newest: "1.20"
+      newest: "1.21"
       images:
         - repositories: [rook/ceph]
       charts:

@@ -12,7 +12,7 @@ spec:
         - https://github.com/hashicorp/vault-helm
         - https://github.com/bitnami/charts/tree/main/bitnami/vault
       checked: "2026-12-29"
-      newest: "2.0"
+      newest: "2.1"
       images:
         - repositories: [hashicorp/vault, hashicorp/vault-enterprise, vault]
         # A lone major stopped moving when Bitnami froze its images, so it is not read as the last release.

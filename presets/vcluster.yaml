@@ -14,7 +14,7 @@ spec:
         - A virtual cluster on etcd needs 0.24.2 or later before 0.29, and that skip warns like any other.
         - The Kubernetes version inside the virtual cluster is not checked.
         - Downgrades are not checked.
-      newest: "0.37"
+      newest: "0.38"
       images:
         - repositories: [loft-sh/vcluster, loft-sh/vcluster-oss, loft-sh/vcluster-pro, loftsh/vcluster]
       charts:

@@ -29,3 +29,9 @@ spec:
     - name: too far from Elasticsearch
       terraform: {code: *code1, from: "Elasticsearch_7.10", to: "OpenSearch_2.19"}
       expect: {errors: [version-replaces], matched: true}
+    - name: 3.9 from 2.19
+      terraform: {code: *code1, from: "OpenSearch_2.19", to: "OpenSearch_3.9"}
+      expect: {matched: true}
+    - name: 3.9 from before 2.19
+      terraform: {code: *code1, from: "OpenSearch_2.17", to: "OpenSearch_3.9"}
+      expect: {errors: [version-replaces], says: [via 2.19], matched: true}

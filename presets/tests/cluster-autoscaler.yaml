@@ -86,3 +86,9 @@ spec:
           template: {spec: {containers: [{<<: *container, image: "registry.k8s.io/autoscaling/cluster-autoscaler:v1.33.0"}]}}
       controlPlane: v1.32.4
       expect: {matched: true}
+    - name: 1.37 ahead of the cluster
+      image:
+        from: "registry.k8s.io/autoscaling/cluster-autoscaler:v1.36.0"
+        to: "registry.k8s.io/autoscaling/cluster-autoscaler:v1.37.0"
+      controlPlane: v1.36.4
+      expect: {warnings: [version-misfit], says: ["1.37"], matched: true}

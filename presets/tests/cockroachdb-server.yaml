@@ -93,7 +93,7 @@ spec:
       image: {from: "cockroachdb/cockroach-operator:v2.10.0", to: "cockroachdb/cockroach-operator:v2.18.3"}
       expect: {matched: false}
     - name: charts 8 and 9 share a series
-      chart: {name: cockroachdb, repository: "https://charts.cockroachdb.com/", from: "8.1.0", to: "9.0.0"}
+      chart: {name: cockroachdb, repository: "https://charts.cockroachdb.com/", from: "8.1.0", to: "9.1.0"}
       expect: {matched: true}
     - name: chart 10 from 8
       chart: {name: cockroachdb, repository: "https://charts.cockroachdb.com/", from: "8.1.0", to: "10.0.9"}

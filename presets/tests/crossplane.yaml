@@ -51,3 +51,6 @@ spec:
     - name: Bitnami's chart is numbered apart
       chart: {name: crossplane, repository: "oci://registry-1.docker.io/bitnamicharts", from: "0.1.0", to: "0.3.0"}
       expect: {says: [was not checked], matched: true}
+    - name: the way to 2.5 leads through 2.4
+      image: {from: "crossplane/crossplane:v2.3.4", to: "crossplane/crossplane:v2.5.0"}
+      expect: {errors: [version-skip], says: ["via 2.4"], matched: true}

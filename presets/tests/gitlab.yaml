@@ -83,3 +83,6 @@ spec:
     - name: the runner's chart
       chart: {name: gitlab-runner, repository: "https://charts.gitlab.io", from: "0.60.0", to: "0.80.0"}
       expect: {matched: false}
+    - name: 19.5 is a stop on the way to 19.6
+      image: {from: "gitlab/gitlab-ce:19.4.1-ce.0", to: "gitlab/gitlab-ce:19.6.1-ce.0"}
+      expect: {errors: [version-skip], says: ["via 19.5"], matched: true}

@@ -78,3 +78,6 @@ spec:
     - name: TrueCharts' chart is numbered apart
       chart: {name: immich, repository: "oci://oci.trueforge.org/truecharts", from: "14.6.2", to: "17.14.0"}
       expect: {says: [was not checked], matched: true}
+    - name: 3.4 needs the start in 1.132 too
+      image: {from: "ghcr.io/immich-app/immich-server:v1.131.3", to: "ghcr.io/immich-app/immich-server:v3.4.2"}
+      expect: {errors: [version-skip], matched: true}

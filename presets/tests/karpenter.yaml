@@ -127,3 +127,6 @@ spec:
         values: {podAnnotations: {note: no ARM_SUBSCRIPTION_ID}}
       controlPlane: v1.25.16
       expect: {warnings: [version-misfit], matched: true}
+    - name: 1.0 is a stop on the way to 1.16
+      image: {from: "public.ecr.aws/karpenter/controller:0.37.7", to: "public.ecr.aws/karpenter/controller:1.16.0"}
+      expect: {errors: [version-skip], says: ["via 1.0"], matched: true}

@@ -43,3 +43,7 @@ spec:
       chart: {name: keda, repository: "oci://gsoci.azurecr.io/charts/giantswarm", from: "2.0.0", to: "2.9.0"}
       controlPlane: v1.33.1
       expect: {matched: true}
+    - name: 2.21 needs 1.34
+      image: {from: "ghcr.io/kedacore/keda:2.20.2", to: "ghcr.io/kedacore/keda:2.21.0"}
+      controlPlane: v1.33.4
+      expect: {warnings: [version-misfit], says: ["1.34"], matched: true}

@@ -115,3 +115,6 @@ spec:
     - name: Bitnami's lone major on another base image
       image: {from: "bitnami/keycloak:26-debian-11", to: "bitnami/keycloak:26-debian-12"}
       expect: {matched: true}
+    - name: a minor back from keycloakx 7.2
+      chart: {name: keycloakx, repository: "https://codecentric.github.io/helm-charts", from: "7.2.3", to: "7.1.11"}
+      expect: {errors: [version-downgrade], matched: true}

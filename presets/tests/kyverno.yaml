@@ -52,3 +52,7 @@ spec:
       chart: {name: kyverno, repository: "oci://registry-1.docker.io/bitnamicharts", from: "3.4.0", to: "3.5.0"}
       controlPlane: v1.29.8
       expect: {matched: true}
+    - name: chart 3.10 is known
+      chart: {name: kyverno, repository: "https://kyverno.github.io/kyverno/", from: "3.9.0", to: "3.10.0"}
+      controlPlane: v1.35.4
+      expect: {matched: true}

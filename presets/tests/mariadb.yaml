@@ -106,3 +106,6 @@ spec:
     - name: from MySQL 8
       image: {from: "mysql:8.0.39", to: "mariadb:11.4.3"}
       expect: {warnings: [version-unsupported], matched: true}
+    - name: back from 13.0
+      image: {from: "mariadb:13.0.2", to: "mariadb:12.3.2"}
+      expect: {errors: [version-downgrade], matched: true}

@@ -27,7 +27,7 @@ spec:
       image: {from: "nextcloud:33.0.8-apache", to: "nextcloud:33-apache"}
       expect: {matched: true}
     - name: a major newer than any known
-      image: {from: "nextcloud:34.0.3", to: "nextcloud:35.0.0"}
+      image: {from: "nextcloud:35.0.2", to: "nextcloud:36.0.0"}
       expect: {matched: true}
     - name: a major is skipped
       image: {from: "nextcloud:31.0.5", to: "nextcloud:33.0.0"}
@@ -86,3 +86,6 @@ spec:
     - name: a chart past the map holds at least its last series
       chart: {name: nextcloud, repository: "https://nextcloud.github.io/helm/", from: "7.0.0", to: "9.2.5"}
       expect: {errors: [version-skip], says: ["34.0 or later", "via 32"], matched: true}
+    - name: the way to 36 leads through 35
+      image: {from: "nextcloud:34.0.3", to: "nextcloud:36.0.0"}
+      expect: {errors: [version-skip], says: ["via 35"], matched: true}

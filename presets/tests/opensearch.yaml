@@ -18,7 +18,7 @@ spec:
       image: {from: "opensearchproject/opensearch:2", to: "opensearchproject/opensearch:3.2.0"}
       expect: {matched: true}
     - name: a minor newer than any known starts to float
-      image: {from: "opensearchproject/opensearch:3.7.0", to: "opensearchproject/opensearch:3"}
+      image: {from: "opensearchproject/opensearch:3.11.0", to: "opensearchproject/opensearch:3"}
       expect: {matched: true}
     - name: 3.x from before 2.19
       image: {from: "opensearchproject/opensearch:2.11.1", to: "opensearchproject/opensearch:3.2.0"}
@@ -94,3 +94,9 @@ spec:
     - name: from a later Elasticsearch
       image: {from: "elasticsearch:8.11.0", to: "opensearchproject/opensearch:2.19.0"}
       expect: {warnings: [version-unsupported], matched: true}
+    - name: a minor back between the last known charts
+      chart: {name: opensearch, repository: "https://opensearch-project.github.io/helm-charts/", from: "3.8.0", to: "3.7.0"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: a floating tag is pinned below its last minor
+      image: {from: "opensearchproject/opensearch:3", to: "opensearchproject/opensearch:3.9.0"}
+      expect: {warnings: [version-downgrade], matched: true}

@@ -276,3 +276,15 @@ spec:
               initContainers:
                 - {name: upgrade, image: "acme/tools:1", command: [pg_upgrade], volumeMounts: [{name: data, mountPath: /data}]}
       expect: {matched: true}
+    - name: chart 18 brings 18
+      chart: {name: postgresql, repository: "oci://registry-1.docker.io/bitnamicharts", from: "16.7.27", to: "18.1.1"}
+      expect: {errors: [version-skip], matched: true}
+    - name: the charts 18.x share a major
+      chart: {name: postgresql, repository: "oci://registry-1.docker.io/bitnamicharts", from: "18.0.8", to: "18.5.15"}
+      expect: {matched: true}
+    - name: back from chart 18
+      chart: {name: postgresql, repository: "oci://registry-1.docker.io/bitnamicharts", from: "18.0.8", to: "17.1.0"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: 18 to 19
+      image: {from: "postgres:18.6", to: "postgres:19.0"}
+      expect: {errors: [version-skip], matched: true}

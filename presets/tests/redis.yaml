@@ -29,8 +29,14 @@ spec:
     - name: back from 5.0
       image: {from: "redis:5.0", to: "redis:4.0"}
       expect: {errors: [version-downgrade], matched: true}
+    - name: back from 8.6
+      image: {from: "redis:8.6.1", to: "redis:8.4.0"}
+      expect: {errors: [version-downgrade], matched: true}
+    - name: back from 8.8
+      image: {from: "redis:8.8", to: "redis:8.6"}
+      expect: {errors: [version-downgrade], matched: true}
     - name: back within 8
-      image: {from: "redis:8.6", to: "redis:8.4"}
+      image: {from: "redis:8.4", to: "redis:8.2"}
       expect: {warnings: [version-rollback], matched: true}
     - name: back from 8 to 7.4
       image: {from: "redis:8.0", to: "redis:7.4"}

@@ -95,3 +95,6 @@ spec:
         spec: {chart: {spec: {chart: sonarqube, version: 10.7.0, sourceRef: {kind: HelmRepository, name: sonarqube}}}}
       patch: {spec: {chart: {spec: {version: 2025.3.0}}, values: {community: {enabled: true}}}}
       expect: {errors: [version-skip], says: ["via 24.12"], matched: true}
+    - name: 24.12 is a stop on the way to 26.11
+      image: {from: "sonarqube:10.7.0-community", to: "sonarqube:26.11.0.134175-community"}
+      expect: {errors: [version-skip], says: ["24.12"], matched: true}

@@ -51,3 +51,15 @@ spec:
       old: {apiVersion: kafka.strimzi.io/v1, kind: KafkaConnect, metadata: {name: a}, spec: {version: 4.2.0}}
       patch: {spec: {version: 4.1.1}}
       expect: {matched: true}
+    - name: from a patch that later operators do not know
+      old: &unknown {apiVersion: kafka.strimzi.io/v1beta2, kind: Kafka, metadata: {name: a}, spec: {kafka: {version: 3.9.2}}}
+      patch: {spec: {kafka: {version: 4.0.0}}}
+      expect: {warnings: [version-skip], says: [does not know 3.9.2], matched: true}
+    - name: back to a patch that they know
+      old: *unknown
+      patch: {spec: {kafka: {version: 3.9.0}}}
+      expect: {matched: true}
+    - name: Kafka Connect leaves that patch
+      old: {apiVersion: kafka.strimzi.io/v1beta2, kind: KafkaConnect, metadata: {name: a}, spec: {version: 3.9.2}}
+      patch: {spec: {version: 4.0.0}}
+      expect: {matched: true}
