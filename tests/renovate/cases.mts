@@ -25,7 +25,7 @@ export interface Case {
 const longhorn: Package = {
   system: "longhorn",
   path: "longhorn/longhorn",
-  offered: ["1.7.1", "1.7.3", "1.8.0", "1.8.2", "1.9.2", "1.11.2", "1.12.0", "1.12.1", "2.0.0", "2.0.1", "2.1.0"],
+  offered: ["1.7.1", "1.7.3", "1.8.0", "1.8.2", "1.9.2", "1.11.2", "1.12.0", "1.12.1", "1.13.0", "1.13.1", "2.0.0", "2.0.1", "2.1.0"],
 };
 const certManager: Package = {
   system: "cert-manager",
@@ -76,7 +76,7 @@ const rows: Row[] = [
   ["one-minor-oci", "OCIRepository", certManager, "v1.16.0", ["v1.16.5", "v1.17.4"]],
   ["one-minor-range", "HelmRelease", longhorn, "1.7.x", ["1.8.x"]],
   ["major-too-early", "HelmRelease", longhorn, "1.11.2", ["1.12.1"]],
-  ["major-from-newest", "HelmRelease", longhorn, "1.12.0", ["1.12.1", "2.0.1"]],
+  ["major-from-newest", "HelmRelease", longhorn, "1.13.0", ["1.13.1", "2.0.1"]],
   ["major-from-zero", "HelmRelease", strimzi, "0.51.0", ["1.1.0"], { isUncapped: true }],
   ["stop-kraft", "HelmRelease", strimzi, "0.38.0", ["0.45.1"]],
   ["stop-v1", "HelmRelease", strimzi, "0.45.1", ["0.51.0"]],
