@@ -58,6 +58,7 @@ pub struct Args {
 }
 
 /// All that a check reads besides the files that it judges.
+#[derive(Clone, Copy)]
 struct Check<'a> {
     args: &'a Args,
     today: &'a Engine,
@@ -70,6 +71,8 @@ struct Check<'a> {
     /// Those of `--old`.
     given: &'a Earlier<'a>,
     context: &'a Files<'a>,
+    /// It reports only on what PATH and `--env` ask for.
+    is_narrowed: bool,
 }
 
 pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&Snapshot>) -> anyhow::Result<Output> {
@@ -85,7 +88,19 @@ pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&S
     let in_base = &base.map(|base| args.read_base(base, &files, exclusions)).transpose()?.unwrap_or_default();
     let given = &Earlier::copy(Files::read(old, exclusions)?, &files);
     let context = &Files::read(&args.context, exclusions)?;
-    let check = Check { args, today, policies, policy_change, snapshot, exclusions, base, in_base, given, context };
+    let check = Check {
+        args,
+        today,
+        policies,
+        policy_change,
+        snapshot,
+        exclusions,
+        base,
+        in_base,
+        given,
+        context,
+        is_narrowed: true,
+    };
     let fixed = if args.fix { Some(files.with(&check.fix(&files)?)) } else { None };
     check.judge(fixed.as_ref().unwrap_or(&files), |report, unreadable| args.reporting.print(report, unreadable))
 }
@@ -104,7 +119,10 @@ impl Check<'_> {
             }
             Ok(Refusals::among(report.changes.unwrap_or_default().1, &report.entries))
         };
-        let fixes = fix::find(self.policy_change.judge(self.today), &|edits| self.judge(&files.with(edits), refusals))?;
+        // An edit reaches every environment that has its line.
+        let everywhere =
+            |edits: &[Replacement]| Self { is_narrowed: false, ..*self }.judge(&files.with(edits), refusals);
+        let fixes = fix::find(self.policy_change.judge(self.today), self.judge(files, refusals)?, &everywhere)?;
         rewrite::write_all(&fixes.replacements)?;
         fixes.edits.iter().for_each(|edit| anstream::eprintln!("fixed {}", edit.summary()));
         fixes.left.iter().for_each(|cause| anstream::eprintln!("not fixed: {}", one_line(cause)));
@@ -117,7 +135,8 @@ impl Check<'_> {
         files: &Files<'_>,
         finish: impl FnOnce(Report<'_>, &[Unreadable]) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let Self { args, today, policies, policy_change, snapshot, exclusions, base, in_base, given, context } = *self;
+        let Self { args, today, policies, policy_change, snapshot, exclusions, base, in_base, given, context, .. } =
+            *self;
         let Inputs { paths, old, namespace, .. } = &args.inputs;
         let (engine, cluster) = (policy_change.judge(today), snapshot.map(|it| it as &dyn Cluster));
         let claims = Claims::new(engine);
@@ -135,9 +154,9 @@ impl Check<'_> {
         let [new, base_side, given_side, context_side] =
             [&new_build, &base_build, &given_build, &context_build].map(|build| Side::new(engine, build, &namespaces));
 
-        let environment = inputs::environment_named(&new_build, args.env.as_deref())?;
+        let environment = inputs::environment_named(&new_build, args.env.as_deref())?.filter(|_| self.is_narrowed);
         let is_chosen = |index| environment.is_none_or(|own| own == index);
-        let is_named = |file: &File| files.is_named(&file.key);
+        let is_named = |file: &File| !self.is_narrowed || files.is_named(&file.key);
         let is_counted = |(index, _), resource: &Resource| is_chosen(index) && resource.files().any(is_named);
         let is_wanted = |instance: &Instance| is_chosen(instance.position.0) && instance.files().any(is_named);
         let compare =

@@ -30,7 +30,7 @@ pub struct Fixes {
     pub left: Vec<String>,
 }
 
-/// Checks the change again, with some replacements made.
+/// Checks the change again in every environment, with some replacements made.
 pub type Check<'a> = &'a dyn Fn(&[Replacement]) -> anyhow::Result<Refusals>;
 
 impl Refusals {
@@ -44,10 +44,9 @@ impl Refusals {
     }
 }
 
-pub fn find(engine: &Engine, check: Check<'_>) -> anyhow::Result<Fixes> {
-    let Refusals { changes, mut faults } = check(&[])?;
-    let mut fixes = Fixes::default();
-    for change in changes {
+pub fn find(engine: &Engine, to_mend: Refusals, check: Check<'_>) -> anyhow::Result<Fixes> {
+    let (mut faults, mut fixes) = (check(&[])?.faults, Fixes::default());
+    for change in to_mend.changes {
         let line = change.place.as_ref().map(Place::line_id);
         let mut cause = "no version on its way passes in every environment that has this line".to_owned();
         let mut is_fixed = faults.iter().all(|(at, _)| *at != line);

@@ -266,6 +266,22 @@ fn a_fix_goes_as_far_as_passes_or_says_why_it_cannot() {
 }
 
 #[test]
+fn a_fix_for_one_environment_breaks_no_other() {
+    let git = repository(
+        "base/kustomization.yaml\nresources: [a.yaml]\n-- base/a.yaml\n@LONGHORN_CHART@ <<1.5.1|1.8.1>>\n\
+         -- dev/kustomization.yaml\nresources: [../base]\n-- prod/kustomization.yaml\nresources: [../base]\n\
+         <<patches: [{target: {kind: HelmRelease}, patch: '[{op: replace, path: /spec/chart/spec/version, value: 1.7.1}]'}]|>>",
+    );
+    let before = contents(&git);
+    for narrowed in [". --env dev", "dev"] {
+        git.skewgate(&format!("check {narrowed} --base HEAD --preset all --fix"))
+            .exits(1)
+            .says(&["passes in every environment"]);
+        assert_eq!(contents(&git), before);
+    }
+}
+
+#[test]
 fn a_fix_mends_every_refused_line_also_of_a_system_that_only_warns() {
     let git = repository(
         "a.yaml\n@LONGHORN_CHART@ <<1.5.1|1.8.1>>\n-- Chart.yaml\napiVersion: v2\ndependencies: [{name: cilium, version: <<1.13.0|1.16.0>>}]",
