@@ -17,7 +17,7 @@ spec:
         - The clusters that Argo CD deploys to are not checked, only the one that it runs on.
         - Charts before 5.20 and after 10.11 are not compared, unless the values set global.image.tag.
         - At admission, an upgrade of Kubernetes is not held against an application controller that runs as a Deployment.
-        - Which minors of Kubernetes 3.6 takes is not checked.
+        - The table has no row for 3.6 yet, which gets a note.
       newest: "3.6"
       images:
         - repositories: [argoproj/argocd]

@@ -18,7 +18,7 @@ spec:
         - The community's chart flux2 is not read, nor the image fluxcd/flux-cli, which is a client.
         - Floors within a minor of Kubernetes, such as 1.34.1, are not checked.
         - An upgrade of Kubernetes at admission is not held against Flux, since no workload's image has its version.
-        - Which minors of Kubernetes 2.10 takes is not checked.
+        - The table has no row for 2.10 yet, which gets a note.
       newest: "2.10"
       charts:
         # An OCI artifact, which an OCIRepository names as it would a chart.

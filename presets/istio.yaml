@@ -15,7 +15,7 @@ spec:
         - A control plane with a revision is not held to any step, since another revision may be serving the mesh.
         - The charts base, cni, gateway and ztunnel are not judged, since they can move two minors along with a revision.
         - The skew between proxies and the control plane is not checked.
-        - Which minors of Kubernetes 1.32 takes is not checked.
+        - The table has no row for 1.32 yet, which gets a note.
       newest: "1.32"
       images:
         - repositories: [istio/pilot, istio-release/pilot, release/pilot]

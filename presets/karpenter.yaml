@@ -17,7 +17,7 @@ spec:
         - Whether NodePools and EC2NodeClasses have been converted to the new API is not checked.
         - A move from or to a version before 0.16 is never denied, since the chart for Azure shares the name and those numbers.
         - A mirror of another provider's chart is taken for the one for AWS, unless its path or Azure's variables tell.
-        - Which minors of Kubernetes 1.15 and 1.16 take is not checked.
+        - The table has no rows for 1.15 and 1.16 yet, which get a note.
       releases:
         ["0.1", "0.2", "0.3", "0.4", "0.5", "0.6", "0.7", "0.8", "0.9", "0.10", "0.11", "0.12", "0.13", "0.14", "0.15", "0.16",
          "0.17", "0.18", "0.19", "0.20", "0.21", "0.22", "0.23", "0.24", "0.25", "0.26", "0.27", "0.28", "0.29", "0.30", "0.31",

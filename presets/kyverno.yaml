@@ -16,7 +16,7 @@ spec:
         - Charts before 2.2 and after 3.10 are not compared, unless the values set the tag of that controller.
         - That old releases need at least 1.23.3 on Kubernetes 1.23 is not checked.
         - At admission, an upgrade of Kubernetes is not held against releases before 1.10, which have other labels.
-        - Which minors of Kubernetes 1.20 takes is not checked.
+        - The table has no row for 1.20 yet, which gets a note.
       newest: "1.20"
       images:
         - repositories: [kyverno/kyverno]
