@@ -87,6 +87,12 @@ fn how_far_behind_a_version_is_counts_every_series_also_of_a_cloud() {
 }
 
 #[test]
+fn a_database_that_goes_to_latest_is_told_to_keep_its_own_version() {
+    let git = repository("a.yaml\n@RELEASE@ {values: {image: 'postgres:<<16.4|latest>>'}}");
+    git.skewgate("check . --base main").ok().says(&["keep 16.4, or write the version that is meant"]);
+}
+
+#[test]
 fn a_day_that_is_no_date_is_an_error() {
     let git = fleet(1);
     run(skewgate(git.path()).env("SKEWGATE_TODAY", "soon").args(["audit", "."]), "")
