@@ -75,6 +75,11 @@ pub fn is_label_value(text: &str) -> bool {
         && text.trim_matches(is_filler) == text
 }
 
+/// Each run of digits.
+pub fn numbers_in(text: &str) -> Vec<u32> {
+    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+}
+
 /// `1 replica`, `2 replicas`.
 pub fn count(amount: impl Display, noun: &str) -> String {
     let amount = amount.to_string();

@@ -153,12 +153,12 @@ impl Comparison {
         Self { pairs, is_audit: false }
     }
 
-    /// The objects of one kind that differ, whether or not any guard is about them.
-    pub fn of_kind(new: &Side<'_>, old: Old<'_>, kind: &GroupKind) -> Self {
+    /// The objects of these kinds that differ, whether or not any guard is about them.
+    pub fn of_kinds(new: &Side<'_>, old: Old<'_>, kinds: &[&GroupKind]) -> Self {
         let succession = Succession::new(new.build, old.side.build, old.earlier);
         let (changed, gone) = differing(new, old, &succession);
         let [after, before] = [(new, changed), (old.side, gone)].map(|(side, listed)| {
-            let own = listed.into_iter().filter(|(_, it)| it.object().is_a(kind));
+            let own = listed.into_iter().filter(|(_, it)| kinds.iter().any(|kind| it.object().is_a(kind)));
             Vec::from_iter(own.map(|(at, it)| Rc::new(side.instance(at, it))))
         });
         Self { pairs: pair(new, &after, &before, old, &succession), is_audit: false }

@@ -39,7 +39,6 @@ pub enum Planned {
 pub struct Provided {
     pub replaces: Option<Moves>,
     pub is_carried_out: bool,
-
     /// For a control plane, what a pool may call it. For a pool, what it calls its control plane.
     pub cluster_names: Vec<String>,
     /// What would have to be true for a move to a later series.
@@ -75,7 +74,6 @@ fn in_place(system: &Arc<System>, spec: &TerraformSpec, object: &Object) -> Vec<
     let provided = Provided {
         replaces: spec.replaces,
         is_carried_out: spec.is_carried_out,
-
         cluster_names: if spec.is_pool {
             Vec::from_iter(text(&spec.cluster))
         } else {

@@ -12,7 +12,7 @@ use crate::releases::Wanted;
 use crate::rules::{Ladder, Version, ladder};
 use crate::source::Place;
 use crate::source::rewrite::Replacement;
-use crate::text::brief;
+use crate::text::{brief, numbers_in};
 
 type Line = (PathBuf, usize);
 
@@ -46,29 +46,33 @@ impl Refusals {
 
 pub fn find(engine: &Engine, to_mend: Refusals, check: Check<'_>) -> anyhow::Result<Fixes> {
     let (mut faults, mut fixes) = (check(&[])?.faults, Fixes::default());
-    for change in to_mend.changes {
+    'changes: for change in to_mend.changes {
         let line = change.place.as_ref().map(Place::line_id);
-        let mut cause = "no version on its way passes in every environment that has this line".to_owned();
-        let mut is_fixed = faults.iter().all(|(at, _)| *at != line);
-        for edit in candidates(engine, &change).map_err(|why| cause = why).unwrap_or_default() {
-            let replacement = match edit.replacement() {
-                _ if is_fixed => break,
-                Ok(replacement) => replacement,
+        // An earlier fix may have mended this one too.
+        if faults.iter().all(|(at, _)| *at != line) {
+            continue;
+        }
+        let (edits, mut cause) = match candidates(engine, &change) {
+            Ok(edits) => (edits, "no version on its way passes in every environment that has this line".to_owned()),
+            Err(why) => (Vec::new(), why),
+        };
+        for edit in edits {
+            let replacements = match edit.replacement() {
+                Ok(replacement) => [&fixes.replacements[..], &[replacement]].concat(),
                 Err(why) => {
                     cause = why;
                     continue;
                 }
             };
-            let replacements = [&fixes.replacements[..], &[replacement]].concat();
             let after = check(&replacements)?.faults;
-            is_fixed = after.iter().all(|fault| fault.0 != line && faults.contains(fault));
-            if is_fixed {
+            if after.iter().all(|fault| fault.0 != line && faults.contains(fault)) {
                 (fixes.replacements, faults) = (replacements, after);
                 fixes.edits.push(edit);
+                continue 'changes;
             }
         }
         let written_in = change.place.as_ref().map_or(change.system, Place::file_and_line);
-        fixes.left.extend((!is_fixed).then(|| format!("{}: {cause}", brief(&written_in))));
+        fixes.left.push(format!("{}: {cause}", brief(&written_in)));
     }
     Ok(fixes)
 }
@@ -93,15 +97,8 @@ fn candidates(engine: &Engine, change: &ChangedVersion) -> Result<Vec<Edit>, Str
     let reachable = on_the_way.filter(|it| *it == from.series || ladder.allows(from.series, *it)).collect_vec();
     let edit = |series| Edit::of(new, Wanted { version: &Version::latest_of(series), is_given: false });
     // Taking the whole step back is for its author to decide. The old version may also be later than the data knows.
-    let moves = |edit: &Edit| edit.new.as_ref().ok().is_none_or(|new| is_later(new, &old.text()));
+    let moves = |edit: &Edit| edit.new.as_ref().ok().is_none_or(|new| numbers_in(new) > numbers_in(&old.text()));
     Ok(reachable.into_iter().rev().map(edit).filter(moves).collect())
-}
-
-/// Both are spelt alike.
-fn is_later(text: &str, other: &str) -> bool {
-    let numbers =
-        |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse::<u64>().ok()).collect_vec();
-    numbers(text) > numbers(other)
 }
 
 fn ladder_of<'a>(engine: &'a Engine, tracked: &'a Tracked) -> Option<&'a dyn Ladder> {

@@ -11,7 +11,6 @@ use crate::guards::kubernetes::KUBELET;
 use crate::guards::version_change::version_in;
 use crate::judge::{Installation, Tracked};
 use crate::object::NODE;
-
 use crate::policy::format::KUBERNETES;
 use crate::releases::Wanted;
 use crate::route::{Component, Explained, Problem, TARGET};

@@ -19,8 +19,9 @@ pub struct Rollout {
 }
 
 pub fn all(judge: &Judge<'_>, old: Old<'_>, is_wanted: IsWanted<'_>) -> Vec<Rollout> {
-    let [deployments, config_maps] =
-        [&DEPLOYMENT.kind, &CONFIG_MAP].map(|kind| Comparison::of_kind(judge.side, old, kind).pairs);
+    let pairs = Comparison::of_kinds(judge.side, old, &[&DEPLOYMENT.kind, &CONFIG_MAP]).pairs;
+    let (config_maps, deployments): (Vec<_>, Vec<_>) =
+        pairs.into_iter().partition(|it| it.new.object().is_a(&CONFIG_MAP));
     let has_new_template = |pair: &&Pair| {
         is_wanted(&pair.new)
             && pair.old_object().is_some_and(|old| deployments::has_new_template(old, pair.new.object()))

@@ -31,10 +31,13 @@ pub fn never_released(system: &System, spec: &ChartSpec, text: &str) -> Option<S
     let (known, written) = (Known::of(system), Version::parse(text).filter(|it| it.suffix().is_empty())?);
     let versions = known.chart_versions(spec);
     let (first, last) = (versions.first()?.series, versions.last()?.series);
+    if written.series >= last || versions.iter().any(|it| it.series == written.series) {
+        return None;
+    }
     // The commonest slip is to write the system's own version.
     let meant = known.chart_for(spec, written.series).filter(|_| spec.is_mapped());
-    let is_within = written.series < last && (first < written.series || (meant.is_some() && first.major <= 1));
-    if !is_within || versions.iter().any(|it| it.series == written.series) {
+    let is_within = first < written.series || (meant.is_some() && first.major <= 1);
+    if !is_within {
         return None;
     }
     let advice = meant.map_or("check the number".to_owned(), |chart| format!("for {}, write {chart}", written.series));

@@ -8,6 +8,7 @@ use k8s_openapi::jiff::civil::Date;
 use super::format::{ENDED, OPEN, Schedule};
 use super::{DATA, Known};
 use crate::rules::{Series, Version};
+use crate::text::numbers_in;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Support {
@@ -40,9 +41,8 @@ impl Known<'_> {
             return own;
         }
         // What is older than all that are listed has ended, if the oldest of those has.
-        let numbers = |start: &String| start.split('.').filter_map(|it| it.parse::<u32>().ok()).collect_vec();
-        let oldest = schedule.ends.keys().min_by_key(|start| numbers(start));
-        let later = oldest.filter(|start| version.all_numbers() < numbers(start));
+        let oldest = schedule.ends.keys().min_by_key(|start| numbers_in(start));
+        let later = oldest.filter(|start| version.all_numbers() < numbers_in(start));
         let has_ended = later.and_then(|start| schedule.support_of(start, today)).is_some_and(|it| it.has_ended);
         Support { has_ended, ..Support::default() }
     }

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{Report, audit, reference};
-
 use crate::judge::{ChangedVersion, Entry};
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {

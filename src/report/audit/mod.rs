@@ -13,6 +13,7 @@ use super::{Report, label};
 use crate::build::{Environment, FoundBy, Joined};
 use crate::plan::status::{GuardedBy, Hold, UpgradeStatus};
 use crate::releases;
+use crate::source::Place;
 use crate::text::{brief, count, one_line, some_of};
 
 /// An end of support that is nearer than this comes before how far behind a version is.
@@ -91,8 +92,7 @@ pub fn behind(status: &UpgradeStatus) -> String {
 }
 
 pub fn written_in(status: &UpgradeStatus) -> String {
-    let line = status.place.as_ref().map(|place| format!(":{}", place.line)).unwrap_or_default();
-    one_line(&format!("{}{line}", status.written_in)).into_owned()
+    one_line(&status.place.as_ref().map_or_else(|| status.written_in.clone(), Place::file_and_line)).into_owned()
 }
 
 /// A few words on who holds the step. A system does not hold itself.
