@@ -14,7 +14,7 @@ spec:
       checked: "2026-12-29"
       newest: "1.36"
       limits:
-        - A worker pool is held against its control plane only in files, and its own steps are not checked.
+        - A worker pool is judged only in files, and only once it names a version. It may skip minors, though Gardener refuses that of one that updates in place.
         - A file does not show an upgrade that Gardener made by itself during maintenance.
         - Whether the cloud profile offers the target version is not checked.
       resources:

@@ -13,7 +13,7 @@ spec:
       limits:
         - Skipped releases and downgrades are not checked.
         - Only the admission controller's version is read.
-        - Charts before 2.2 and after 3.10 are not compared, unless the values set the tag of that controller.
+        - Charts before 2.2 and after 3.10 get a note and are not compared, unless the values set the tag of that controller.
         - That old releases need at least 1.23.3 on Kubernetes 1.23 is not checked.
         - At admission, an upgrade of Kubernetes is not held against releases before 1.10, which have other labels.
         - The table has no row for 1.20 yet, which gets a note.

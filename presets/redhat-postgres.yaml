@@ -39,12 +39,12 @@ spec:
       servers: [run-postgresql, run-postgresql-master, run-postgresql-slave, postgres]
       clients: [psql, pg_dump, pg_dumpall, pg_restore, pg_isready]
       exemptions:
-        - {reason: &reason POSTGRESQL_UPGRADE upgrades the data, from: "10", to: "12", sets: &switch [POSTGRESQL_UPGRADE]}
+        - {reason: &reason "POSTGRESQL_UPGRADE upgrades the data, and has to be unset before the next start", from: "10", to: "12", sets: &switch [POSTGRESQL_UPGRADE]}
         - {reason: *reason, from: "12", to: "13", sets: *switch}
         - {reason: *reason, from: "13", to: "15", sets: *switch}
         - {reason: *reason, from: "15", to: "16", sets: *switch}
         - {reason: *reason, from: "16", to: "18", sets: *switch}
         - {reason: POSTGRESQL_UPGRADE may be among variables that are kept elsewhere, moves: Up, isUnsure: true, mentions: [configMapRef, secretRef]}
       limits:
-        - That the container does not start again while POSTGRESQL_UPGRADE stays set is not checked.
-        - OpenShift's image streams, and a DeploymentConfig's triggers, are not followed.
+        - The container does not start again while POSTGRESQL_UPGRADE stays set. Only the note on the upgrade says so.
+        - OpenShift's image streams, and a DeploymentConfig's triggers, are not followed, so a change there gets version-untraced.

@@ -16,7 +16,12 @@ spec:
       newest: "1.32"
       # Ansible's variables are often in a cluster.yml too, so the version has to be spelt as RKE spells it.
       files:
-        - {glob: "{cluster,rancher-cluster}.{yml,yaml}", version: kubernetes_version, matches: '-rancher\d'}
+        - glob: &names "{cluster,rancher-cluster}.{yml,yaml}"
+          image: system_images.kubernetes
+          when: &overridden
+            - path: system_images.kubernetes
+              contains: &builds [-rancher1, -rancher2, -rancher3, -rancher4, -rancher5, -rancher6, -rancher7, -rancher8, -rancher9]
+        - {glob: *names, version: kubernetes_version, when: [{path: kubernetes_version, contains: *builds}], unless: *overridden}
       terraform:
         # The image wins over the version, and both win over the YAML.
         - {resources: [rke_cluster], image: "system_images[0].kubernetes"}
@@ -29,5 +34,4 @@ spec:
       downgrades:
         - {maxMinors: 0, strength: Recommended, way: restore an etcd snapshot of the older version}
       limits:
-        - In a file, system_images wins over kubernetes_version and is not read.
-        - Rancher's cluster templates are not read.
+        - Rancher's cluster templates are not followed, so a change there gets version-untraced.

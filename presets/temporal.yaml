@@ -30,14 +30,14 @@ spec:
             "0.68.0": "1.29"
             "0.74.0": "1.30"
             "1.2.0": "1.31"
+          preReleases: {"1.0.0-rc.1": "1.29", "1.0.0-rc.2": "1.29"}
           known: ">=0.28.0, <=1.6.0"
       upgrades:
         - {from: ">=1.0", maxMinors: 1, strength: Documented}
+        - {maxMinors: 0, strength: Advice, way: "first run the last patch of the old minor, and upgrade the schema of the database"}
       downgrades:
         - {maxMinors: 1, strength: Unconfirmed, way: restore a backup of the database}
         - {maxMinors: 0, strength: Advice, way: check in the release notes that the earlier minor can read the data}
       limits:
-        - Whether the database's schema was upgraded first is not checked.
-        - Upstream asks for the last patch of a minor before the next one, which is not checked.
+        - No file shows whether the last patch has run and the schema was upgraded first, so each new minor gets a note.
         - A server whose database is thrown away, as in development, is judged like any other.
-        - The charts 1.0.0-rc.1 and 1.0.0-rc.2 hold 1.29, and are taken for 1.30.

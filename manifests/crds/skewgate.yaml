@@ -692,6 +692,11 @@ spec:
                             type: object
                             additionalProperties:
                               type: string
+                          preReleases:
+                            description: The pre-releases that hold another series than their numbers say.
+                            type: object
+                            additionalProperties:
+                              type: string
                           known:
                             description: The chart versions that versions or an offset covers.
                             type: string
@@ -879,10 +884,82 @@ spec:
                             description: Or the path of an image.
                             type: string
                             nullable: true
-                          matches:
-                            description: "For a common name: a regular expression that the version has to match."
-                            type: string
-                            nullable: true
+                          when:
+                            description: Conditions on the document, all of which have to hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          unless:
+                            description: Conditions on the document, none of which may hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
                           variables:
                             description: Files beside it whose keys fill in ${VAR}.
                             type: array
@@ -1830,6 +1907,11 @@ spec:
                             type: object
                             additionalProperties:
                               type: string
+                          preReleases:
+                            description: The pre-releases that hold another series than their numbers say.
+                            type: object
+                            additionalProperties:
+                              type: string
                           known:
                             description: The chart versions that versions or an offset covers.
                             type: string
@@ -2017,10 +2099,82 @@ spec:
                             description: Or the path of an image.
                             type: string
                             nullable: true
-                          matches:
-                            description: "For a common name: a regular expression that the version has to match."
-                            type: string
-                            nullable: true
+                          when:
+                            description: Conditions on the document, all of which have to hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
+                          unless:
+                            description: Conditions on the document, none of which may hold.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
                           variables:
                             description: Files beside it whose keys fill in ${VAR}.
                             type: array

@@ -61,3 +61,11 @@ spec:
       old: *pooled
       patch: {spec: {kubernetes: {version: 1.34.1}}}
       expect: {matched: true, errors: [worker-too-old]}
+    - name: a worker pool goes back
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.30.3}}]}}}
+      expect: {matched: true, errors: [version-patch-downgrade]}
+    - name: a worker pool skips minors
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.33.1}}]}}}
+      expect: {matched: true}

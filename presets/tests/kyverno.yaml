@@ -56,3 +56,6 @@ spec:
       chart: {name: kyverno, repository: "https://kyverno.github.io/kyverno/", from: "3.9.0", to: "3.10.0"}
       controlPlane: v1.35.4
       expect: {matched: true}
+    - name: a chart past the table is told of
+      chart: {name: kyverno, repository: "https://kyverno.github.io/kyverno", from: "3.7.0", to: "3.99.0"}
+      expect: {matched: true, says: [the release in chart 3.99.0 is not known]}

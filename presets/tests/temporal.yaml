@@ -7,7 +7,7 @@ spec:
   cases:
     - name: the next minor
       image: {from: "temporalio/server:1.28.1", to: "temporalio/server:1.29.1"}
-      expect: {matched: true}
+      expect: {matched: true, says: [upgrade the schema]}
     - name: a skip
       image: {from: "temporalio/server:1.27.2", to: "temporalio/server:1.29.1"}
       expect: {errors: [version-skip], says: ["via 1.28"], matched: true}
@@ -65,3 +65,9 @@ spec:
         to: "1.2.0"
         values: {server: {image: {tag: 1.27.2}}}
       expect: {matched: true}
+    - name: a release candidate that holds the next minor
+      chart: {name: temporal, repository: "https://go.temporal.io/helm-charts", from: "0.67.0", to: "1.0.0-rc.1"}
+      expect: {matched: true}
+    - name: a skip from that release candidate
+      chart: {name: temporal, repository: "https://go.temporal.io/helm-charts", from: "1.0.0-rc.2", to: "1.2.0"}
+      expect: {errors: [version-skip], matched: true}

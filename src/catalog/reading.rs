@@ -118,7 +118,8 @@ impl System {
             let series = first.filter(|_| first == last).ok_or(Unread::NoVersion)?;
             return Ok(of_series(series, Precision::Range));
         };
-        let Some(series) = self.series_of(chart, version.numbers()) else {
+        let of_pre_release = chart.pre_releases.get(upstream).map(|series| series.0.0);
+        let Some(series) = of_pre_release.or_else(|| self.series_of(chart, version.numbers())) else {
             return Err(self.last_series_before(chart, version.numbers()).map_or(Unread::Unmapped, Unread::AtLeast));
         };
         if chart.is_mapped() {

@@ -45,8 +45,9 @@ impl Finder<'_> {
         // A system's first field that is set counts, or else its first.
         pins.sort_by_key(|pin| (pin.system.id, pin.written.form == Form::Absent));
         pins.dedup_by_key(|pin| pin.system.id);
-        let with_pools = catalog.fields(object).filter(|_| input.document.is_some());
-        pins.extend(with_pools.flat_map(|(system, spec)| self.pools(system, spec)));
+        if input.document.is_some() {
+            pins.extend(catalog.fields(object).flat_map(|(system, spec)| self.pools(system, spec)));
+        }
         if input.is_terraform() {
             pins.extend(super::terraform::find(catalog, object));
         }
@@ -58,7 +59,7 @@ impl Finder<'_> {
         for (system, spec) in files {
             let Some(path) = spec.version.as_ref().or(spec.image.as_ref()) else { continue };
             let written = root.follow(&object.locate(path)).version_or_tag(spec.image.is_some());
-            if spec.matches.as_ref().is_none_or(|pattern| pattern.is_match(&written.text)) {
+            if are_met(&spec.when, &spec.unless, |path| object.follow(path)) {
                 pins.push(Pin { slot: path.to_string(), ..Pin::of_field(system, written) });
             }
         }

@@ -36,13 +36,20 @@ impl Move<'_> {
     pub fn judge(&self) -> Vec<Finding> {
         let is_wanted = self.is_standing || self.is_change();
         let mut findings = match (self.new.read(), self.old) {
-            _ if !is_wanted || !self.new.system.has_step_rule() => Vec::new(),
+            _ if !is_wanted => Vec::new(),
+            // With no rule for steps, it is the fit that goes unchecked.
+            (Err(Unread::Unmapped | Unread::AtLeast(_)), Some(_))
+                if !self.new.system.has_step_rule() && !self.is_standing =>
+            {
+                vec![Finding::not_checked(self.new.written.at.field.clone(), self.unknown_chart())]
+            }
+            _ if !self.new.system.has_step_rule() => Vec::new(),
             (Err(why), _) => self.past_known_charts().unwrap_or_else(|| Vec::from_iter(self.unreadable(why))),
-            (Ok(new), Some(old)) if !self.new.is_pool => self.compare(old, new),
+            (Ok(new), Some(old)) if self.is_held_to_steps(old, &new.version) => self.compare(old, new),
             (Ok(_), _) => Vec::new(),
         };
         findings.extend(self.old.and_then(|old| terraform::unforeseen_replacement(&findings, old, self.new)));
-        if let Some(finding) = self.unreleased_chart().filter(|_| is_wanted) {
+        if is_wanted && let Some(finding) = self.unreleased_chart() {
             // That says more than that its release is not known.
             findings.retain(|it| self.new.read().is_ok() || it.is_error());
             findings.push(finding);
@@ -55,6 +62,16 @@ impl Move<'_> {
             finding.subject = self.new.written.at.field.keys_only().to_string();
         }
         findings
+    }
+
+    /// A pool may skip steps. One in the object of its control plane goes back no more than that does.
+    fn is_held_to_steps(&self, old: &Pin, new: &Version) -> bool {
+        let is_down = || old.version().is_some_and(|old| new.compare(&old).is_lt());
+        !self.new.is_pool || (self.new.terraform.is_none() && is_down())
+    }
+
+    fn unknown_chart(&self) -> String {
+        format!("the release in chart {} is not known, so it was not checked", brief(&self.new.written.text))
     }
 
     fn unreleased_chart(&self) -> Option<Finding> {
@@ -100,7 +117,7 @@ impl Move<'_> {
             // The provider leaves it as it is.
             (Form::Absent, _) if self.new.provided().is_some() => return None,
             _ if why != Unread::NoVersion => {
-                let message = format!("the release in chart {} is not known, so it was not checked", brief(text));
+                let message = self.unknown_chart();
                 match self.old {
                     _ if was_read => Finding::warning(Code::VersionAssumed, field, message),
                     old => old.map(|_| Finding::not_checked(field, message))?,

@@ -157,6 +157,9 @@ pub struct ChartSpec {
     /// The first chart version of each series.
     #[schemars(with = "BTreeMap<String, String>")]
     pub versions: BTreeMap<Parsed<ChartVersion>, Parsed<AnySeries>>,
+    /// The pre-releases that hold another series than their numbers say.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub pre_releases: BTreeMap<String, Parsed<AnySeries>>,
     /// The chart versions that versions or an offset covers.
     pub known: Option<Parsed<Range>>,
     /// What to add to the chart's major.
@@ -236,8 +239,12 @@ pub struct FileSpec {
     pub version: Option<Parsed<ConditionPath>>,
     /// Or the path of an image.
     pub image: Option<Parsed<ConditionPath>>,
-    /// For a common name: a regular expression that the version has to match.
-    pub matches: Option<Parsed<Regex>>,
+    /// Conditions on the document, all of which have to hold.
+    #[serde(default)]
+    pub when: Vec<Condition>,
+    /// Conditions on the document, none of which may hold.
+    #[serde(default)]
+    pub unless: Vec<Condition>,
     /// Files beside it whose keys fill in ${VAR}.
     #[serde(default)]
     pub variables: Vec<String>,

@@ -78,6 +78,8 @@ pub fn check_places(
     faults.in_each("resources", fields, check_field);
     faults.in_each("files", files, |faults, file| {
         faults.add_if(file.version.is_some() == file.image.is_some(), "version", ONE_PATH);
+        faults.in_each("when", &file.when, check_condition);
+        faults.in_each("unless", &file.unless, check_condition);
     });
 }
 
