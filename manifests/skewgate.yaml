@@ -86,6 +86,12 @@ rules:
   - apiGroups:
     - argoproj.io
     resources:
+    - applicationsets
+    verbs:
+    - get
+  - apiGroups:
+    - argoproj.io
+    resources:
     - argocds
     verbs:
     - list
@@ -130,6 +136,13 @@ rules:
     verbs:
     - list
   - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+    - patch
+  - apiGroups:
     - helm.toolkit.fluxcd.io
     resources:
     - helmreleases
@@ -160,6 +173,18 @@ rules:
     - kubevirts
     verbs:
     - list
+  - apiGroups:
+    - openreports.io
+    resourceNames:
+    - skewgate
+    resources:
+    - clusterreports
+    - reports
+    verbs:
+    - create
+    - get
+    - list
+    - patch
   - apiGroups:
     - postgresql.cnpg.io
     resources:
@@ -206,6 +231,18 @@ rules:
     verbs:
     - list
   - apiGroups:
+    - wgpolicyk8s.io
+    resourceNames:
+    - skewgate
+    resources:
+    - clusterpolicyreports
+    - policyreports
+    verbs:
+    - create
+    - get
+    - list
+    - patch
+  - apiGroups:
     - cluster.k8s.io
     resources:
     - machinedeployments
@@ -251,13 +288,6 @@ rules:
     verbs:
     - get
     - list
-  - apiGroups:
-    - events.k8s.io
-    resources:
-    - events
-    verbs:
-    - create
-    - patch
   - apiGroups:
     - kubermatic.k8c.io
     resources:

@@ -21,6 +21,7 @@ mod pins;
 mod placement;
 mod plan;
 mod policy;
+mod records;
 mod releases;
 mod render;
 mod report;

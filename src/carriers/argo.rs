@@ -8,12 +8,14 @@ use crate::build::CONTENT;
 use crate::object::Resource;
 use crate::rules::Image;
 
+pub const APPLICATION: Resource = Resource::new("argoproj.io", "Application", "applications");
+pub const APPLICATION_SET: Resource = Resource::new("argoproj.io", "ApplicationSet", "applicationsets");
 /// Argo CD keeps this many unless it is told otherwise.
 const MAX_SYNCS: usize = 10;
 
 pub static CARRIERS: [Carrier; 2] = [
     Carrier {
-        resource: Resource::new("argoproj.io", "Application", "applications"),
+        resource: APPLICATION,
         holds: &[
             Holds::Chart("spec.source.chart", &["spec.source"]),
             Holds::Chart("spec.source.repoURL", &["spec.source"]),
@@ -24,7 +26,7 @@ pub static CARRIERS: [Carrier; 2] = [
         read: |input, see| read(input, "spec", see),
     },
     Carrier {
-        resource: Resource::new("argoproj.io", "ApplicationSet", "applicationsets"),
+        resource: APPLICATION_SET,
         // These are written seldom, and every list of charts takes room in the webhook configuration.
         holds: &[Holds::Values(&["spec.template.spec.source", "spec.template.spec.sources"])],
         read: read_template,

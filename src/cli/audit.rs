@@ -1,5 +1,6 @@
 //! `skewgate audit`
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
@@ -9,6 +10,7 @@ use crate::finding::Code;
 use crate::judge::{Claims, Comparison, Engine, Instance, IsWanted, Judge, Namespaces, Side, Surroundings};
 use crate::object::Resource;
 use crate::plan::{charts, status};
+use crate::records::overrides::{self, Override};
 use crate::report::Report;
 use crate::rules::Version;
 use crate::source::{Exclusions, Files, Leniency, Loaded, Unreadable};
@@ -64,6 +66,11 @@ fn of_files(args: &Args, engine: &Engine) -> anyhow::Result<Output> {
     let side = Side::new(engine, &build, &namespaces);
     let mut report = report(&side, surroundings, &with_problems, &is_wanted);
     report.other_charts = charts::without_rule(&side, environment, is_wanted);
+    report.overrides = overrides::in_files(&files);
+    if let Some(environment) = environment.and_then(|index| build.environments.get(index)) {
+        let own: HashSet<_> = environment.resources.iter().flat_map(|it| it.files()).map(|file| &file.key).collect();
+        report.overrides.retain(|it| it.place.as_ref().is_some_and(|place| own.contains(&place.source.file.key)));
+    }
     let has_versions = report.statuses.iter().flatten().any(|it| it.place.is_some()) || !report.other_charts.is_empty();
     if !has_versions && loaded.unreadable.is_empty() && !inputs::has_infrastructure(&files) {
         inputs::require_objects(&loaded, &args.paths)?;
@@ -88,8 +95,16 @@ fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Resul
         (Namespaces::default(), Surroundings { api_servers: &scan.api_servers, cluster: Some(cluster), context: None });
     let side = Side::new(engine, &scan.build, &namespaces);
     let mut report = report(&side, surroundings, &Loaded::default(), &|_| true);
+    for object in side.resources().map(|(_, resource)| &resource.document.object) {
+        let own = Override::all_on(object).into_iter();
+        report.overrides.extend(own.map(|it| Override { object: Some(object.clone()), ..it }));
+    }
+    if let Err(error) = cluster.read(async |cluster| overrides::find_setters(cluster, &mut report.overrides).await) {
+        anstream::eprintln!("warning: cannot read the Events and reports that say who set an override: {error}");
+    }
     // Whatever uses a Topology may be among what could not be listed.
-    report.entries.retain(|entry| scan.failures.is_empty() || entry.finding.code != Code::TopologyUnused);
+    let is_complete = scan.failures.is_empty() && scan.gaps.is_empty();
+    report.entries.retain(|entry| is_complete || entry.finding.code != Code::TopologyUnused);
     let incomplete = |failure| Unreadable::new(format!("the audit is incomplete: {failure}"), None);
     args.reporting.print(Report { checked: scan.read, ..report }, &Vec::from_iter(scan.failures.iter().map(incomplete)))
 }

@@ -247,7 +247,7 @@ fn stored_policies(cluster: &Snapshot) -> anyhow::Result<Vec<Policy>> {
 /// Nobody asked for these kinds, so the rest of the answer stands.
 fn warn_of_gaps(failures: &[Failure]) {
     if !failures.is_empty() {
-        anstream::eprintln!("warning: some versions were not seen: {}", some_of(failures.iter(), "; "));
+        anstream::eprintln!("warning: some objects were not seen: {}", some_of(failures.iter(), "; "));
     }
 }
 

@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, default_value_t = 5, value_name = "SECONDS")]
     shutdown_delay: u16,
 
-    /// The cluster in which to look up related objects [default: the pod's own, else none]
+    /// The cluster in which to look up related objects and to record decisions [default: the pod's own, else none]
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
 
@@ -62,7 +62,7 @@ pub struct Args {
     #[arg(long)]
     report_status: bool,
 
-    /// Judge what the cluster stores this often, and show its faults as a metric and as Events; 0 for never
+    /// Judge what the cluster stores this often, and show its faults as a metric, as Events and in reports; 0 for never
     #[arg(long, default_value_t = 0, value_name = "SECONDS")]
     audit_interval: u32,
 
@@ -115,6 +115,7 @@ async fn server(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Resul
         registrar: registering.zip(leadership.as_ref()).map(start_registrar),
         leadership,
         placing: if args.place_pods { connect().await? } else { None },
+        recording: connect().await?,
         cluster,
         reports_status: args.report_status,
         audit_interval: (args.audit_interval > 0).then(|| Duration::from_secs(args.audit_interval.into())),

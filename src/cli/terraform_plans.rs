@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::build::Plan;
 use crate::finding::ALLOW_COMMENT;
 use crate::judge::{Comparison, Engine, Entry, Judge, Namespaces, Old, Outcome, Side, Surroundings};
-use crate::source::{Earlier, Files, hcl, lines};
+use crate::source::{Earlier, Files, hcl};
 
 /// Judges each plan, and lets it overrule what `of_code` takes to run. `files` are those that are checked beside them.
 pub fn judge(
@@ -45,6 +45,5 @@ pub fn judge(
 fn overrides_in(files: &Files<'_>) -> String {
     let sources =
         files.listed.iter().filter(|(key, _)| hcl::is_terraform(key) && files.is_named(key)).map(|(_, it)| &it.source);
-    let commented = sources.filter(|source| source.text.contains(ALLOW_COMMENT));
-    commented.flat_map(|source| lines::marks(&source.text, ALLOW_COMMENT)).map(|mark| mark.comment).join(",")
+    sources.flat_map(|source| source.comments(ALLOW_COMMENT)).map(|(entries, _)| entries).join(",")
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
-use kube::api::{ObjectMeta, Patch, PatchParams};
+use kube::api::{DynamicObject, ListParams, ObjectMeta, Patch, PatchParams};
 use kube::{Api, ResourceExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,6 +15,8 @@ use crate::text::brief;
 pub const BRIEFLY: Duration = Duration::from_secs(5);
 /// The same in every replica and release, so that each can drop what another has applied.
 const FIELD_MANAGER: &str = "skewgate";
+const CREATOR: &str = "skewgate-create";
+pub const PAGE_SIZE: u32 = 500;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -37,6 +39,7 @@ impl From<kube::Error> for Error {
     fn from(error: kube::Error) -> Self {
         match error {
             kube::Error::Api(status) => match status.code {
+                403 if is_terminating(&status) => Self::NoObject,
                 403 => Self::Forbidden,
                 404 if status.details.is_some_and(|details| !details.name.is_empty()) => Self::NoObject,
                 404 => Self::NoResource,
@@ -49,6 +52,11 @@ impl From<kube::Error> for Error {
             other => Self::Other(other.to_string()),
         }
     }
+}
+
+/// Nothing can be created in a namespace that is being deleted.
+fn is_terminating(status: &kube::core::Status) -> bool {
+    status.details.iter().flat_map(|it| &it.causes).any(|cause| cause.reason == "NamespaceTerminating")
 }
 
 impl Error {
@@ -77,9 +85,41 @@ pub trait Kept: kube::Resource<DynamicType = ()> + Clone + Debug + DeserializeOw
 impl<K: kube::Resource<DynamicType = ()> + Clone + Debug + DeserializeOwned + Send + Sync + 'static> Kept for K {}
 
 /// A server-side apply. It creates the object unless that names a uid.
-pub async fn apply<K: Kept + Serialize>(api: &Api<K>, object: &K, timeout: Duration) -> Result<Option<K>, Error> {
+pub async fn apply<K>(api: &Api<K>, object: &K, timeout: Duration) -> Result<Option<K>, Error>
+where
+    K: kube::Resource + Clone + Debug + DeserializeOwned + Serialize,
+{
     let (name, params) = (object.name_any(), PatchParams::apply(FIELD_MANAGER).force());
     unless_beaten(by(Instant::now() + timeout, api.patch(&name, &params, &Patch::Apply(object))).await)
+}
+
+/// For an account that may create only this one name, which takes an apply. It is made as another field manager,
+/// so it takes nothing from an object that was created just before.
+pub async fn create_if_missing(api: &Api<DynamicObject>, object: &DynamicObject) -> Result<DynamicObject, Error> {
+    briefly(api.patch(&object.name_any(), &PatchParams::apply(CREATOR), &Patch::Apply(object))).await
+}
+
+/// What `keep` takes of each object's metadata, page by page.
+pub async fn list_metadata<K: Clone + Debug + DeserializeOwned, T>(
+    api: &Api<K>,
+    params: ListParams,
+    keep: impl Fn(ObjectMeta) -> T,
+) -> Result<Vec<T>, Error> {
+    let (mut params, mut kept) = (params.limit(PAGE_SIZE), Vec::new());
+    loop {
+        let page = briefly(api.list_metadata(&params)).await?;
+        kept.extend(page.items.into_iter().map(|it| keep(it.metadata)));
+        params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+        if params.continue_token.is_none() {
+            return Ok(kept);
+        }
+    }
+}
+
+/// As Go writes it, which takes six bytes for each of `&<>`.
+pub fn stored_size(value: &impl Serialize) -> usize {
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    json.len() + 5 * json.iter().filter(|byte| b"&<>".contains(byte)).count()
 }
 
 /// Sets the fields that `object` has, if the resource version that it names is still the latest.

@@ -7,13 +7,12 @@ use kube::Client;
 use kube::api::{DynamicObject, GetParams, ListParams};
 use kube::core::{ListMeta, Request, Resource as _};
 
-use super::api::Error;
+use super::api::{Error, PAGE_SIZE};
 use super::discovery::Served;
 use crate::facts::{SAMPLE_SIZE, Select, Shortcut};
 use crate::object::{Object, Reader};
 use crate::text::{is_dns_name, is_label_key, is_label_value};
 
-const PAGE_SIZE: u32 = 500;
 /// For more objects than this, one list is cheaper than a request for each.
 const MAX_READ_SINGLY: usize = 32;
 const BUSY_PAUSE: Duration = Duration::from_millis(100);

@@ -88,6 +88,10 @@ impl Installation {
         self.arguments().find_map(|argument| argument.strip_prefix("--tls-secret="))
     }
 
+    pub fn audits(&self) -> bool {
+        self.arguments().filter_map(|argument| argument.strip_prefix("--audit-interval=")).any(|seconds| seconds != "0")
+    }
+
     pub fn places_pods(&self) -> bool {
         self.arguments().any(|argument| argument == "--place-pods")
     }

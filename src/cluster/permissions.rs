@@ -6,10 +6,10 @@ use k8s_openapi::api::rbac::v1::{ClusterRole, PolicyRule};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::registration::NAME;
-use super::standing_faults;
+use super::{report_apis, standing_faults};
 use crate::facts::Permission;
 use crate::judge::Engine;
-use crate::object::REPLICA_SET;
+use crate::object::{JOB, NODE, REPLICA_SET, STATEFUL_SET};
 
 /// The chart's aggregated ClusterRole takes in every ClusterRole with this label.
 const AGGREGATE_LABEL: &str = "skewgate.dev/aggregate-to-skewgate";
@@ -24,8 +24,15 @@ pub fn reads(engine: &Engine) -> BTreeSet<Permission> {
 /// What `serve --audit-interval` needs besides the lookups.
 pub fn of_audit(engine: &Engine) -> BTreeSet<Permission> {
     let resources = standing_faults::watches(engine).into_iter().map(|watch| &watch.resource);
-    let reads = resources.flat_map(|resource| [Permission::get(resource), Permission::list(resource)]);
-    reads.chain(on(&["create", "patch"], "events.k8s.io", "events", None)).collect()
+    resources.flat_map(|resource| [Permission::get(resource), Permission::list(resource)]).collect()
+}
+
+/// To write Events, and the reports of one name.
+pub fn of_records() -> Vec<Permission> {
+    let of_reports = report_apis::ALL.into_iter().flat_map(|api| {
+        api.plurals.map(|plural| on(&["get", "list", "patch", "create"], api.group, plural, Some(NAME))).concat()
+    });
+    on(&["create", "patch"], "events.k8s.io", "events", None).into_iter().chain(of_reports).collect()
 }
 
 /// What `serve --place-pods` needs. Deleting is for `fallbackAfter`, and for a pod whose gate cannot be lifted.
@@ -33,9 +40,11 @@ pub fn of_placement() -> Vec<Permission> {
     let of_pods = on(&["list", "watch", "patch", "delete"], "", "pods", None);
     [
         of_pods,
-        on(&["get"], "apps", "replicasets", None),
+        [REPLICA_SET, STATEFUL_SET, JOB].iter().map(Permission::get).collect(),
+        // To see on which nodes a pod's volumes can be used.
+        ["persistentvolumeclaims", "persistentvolumes"].map(|plural| Permission::new("get", "", plural)).into(),
+        vec![Permission::new("get", "storage.k8s.io", "storageclasses"), Permission::list(&NODE)],
         on_own_kind("topologies"),
-        on(&["create", "patch"], "events.k8s.io", "events", None),
     ]
     .concat()
 }

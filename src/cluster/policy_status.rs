@@ -13,10 +13,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::api::Error;
-use super::notices::condition;
+use super::conditions::condition;
 use super::registration::NAME;
 use super::stored_policies::Stored;
-use super::{Discovery, GatePolicy, Registration, StoredPolicies, api, notices, registration};
+use super::{Discovery, GatePolicy, Registration, StoredPolicies, api, conditions, registration};
 use crate::judge::Engine;
 use crate::object::patch::add;
 use crate::object::{Object, Resource};
@@ -132,7 +132,7 @@ fn status(stored: &Stored, (reason, message): Readiness, conflicts: String) -> S
 
 async fn write(cluster: &Discovery, policy: &Object, mut status: Status) -> Result<(), Error> {
     let stored: Status = policy.at("status").read().unwrap_or_default();
-    notices::set_times(&mut status.conditions, &stored.conditions);
+    conditions::set_times(&mut status.conditions, &stored.conditions);
     if status == stored {
         return Ok(());
     }

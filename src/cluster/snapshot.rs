@@ -51,6 +51,11 @@ impl Snapshot {
         self.runtime.block_on(self.lookup(version, SCAN_TIMEOUT).scan(query, keep))
     }
 
+    /// Runs other reads of the same cluster.
+    pub fn read<T>(&self, read: impl AsyncFnOnce(&Discovery) -> T) -> T {
+        self.runtime.block_on(read(&self.cluster))
+    }
+
     pub fn policies(&self) -> Result<Vec<Policy>, Failure> {
         let (mut stored, lookup) = (StoredPolicies::default(), self.lookup(API_VERSION, QUERY_TIMEOUT));
         stored.replace(&self.runtime.block_on(lookup.scan(&Query::all(GATE_POLICY), |_| true))?);

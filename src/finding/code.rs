@@ -104,6 +104,8 @@ pub enum Code {
     PlacementInvalid,
     /// A pod's own node affinity cannot be joined with a group's selector, so that group's pods go on unplaced.
     PlacementConflict,
+    /// The label that names a Topology is on a kind whose pods are not placed, or not in the pod template.
+    PlacementUnsupported,
     /// An autoscaler or another object names a Deployment that `render` replaces. Use `placement: Pods`.
     ReferenceBroken,
     /// A forced or one-second delete would kill a database member before it has handed over its work.

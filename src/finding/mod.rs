@@ -3,6 +3,7 @@
 mod code;
 mod doubt;
 
+use std::borrow::Cow;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -19,6 +20,16 @@ use crate::text::one_line;
 pub const ALLOW_ANNOTATION: &str = "skewgate.dev/allow";
 /// Starts the same entries in a comment, for files that hold no object.
 pub const ALLOW_COMMENT: &str = "skewgate: allow";
+
+/// The code and the token of each entry in an annotation or a comment.
+pub fn override_entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split(',').filter_map(|entry| entry.split_once('=')).map(|(code, token)| (code.trim(), token.trim()))
+}
+
+/// What an object's annotation holds, if it has one.
+pub fn overrides_on(object: &Object) -> Cow<'_, str> {
+    object.annotation(ALLOW_ANNOTATION).unwrap_or_default()
+}
 
 /// Of one guard on one object. Three bytes of input can make a kilobyte of findings.
 const MAX_FINDINGS: usize = 10_000;

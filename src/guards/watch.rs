@@ -34,8 +34,9 @@ pub struct Watch {
     pub trigger: Trigger,
     /// Only objects that have this label, before or after the write, are looked at.
     pub label: Option<Label>,
-    /// Only workloads whose pod template has this label are looked at.
-    pub pod_label: Option<&'static str>,
+    /// Only objects that have this field are looked at, such as a label in a pod template. Its parents' types have
+    /// to be certain, as they are in a built-in kind.
+    pub required_field: Option<FieldPath>,
     /// Requests by users whose names start with one of these are never sent.
     pub exempt_users: &'static [&'static str],
 }
@@ -145,6 +146,11 @@ impl Watch {
         self.asked_by == AskedBy::Nobody
     }
 
+    /// It is for the few objects of its kind that have opted in.
+    pub fn is_labelled(&self) -> bool {
+        self.label.is_some() || self.required_field.is_some()
+    }
+
     pub fn is_of_system(&self) -> bool {
         self.looks_for != LooksFor::Faults
     }
@@ -165,7 +171,7 @@ impl Watch {
         };
         change.object.is_a(&self.resource.kind)
             && !(self.owners == Owners::None && change.object.has_owner())
-            && self.pod_label.is_none_or(|key| change.object.at("spec.template.metadata.labels").get(key).exists())
+            && self.required_field.as_ref().is_none_or(|path| change.object.follow(path).exists())
             && self.label.is_none_or(has_label)
     }
 

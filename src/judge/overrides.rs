@@ -7,7 +7,9 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::digest::sha256_hex;
-use crate::finding::{ALLOW_ANNOTATION, ALLOW_COMMENT, Code, Finding, Findings, Token, Waiver};
+use crate::finding::{
+    ALLOW_ANNOTATION, ALLOW_COMMENT, Code, Finding, Findings, Token, Waiver, override_entries, overrides_on,
+};
 use crate::object::Object;
 use crate::rules::Version;
 use crate::text::quoted;
@@ -23,10 +25,10 @@ pub fn apply(found: &mut Findings, object: Option<&Object>, is_create: bool, tel
         (None, None) => return,
     };
     let by = if found.is_in_plain_file && object.is_none() { "a comment" } else { ALLOW_ANNOTATION };
-    let own = object.and_then(|object| object.annotation(ALLOW_ANNOTATION)).unwrap_or_default();
+    let own = object.map(overrides_on).unwrap_or_default();
     let owners = found.owner_overrides.as_deref().unwrap_or_default();
     let granted: HashSet<_> =
-        entries(&own).chain(entries(owners)).map(|(code, token)| (code, comparable(token))).collect();
+        override_entries(&own).chain(override_entries(owners)).map(|(code, token)| (code, comparable(token))).collect();
 
     for finding in found.list.iter_mut().filter(|finding| finding.is_error()) {
         let (code, token) = (finding.code.as_str(), token_of(finding));
@@ -38,7 +40,7 @@ pub fn apply(found: &mut Findings, object: Option<&Object>, is_create: bool, tel
         };
         if granted.contains(&(code, comparable(&token)))
             || granted.iter().any(came_by)
-            || entries(owners).any(owner_covers)
+            || override_entries(owners).any(owner_covers)
         {
             finding.waive(Waiver::Override, &format!("overridden by {by}"));
         } else if tells_how {
@@ -56,10 +58,6 @@ pub fn refuse(found: &mut Findings) {
     for finding in found.list.iter_mut().filter(|finding| finding.is_error()) {
         finding.asides.push("forbidOverrides is set, so only an exception in a GatePolicy lets this through".into());
     }
-}
-
-fn entries(annotation: &str) -> impl Iterator<Item = (&str, &str)> {
-    annotation.split(',').filter_map(|entry| entry.split_once('=')).map(|(code, token)| (code.trim(), token.trim()))
 }
 
 /// Users store these, so what goes into one must not change.

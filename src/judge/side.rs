@@ -140,8 +140,7 @@ impl<'a> Side<'a> {
 
     /// Whether there may be anything to say about it.
     pub fn matters(&self, instance: &Instance) -> bool {
-        let is_guard =
-            |it: &Binding| !it.watch.is_implied() && it.watch.pod_label.is_none() && it.watch.label.is_none();
+        let is_guard = |it: &Binding| !it.watch.is_implied() && !it.watch.is_labelled();
         !instance.pins.is_empty()
             || instance.object().at("spec.chartRef").exists()
             || (instance.is_carrier && !instance.document.is_object())

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::Side;
 use crate::finding::{Code, Finding};
 use crate::guards::topology;
+use crate::guards::topology::Workload;
 use crate::labels::TOPOLOGY_LABEL;
 use crate::object::{DEPLOYMENT, Object};
 
-/// What the Deployments of a build name, each with its namespace.
+/// What the workloads of a build name, each with its namespace.
 #[derive(Default)]
 pub struct Users {
     labelled: HashSet<(Option<String>, String)>,
@@ -19,11 +20,12 @@ pub struct Users {
 impl Users {
     pub fn of(side: &Side<'_>) -> Self {
         let mut users = Self::default();
-        for (_, resource) in side.resources().filter(|(_, it)| it.object().is_a(&DEPLOYMENT.kind)) {
-            let deployment = &side.namespaces.place(&resource.built()).object;
-            let placed = |name: &str| (deployment.namespace().map(str::to_owned), name.to_owned());
-            users.labelled.extend(topology::used_by(deployment).map(|name| placed(&name)));
-            users.to_split.extend(deployment.name().filter(|_| !deployment.at("metadata.uid").exists()).map(placed));
+        for (_, resource) in side.resources().filter(|(_, it)| Workload::of(it.object()).is_some()) {
+            let workload = &side.namespaces.place(&resource.built()).object;
+            let placed = |name: &str| (workload.namespace().map(str::to_owned), name.to_owned());
+            users.labelled.extend(topology::used_by(workload).map(|name| placed(&name)));
+            let can_be_split = workload.is_a(&DEPLOYMENT.kind) && !workload.at("metadata.uid").exists();
+            users.to_split.extend(workload.name().filter(|_| can_be_split).map(placed));
         }
         users
     }

@@ -20,6 +20,8 @@ pub const STATEFUL_SET: Resource = Resource::new("apps", "StatefulSet", "statefu
 pub const DAEMON_SET: Resource = Resource::new("apps", "DaemonSet", "daemonsets");
 pub const REPLICA_SET: Resource = Resource::new("apps", "ReplicaSet", "replicasets");
 pub const NODE: Resource = Resource::new("", "Node", "nodes");
+pub const JOB: Resource = Resource::new("batch", "Job", "jobs");
+
 pub const POD: Resource = Resource::new("", "Pod", "pods");
 
 impl GroupKind {

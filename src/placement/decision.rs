@@ -1,11 +1,12 @@
-//! What to do about the pods of one ReplicaSet. No I/O and no clock.
+//! What to do about the pods of one owner. No I/O and no clock.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::member::Member;
+use super::member::{Gate, Member};
+use super::owner::{Kind, Seating};
 use crate::guards::topology::Placement;
 use crate::text::quoted;
 
@@ -19,17 +20,59 @@ const MAX_VACANCIES: usize = 100;
 /// with no group, for the reason that it holds.
 #[derive(Debug, PartialEq)]
 pub enum Action {
-    Place { group: Option<usize>, instead_of: Option<usize>, cost: i32 },
+    Place { group: Option<usize>, instead_of: Option<usize>, cost: Option<i32> },
     Release(String),
     Rank(i32),
 }
 
-/// `size` is what the ReplicaSet is scaled to. `owed` has the groups that failed to schedule a pod, once for each.
+/// A group that failed to schedule a pod, and that pod's [lineage](Member::lineage).
+pub type Owed<'a> = (usize, &'a str);
+
 pub fn decide<'a>(
     placement: &Placement,
     pods: &'a [Arc<Member>],
+    seating: &Seating,
+    owed: &[Owed<'_>],
+) -> Vec<(&'a Member, Action)> {
+    match *seating {
+        Seating::Counted { size } => by_count(placement, pods, size, owed),
+        Seating::Numbered { first } => {
+            let placement = placement.by_ordinal();
+            let gated = pods.iter().filter_map(|pod| Some((&**pod, pod.gate.as_ref()?)));
+            gated.map(|(pod, gate)| (pod, by_ordinal(&placement, pod, gate, first, owed))).collect()
+        }
+    }
+}
+
+fn by_ordinal(placement: &Placement, pod: &Member, gate: &Gate, first: u64, owed: &[Owed<'_>]) -> Action {
+    let Some(group) = pod.ordinal().and_then(|ordinal| placement.group_of(ordinal.checked_sub(first)?)) else {
+        return Action::Release("its StatefulSet has no such ordinal".to_owned());
+    };
+    match obstacle(placement, gate, group) {
+        Some(why) => Action::Release(why),
+        None if owed.contains(&(group, pod.lineage())) => {
+            Action::Place { group: stand_in(placement, gate), instead_of: Some(group), cost: None }
+        }
+        None => Action::Place { group: Some(group), instead_of: None, cost: None },
+    }
+}
+
+fn obstacle(placement: &Placement, gate: &Gate, group: usize) -> Option<String> {
+    let group = placement.groups.get(group)?;
+    Some(format!("it cannot join group {}: {}", quoted(&group.name), gate.obstacle(group)?))
+}
+
+/// The remainder's group, if the pod can join it.
+fn stand_in(placement: &Placement, gate: &Gate) -> Option<usize> {
+    Some(placement.shares.len()).filter(|remainder| obstacle(placement, gate, *remainder).is_none())
+}
+
+/// `size` is how many pods their owner wants.
+fn by_count<'a>(
+    placement: &Placement,
+    pods: &'a [Arc<Member>],
     size: u64,
-    owed: &[usize],
+    owed: &[Owed<'_>],
 ) -> Vec<(&'a Member, Action)> {
     let mut seated: HashMap<usize, Vec<_>> = HashMap::new();
     let mut actions = Vec::new();
@@ -46,22 +89,18 @@ pub fn decide<'a>(
     let gated = pods.iter().filter_map(|pod| Some((&**pod, pod.gate.as_ref()?)));
     let gated = gated.sorted_by_key(|(pod, gate)| (gate.since, &pod.name));
     let mut vacancies = vacancies(placement, sizes(&seated), size.max(pods.len() as u64), pods.len());
-    let (mut owed, remainder, mut stand_ins) = (owed.to_vec(), placement.shares.len(), HashMap::new());
+    let (mut owed, mut stand_ins) = (owed.to_vec(), HashMap::new());
     for (pod, gate) in gated {
-        let obstacle =
-            |group: &usize| placement.groups.get(*group).and_then(|it| Some((&it.name, it.obstacle(&gate.spec)?)));
+        let obstacle = |group: &usize| obstacle(placement, gate, *group);
         let Some(at) = vacancies.iter().position(|group| obstacle(group).is_none()) else {
-            let why = vacancies
-                .first()
-                .and_then(obstacle)
-                .map(|(name, why)| format!("it cannot join group {}: {why}", quoted(name)));
+            let why = vacancies.first().and_then(obstacle);
             actions.push((pod, Action::Release(why.unwrap_or_else(|| "no group has room for it".to_owned()))));
             continue;
         };
         let group = vacancies.remove(at);
-        if let Some(at) = owed.iter().position(|own| *own == group) {
+        if let Some(at) = owed.iter().position(|own| *own == (group, pod.lineage())) {
             owed.swap_remove(at);
-            stand_ins.insert(&pod.uid, obstacle(&remainder).is_none().then_some(remainder));
+            stand_ins.insert(&pod.uid, stand_in(placement, gate));
         }
         seated.entry(group).or_default().push(pod);
     }
@@ -72,12 +111,17 @@ pub fn decide<'a>(
         // A pod whose cost is still one of its group's keeps it, which spares a write.
         let mut free = costs.remove(&group).unwrap_or_default();
         pods.retain(|pod| pod.gate.is_some() || !pod.cost.is_some_and(|cost| free.remove(&cost)));
-        actions.extend(pods.into_iter().zip(free.into_iter().rev()).map(|(pod, cost)| match stand_ins.get(&pod.uid) {
-            _ if pod.gate.is_none() => (pod, Action::Rank(cost)),
-            Some(own) => (pod, Action::Place { group: *own, instead_of: Some(group), cost }),
-            None => (pod, Action::Place { group: Some(group), instead_of: None, cost }),
-        }));
+        for (pod, rank) in pods.into_iter().zip(free.into_iter().rev()) {
+            let cost = (!pod.is_of(Kind::Job)).then_some(rank);
+            actions.push(match stand_ins.get(&pod.uid) {
+                _ if pod.gate.is_none() => (pod, Action::Rank(rank)),
+                Some(own) => (pod, Action::Place { group: *own, instead_of: Some(group), cost }),
+                None => (pod, Action::Place { group: Some(group), instead_of: None, cost }),
+            });
+        }
     }
+    // A Job does not go by the costs of its pods.
+    actions.retain(|(pod, _)| pod.gate.is_some() || !pod.is_of(Kind::Job));
     // Pods that wait come first.
     actions.sort_by_key(|(pod, _)| pod.gate.is_none());
     actions
@@ -98,7 +142,7 @@ mod tests {
     use proptest::prelude::*;
     use serde_json::json;
 
-    use super::super::member::Gate;
+    use super::super::owner::Owner;
     use super::*;
     use crate::guards::topology::Group;
     use crate::rules::Rounding;
@@ -135,9 +179,9 @@ mod tests {
 
         fn settle(&mut self, placement: &Placement, size: usize) {
             let pods = self.pods.clone();
-            for (pod, action) in decide(placement, &pods, size as u64, &[]) {
+            for (pod, action) in by_count(placement, &pods, size as u64, &[]) {
                 let (group, cost) = match action {
-                    Action::Place { group, cost, .. } => (group.map(|group| group.to_string()), Some(cost)),
+                    Action::Place { group, cost, .. } => (group.map(|group| group.to_string()), cost),
                     Action::Rank(cost) => (pod.group.clone(), Some(cost)),
                     Action::Release(_) => (None, None),
                 };
@@ -174,10 +218,42 @@ mod tests {
     fn a_replacement_never_goes_back_to_the_group_that_failed_it() {
         let mut placement = placement(&["1"], Rounding::AsWritten);
         let pods = [Arc::new(Member { gate: Some(Gate::default()), ..Member::default() })];
-        let action = |placement: &Placement| decide(placement, &pods, 1, &[0]).remove(0).1;
-        assert_eq!(action(&placement), Action::Place { group: Some(1), instead_of: Some(0), cost: TOP_COST });
+        let action = |placement: &Placement| by_count(placement, &pods, 1, &[(0, "")]).remove(0).1;
+        assert_eq!(action(&placement), Action::Place { group: Some(1), instead_of: Some(0), cost: Some(TOP_COST) });
         placement.groups[1].node_selector = Some(json!({"nodeSelectorTerms": []}));
-        assert_eq!(action(&placement), Action::Place { group: None, instead_of: Some(0), cost: TOP_COST });
+        assert_eq!(action(&placement), Action::Place { group: None, instead_of: Some(0), cost: Some(TOP_COST) });
+    }
+
+    #[test]
+    fn an_ordinal_has_one_group_whatever_other_pods_there_are() {
+        let seat = |shares: &[&str], first, ordinal: u64, owed: &[Owed<'_>]| {
+            let owner = Some(Owner { kind: Kind::StatefulSet, name: "db-1".into() });
+            let pods = [Arc::new(Member {
+                name: format!("db-1-{ordinal}"),
+                owner,
+                gate: Some(Gate::default()),
+                ..Member::default()
+            })];
+            match decide(&placement(shares, Rounding::AsWritten), &pods, &Seating::Numbered { first }, owed).remove(0).1
+            {
+                Action::Place { group, .. } => group.unwrap().to_string(),
+                _ => "-".to_owned(),
+            }
+        };
+        for (shares, first, owed, expected) in [
+            (&["1/3"; 3][..], 0, &[][..], "0120120120"),
+            (&["30%"], 0, &[], "1110110110"),
+            (&["2", "50%"], 0, &[], "0011212121"),
+            (&["1"], 2, &[], "--01111111"),
+            (&["3"], 0, &[(0, "db-1-1")], "0101111111"),
+        ] {
+            assert_eq!(
+                String::from_iter((0..10).map(|ordinal| seat(shares, first, ordinal, owed))),
+                expected,
+                "{shares:?}"
+            );
+        }
+        assert_eq!([3_000_000_001, u64::MAX].map(|ordinal| seat(&["1/3"; 3], 0, ordinal, &[])), ["1", "-"]);
     }
 
     proptest! {

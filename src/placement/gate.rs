@@ -7,9 +7,12 @@ use json_patch::Patch;
 use json_patch::jsonptr::PointerBuf;
 use serde_json::json;
 
+use super::owner::Owner;
+use crate::finding::Finding;
+use crate::guards::topology;
 use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
-use crate::object::Object;
 use crate::object::patch::{add, remove};
+use crate::object::{FieldPath, Object};
 
 /// Unless `is_gating`, it adds no gate.
 pub fn patch(pod: &Object, is_gating: bool) -> Patch {
@@ -35,10 +38,21 @@ pub fn patch(pod: &Object, is_gating: bool) -> Patch {
 
 /// The API server refuses a pod that has both a node and a gate.
 fn can_be_placed(pod: &Object) -> bool {
-    let is_replica = pod.owners().any(|owner| owner.get("controller").is_true() && owner.get("kind").is("ReplicaSet"));
-    let has_node = pod.at("spec.nodeName").is_set();
-    let needs_group = pod.label(TOPOLOGY_LABEL).is_some() && pod.label(GROUP_LABEL).is_none();
-    is_replica && needs_group && !has_node && pod.at("spec").exists()
+    needs_group(pod) && has_owner(pod) && !pod.at("spec.nodeName").is_set() && pod.at("spec").exists()
+}
+
+/// For a pod that names a Topology, and whose kind of owner rules out a group.
+pub fn warning(pod: &Object) -> Option<Finding> {
+    (needs_group(pod) && !has_owner(pod))
+        .then(|| topology::unplaceable(FieldPath::from("metadata.labels").key(TOPOLOGY_LABEL)))
+}
+
+fn needs_group(pod: &Object) -> bool {
+    pod.label(TOPOLOGY_LABEL).is_some() && pod.label(GROUP_LABEL).is_none()
+}
+
+fn has_owner(pod: &Object) -> bool {
+    Owner::among(&pod.at("metadata.ownerReferences").read::<Vec<_>>().unwrap_or_default()).is_some()
 }
 
 #[cfg(test)]
@@ -53,7 +67,7 @@ mod tests {
             "apiVersion": "v1", "kind": "Pod",
             "metadata": {
                 "labels": {TOPOLOGY_LABEL: "web", GATED_LABEL: "true"},
-                "ownerReferences": [{"kind": "ReplicaSet", "controller": true}],
+                "ownerReferences": [{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web", "uid": "1", "controller": true}],
             },
             "spec": {"schedulingGates": [theirs, ours]},
         });
@@ -65,6 +79,11 @@ mod tests {
             (overwritten, false, false),
             (json!({"metadata": {"labels": {GATED_LABEL: null}}}), true, true),
             (json!({"metadata": {"labels": null}}), true, false),
+            (
+                json!({"metadata": {"ownerReferences": [{"apiVersion": "apps.kruise.io/v1beta1", "kind": "StatefulSet", "controller": true}]}}),
+                true,
+                false,
+            ),
             (json!({"metadata": {"labels": {GROUP_LABEL: "spot"}}}), true, false),
         ] {
             let mut pod = with(gated.clone(), edit.clone());

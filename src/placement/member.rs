@@ -1,16 +1,22 @@
 //! What is kept of a pod that names a Topology, and the patches that place it.
 
-use k8s_openapi::api::core::v1::{ObjectReference, Pod, PodSpec};
+use k8s_openapi::api::core::v1::{Pod, PodSpec, Volume};
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use serde_json::{Value, json};
 
-use crate::guards::topology::Group;
+use super::owner::{Kind, Owner};
+use super::volumes::Reach;
+use crate::guards::topology::{Group, Placement, tolerations};
 use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
+use crate::records::Subject;
 
 const COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 /// On a pod in the remainder's group: the group that could not schedule the pod that it replaces.
 const INSTEAD_OF: &str = "skewgate.dev/instead-of";
+
+/// With it a Job counts the end of its pod, and a deletion as a failure.
+const JOB_TRACKING: &str = "batch.kubernetes.io/job-tracking";
 
 /// A Topology's namespace and name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,8 +31,9 @@ pub struct Member {
     pub name: String,
     pub uid: String,
     pub version: String,
-    /// The name of its ReplicaSet.
-    pub owner: Option<String>,
+    pub owner: Option<Owner>,
+    /// If a Job tracks it, its other finalizers.
+    pub untracked: Option<Vec<String>>,
     pub group: Option<String>,
     pub instead_of: Option<String>,
     pub cost: Option<i32>,
@@ -42,8 +49,22 @@ pub struct Gate {
     pub since: Timestamp,
     /// The part of the pod's spec that a group adds to.
     pub spec: Value,
+    pub claims: Vec<String>,
+    /// Anywhere, until the leader has looked at those.
+    reach: Reach,
+    /// `spec` has tolerations that the pod needs for its volumes, and lacks.
+    adds_tolerations: bool,
     /// Those of other controllers.
     others: Vec<String>,
+}
+
+impl Gate {
+    /// Why the pod cannot join this group.
+    pub fn obstacle(&self, group: &Group) -> Option<&'static str> {
+        let of_volumes =
+            || (!self.reach.allows(group, &self.spec)).then_some("no node of that group can use its volumes");
+        group.obstacle(&self.spec).or_else(of_volumes)
+    }
 }
 
 impl Member {
@@ -59,18 +80,21 @@ impl Member {
         let gate = gates().any(|name| name == GATE).then(|| Gate {
             since: pod.creation_timestamp().map(|time| time.0).unwrap_or_default(),
             spec: scheduling_of(spec),
+            claims: spec.volumes.iter().flatten().filter_map(|volume| claim_of(pod, volume)).collect(),
             others: gates().filter(|name| *name != GATE).cloned().collect(),
+            ..Gate::default()
         });
         let mut conditions = status.into_iter().flat_map(|it| it.conditions.iter().flatten());
         let refusal = conditions.find(|it| it.type_ == "PodScheduled" && it.reason.as_deref() == Some("Unschedulable"));
-        let owner = pod.owner_references().iter().find(|it| it.controller == Some(true) && it.kind == "ReplicaSet");
+        let (tracking, finalizers): (Vec<_>, _) = pod.finalizers().iter().cloned().partition(|it| it == JOB_TRACKING);
         let label = |key| pod.labels().get(key).cloned();
         Some(Self {
             topology: Key { namespace: pod.namespace()?, name: label(TOPOLOGY_LABEL).unwrap_or_default() },
             name: pod.name_any(),
             uid: pod.uid()?,
             version: pod.resource_version()?,
-            owner: owner.map(|owner| owner.name.clone()),
+            owner: Owner::among(pod.owner_references()),
+            untracked: (!tracking.is_empty()).then_some(finalizers),
             group: label(GROUP_LABEL),
             instead_of: pod.annotations().get(INSTEAD_OF).cloned(),
             cost: pod.annotations().get(COST).and_then(|cost| cost.parse().ok()),
@@ -85,15 +109,37 @@ impl Member {
         self.instead_of.as_deref().or(self.group.as_deref()).filter(|_| self.gate.is_none())
     }
 
-    pub fn reference(&self) -> ObjectReference {
-        ObjectReference {
-            api_version: Some("v1".into()),
-            kind: Some("Pod".into()),
-            namespace: Some(self.topology.namespace.clone()),
-            name: Some(self.name.clone()),
-            uid: Some(self.uid.clone()),
-            ..ObjectReference::default()
+    pub fn is_of(&self, kind: Kind) -> bool {
+        self.owner.as_ref().is_some_and(|owner| owner.kind == kind)
+    }
+
+    /// What it has in common with the pod that would replace it.
+    pub fn lineage(&self) -> &str {
+        self.owner.as_ref().filter(|owner| owner.kind != Kind::StatefulSet).map_or(&self.name, |owner| &owner.name)
+    }
+
+    /// If it is of a StatefulSet.
+    pub fn ordinal(&self) -> Option<u64> {
+        self.name.rsplit_once('-')?.1.parse().ok()
+    }
+
+    /// A volume on a group's tainted node would be out of reach without that group's tolerations.
+    pub fn confined_to(&self, reach: Reach, placement: &Placement) -> Self {
+        let mut pod = self.clone();
+        if let Some(gate) = &mut pod.gate {
+            for group in placement.groups.iter().filter(|it| !it.tolerations.is_empty() && reach.is_within(it)) {
+                let all = tolerations(&gate.spec, &group.tolerations);
+                json_patch::merge(&mut gate.spec, &json!({"tolerations": all}));
+                gate.adds_tolerations = true;
+            }
+            gate.reach = reach;
         }
+        pod
+    }
+
+    pub fn subject(&self) -> Subject {
+        let (namespace, name, uid) = (Some(self.topology.namespace.clone()), self.name.clone(), Some(self.uid.clone()));
+        Subject { api_version: "v1".into(), kind: "Pod".into(), namespace, name, uid }
     }
 
     /// Each patch names the version that it was made from, and so fails if the pod has changed since.
@@ -104,16 +150,19 @@ impl Member {
     pub fn without_gate(&self) -> Value {
         let others = |gate: &Gate| Value::from_iter(gate.others.iter().map(|it| json!({"name": it})));
         // If only the label is left, any gate that it has is another controller's.
-        let spec = Value::from_iter(self.gate.iter().map(|gate| ("schedulingGates", others(gate))));
+        let gates = self.gate.iter().map(|gate| ("schedulingGates", others(gate)));
+        let needed =
+            self.gate.iter().filter(|gate| gate.adds_tolerations).filter_map(|gate| gate.spec.get("tolerations"));
+        let spec = Value::from_iter(gates.chain(needed.map(|all| ("tolerations", all.clone()))));
         json!({"metadata": {"resourceVersion": self.version, "labels": {GATED_LABEL: null}}, "spec": spec})
     }
 
-    pub fn placed(&self, group: Option<&Group>, instead_of: Option<&Group>, cost: i32) -> Value {
+    pub fn placed(&self, group: Option<&Group>, instead_of: Option<&Group>, cost: Option<i32>) -> Value {
         let mut patch = json!({
             "metadata": {
                 "resourceVersion": self.version,
                 "labels": {GROUP_LABEL: group.map(|group| &group.name), GATED_LABEL: null},
-                "annotations": {COST: cost.to_string(), INSTEAD_OF: instead_of.map(|group| &group.name)},
+                "annotations": {COST: cost.or(self.cost).map(|cost| cost.to_string()), INSTEAD_OF: instead_of.map(|group| &group.name)},
             },
             "spec": self.without_gate().get("spec"),
         });
@@ -135,6 +184,11 @@ pub fn missing_part(pod: &Pod, group: Option<&Group>) -> Option<&'static str> {
         return Some("its group's label");
     }
     group.missing_from(&scheduling_of(spec))
+}
+
+fn claim_of(pod: &Pod, volume: &Volume) -> Option<String> {
+    let own = volume.ephemeral.as_ref().map(|_| format!("{}-{}", pod.name_any(), volume.name));
+    own.or(volume.persistent_volume_claim.as_ref().map(|it| it.claim_name.clone()))
 }
 
 fn scheduling_of(spec: &PodSpec) -> Value {

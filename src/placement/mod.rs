@@ -1,4 +1,4 @@
-//! Places the pods of a Deployment in the groups of its Topology.
+//! Places the pods of a workload in the groups of its Topology.
 //!
 //! The webhook only adds a scheduling gate. One leader then counts and chooses, since replicas that each
 //! count for themselves get the split wrong. Whatever goes wrong, a pod ends up running with no group.
@@ -7,11 +7,13 @@ mod controller;
 mod decision;
 mod gate;
 mod member;
+mod owner;
 mod pauses;
 mod reconciler;
 mod roster;
 mod status;
 mod sweeper;
+mod volumes;
 mod writer;
 
 use std::collections::HashSet;
@@ -25,6 +27,7 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 
+pub use self::gate::warning;
 use self::member::Member;
 use self::pauses::Pauses;
 use self::sweeper::{MAX_WAIT, Sweeper};
@@ -33,6 +36,7 @@ use self::writer::{Outcome, Writer};
 use crate::cluster::lease::Term;
 use crate::cluster::{Leadership, Listing, Mirror};
 use crate::object::Object;
+use crate::records::Records;
 
 const SWEEP: Duration = Duration::from_secs(1);
 /// After it has gated a pod, a replica lists the gated ones on every so many sweeps.
@@ -56,9 +60,9 @@ pub struct Placer {
 }
 
 impl Placer {
-    pub fn start(client: Client, leadership: &Leadership, metrics: Metrics) -> Arc<Self> {
+    pub fn start(client: Client, leadership: &Leadership, records: Arc<Records>, metrics: Metrics) -> Arc<Self> {
         let topologies = Mirror::start(Api::all(client.clone()), None);
-        let writer = Arc::new(Writer::new(client, metrics));
+        let writer = Arc::new(Writer::new(client, records, metrics));
         let placer = Arc::new(Self {
             writer,
             term: leadership.follow(),

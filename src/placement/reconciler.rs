@@ -6,28 +6,30 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;
-use k8s_openapi::api::apps::v1::ReplicaSet;
+
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
-use kube::runtime::events::EventType;
+
 use kube::{Api, Resource};
 use serde_json::json;
 use tokio::time::Instant;
 
 use super::decision::{Action, decide};
 use super::member::{Key, Member, missing_part};
+use super::owner::{Kind, Owner, Seating};
 use super::status::Status;
-use super::writer::{Outcome, WRITES, Writer};
+use super::writer::{ACTION, Outcome, WRITES, Writer};
 use crate::cluster::api;
 use crate::cluster::api::Error;
 use crate::cluster::own_kinds::Topology;
 use crate::finding::{Finding, Findings};
 use crate::guards::topology;
 use crate::guards::topology::{Division, Placement};
+use crate::records::{Notice, Subject};
 use crate::text::quoted;
 
-/// Helm and kubectl create a Deployment before the Topology beside it.
-const AWAIT_TOPOLOGY: Duration = Duration::from_secs(4);
+/// Helm and kubectl create a Deployment before the Topology beside it, and a new claim takes a moment to be bound.
+const AWAIT_OTHERS: Duration = Duration::from_secs(4);
 const RETRY: Duration = Duration::from_secs(1);
 /// A status is written once a burst of pods has had this long to pass.
 const STATUS_DELAY: Duration = Duration::from_secs(1);
@@ -47,9 +49,9 @@ pub struct Memory {
     status_due: Option<Instant>,
 }
 
-/// The next pod of this ReplicaSet that this group would get goes to the remainder.
+/// The next pod of this [lineage](Member::lineage) that this group would get goes to the remainder.
 struct Debt {
-    owner: String,
+    lineage: String,
     group: String,
     until: Instant,
 }
@@ -92,8 +94,8 @@ impl Reconciler<'_> {
             Some(Ok(Division { placement, .. })) if placement.is_of_pods => {
                 for (owner, pods) in pods.into_iter().into_group_map_by(|pod| pod.owner.clone()) {
                     match owner {
-                        Some(owner) => self.keep_split(placement, &owner, &pods).await,
-                        None => self.release_all(&pods, "it has no ReplicaSet").await,
+                        Some(owner) => self.keep_split(placement, &owner, pods).await,
+                        None => self.release_all(&pods, "it is of no ReplicaSet, StatefulSet or Job").await,
                     }
                 }
             }
@@ -111,7 +113,7 @@ impl Reconciler<'_> {
     async fn release_all(&mut self, pods: &[Arc<Member>], why: &str) {
         let mut due = Vec::new();
         for (pod, gate) in pods.iter().filter_map(|pod| Some((pod, pod.gate.as_ref()?))) {
-            match left_of(AWAIT_TOPOLOGY, gate.since) {
+            match left_of(AWAIT_OTHERS, gate.since) {
                 Duration::ZERO => due.push((&**pod, Action::Release(why.to_owned()))),
                 left => self.come_back(left),
             }
@@ -119,50 +121,82 @@ impl Reconciler<'_> {
         self.carry_out(&Placement::default(), due).await;
     }
 
-    async fn keep_split(&mut self, placement: &Placement, owner: &str, pods: &[Arc<Member>]) {
-        let size = if pods.iter().any(|pod| pod.gate.is_some()) { self.size_of(owner).await } else { None };
-        let debts = self.memory.debts.iter().filter(|debt| debt.owner == owner);
-        let owed = debts.filter_map(|debt| placement.index_of(&debt.group));
-        let actions = decide(placement, pods, size.unwrap_or_default(), &Vec::from_iter(owed));
-        for group in self.carry_out(placement, actions).await {
-            if let Some(paid) = self.memory.debts.iter().position(|it| it.owner == owner && it.group == group) {
-                self.memory.debts.swap_remove(paid);
+    /// As `release_all`, for a cause that no watch would show to have passed.
+    async fn retry_or_release(&mut self, pods: &[Arc<Member>], why: &str) {
+        self.release_all(pods, why).await;
+        self.come_back(RETRY / 2);
+    }
+
+    async fn keep_split(&mut self, placement: &Placement, owner: &Owner, pods: Vec<Arc<Member>>) {
+        let seating = match (self.seating(owner, &pods).await, owner.kind) {
+            (Some(seating), _) => seating,
+            // A wrong guess could bind a volume in the wrong place for good.
+            (None, Kind::StatefulSet) if pods.iter().any(|pod| pod.gate.is_some()) => {
+                return self.retry_or_release(&pods, "its StatefulSet cannot be read").await;
+            }
+            (None, Kind::StatefulSet) => Seating::Numbered { first: 0 },
+            (None, Kind::ReplicaSet | Kind::Job) => Seating::Counted { size: 0 },
+        };
+        let pods = self.with_volumes(placement, pods).await;
+        let owed = self.memory.debts.iter().filter_map(|debt| Some((placement.index_of(&debt.group)?, &*debt.lineage)));
+        let actions = decide(placement, &pods, &seating, &Vec::from_iter(owed));
+        self.carry_out(placement, actions).await;
+        for pod in &pods {
+            self.fall_back(placement, pod).await;
+        }
+    }
+
+    /// `None` if no pod waits for it, or it cannot be read.
+    async fn seating(&self, owner: &Owner, pods: &[Arc<Member>]) -> Option<Seating> {
+        pods.iter().find(|pod| pod.gate.is_some())?;
+        let read = owner.seating(&self.writer.client, &self.key.namespace).await;
+        self.writer.log_failure("cannot get the owner of a pod", read).ok()?
+    }
+
+    /// Adds to each gated pod where its volumes are. One of which that is not known is dealt with here, and left out.
+    async fn with_volumes(&mut self, placement: &Placement, pods: Vec<Arc<Member>>) -> Vec<Arc<Member>> {
+        let claims_of = |pod: &Member| pod.gate.as_ref().map(|gate| gate.claims.clone()).unwrap_or_default();
+        let mut by_claims = pods.into_iter().into_group_map_by(|pod| claims_of(pod));
+        let mut known = by_claims.remove(&Vec::new()).unwrap_or_default();
+        let (volumes, namespace) = (&self.writer.volumes, &self.key.namespace);
+        let reads =
+            by_claims.into_iter().map(|(claims, pods)| async move { (volumes.reach(namespace, &claims).await, pods) });
+        let reaches: Vec<_> = stream::iter(Vec::from_iter(reads)).buffer_unordered(WRITES).collect().await;
+        for (reach, pods) in reaches {
+            match reach {
+                Ok(reach) => known.extend(pods.iter().map(|pod| pod.confined_to(reach.clone(), placement).into())),
+                Err(why) => self.retry_or_release(&pods, &why).await,
             }
         }
-        for pod in pods {
-            self.fall_back(placement, owner, pod).await;
-        }
+        known
     }
 
-    /// It is read afresh, since its pods often arrive before a watch would tell of its new size.
-    async fn size_of(&self, owner: &str) -> Option<u64> {
-        let sets = Api::<ReplicaSet>::namespaced(self.writer.client.clone(), &self.key.namespace);
-        let set = self.writer.log_failure("cannot get a ReplicaSet", api::briefly(sets.get(owner)).await).ok()??;
-        set.spec?.replicas?.try_into().ok()
-    }
-
-    /// Gives the groups for which a pod now stands in.
-    async fn carry_out(&mut self, placement: &Placement, actions: Vec<(&Member, Action)>) -> Vec<String> {
+    async fn carry_out(&mut self, placement: &Placement, actions: Vec<(&Member, Action)>) {
         let (writer, is_leading) = (self.writer, self.is_leading);
         let actions = actions.into_iter().filter(|(pod, _)| !self.memory.refused.contains(&pod.uid));
         let writes = Vec::from_iter(actions.map(|(pod, action)| async move {
             (pod, if is_leading() { write(writer, placement, pod, action).await } else { Ok(None) })
         }));
         let outcomes: Vec<_> = stream::iter(writes).buffer_unordered(WRITES).collect().await;
-        let mut groups = Vec::new();
+
         for (pod, outcome) in outcomes {
             match outcome {
-                Ok(group) => groups.extend(group),
+                Ok(stands_in_for) => {
+                    let is_paid =
+                        |debt: &Debt| debt.lineage == pod.lineage() && Some(&debt.group) == stands_in_for.as_ref();
+                    if let Some(paid) = self.memory.debts.iter().position(is_paid) {
+                        self.memory.debts.swap_remove(paid);
+                    }
+                }
                 Err(error) if error.is_refusal() && pod.gate.is_some() => self.memory.refused.extend([pod.uid.clone()]),
                 Err(_) => self.come_back(RETRY),
             }
         }
-        groups
     }
 
     /// A pod's affinity cannot be widened, so it is deleted. Its replacement is in the remainder, which has no
     /// fallback, so this cannot loop.
-    async fn fall_back(&mut self, placement: &Placement, owner: &str, pod: &Member) {
+    async fn fall_back(&mut self, placement: &Placement, pod: &Member) {
         let Some(seat) = pod.seat().filter(|_| pod.is_unschedulable && pod.instead_of.is_none()) else { return };
         let group = placement.groups.iter().find(|group| group.name == seat);
         let Some(limit) = group.and_then(|group| group.fallback_after) else { return };
@@ -171,14 +205,14 @@ impl Reconciler<'_> {
         if !left.is_zero() || !(self.is_leading)() {
             return self.come_back(left.max(RETRY / 10));
         }
-        match self.writer.delete(pod).await {
+        match self.writer.delete_unless_it_counts(pod).await {
             Ok(true) => {
                 let until = Instant::now() + DEBT_LASTS;
-                self.memory.debts.push(Debt { owner: owner.into(), group: seat.into(), until });
+                self.memory.debts.push(Debt { lineage: pod.lineage().into(), group: seat.into(), until });
                 let group = quoted(seat);
                 let note =
                     format!("Group {group} had no node for the pod, so it is replaced in the remainder's group.");
-                self.writer.tell(pod.reference(), EventType::Warning, "FellBack", note);
+                self.writer.warn(pod, "FellBack", note);
             }
             Ok(false) | Err(_) => self.come_back(RETRY),
         }
@@ -202,8 +236,9 @@ impl Reconciler<'_> {
         match (self.writer.log_failure("cannot write a Topology's status", written), status.news(&stored)) {
             (Err(_), _) => self.come_back(RETRY * 5),
             (Ok(Some(_)), Some(ready)) => {
-                let type_ = if ready.status == "True" { EventType::Normal } else { EventType::Warning };
-                self.writer.tell(topology.object_ref(&()), type_, &ready.reason, ready.message.clone());
+                let notice =
+                    Notice::warning(Subject::of(&topology.object), ACTION, ready.reason.clone(), ready.message.clone());
+                self.writer.records.tell(Notice { is_warning: ready.status != "True", ..notice });
             }
             _ => {}
         }

@@ -7,7 +7,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use serde::{Deserialize, Serialize};
 
 use super::member::Member;
-use crate::cluster::notices;
+use super::owner::Kind;
+use crate::cluster::conditions;
 use crate::guards::layout::UNNAMED_GROUP;
 use crate::guards::topology::Division;
 use crate::labels::TOPOLOGY_LABEL;
@@ -38,9 +39,13 @@ impl Status {
         let is_of_pods = division.as_ref().is_ok_and(|it| it.placement.is_of_pods);
         let unplaced = total - groups.iter().map(|group| group.actual).sum::<u64>();
         let summary = some_of(groups.iter().map(|it| format!("{} {}/{}", it.name, it.actual, it.wanted)), ", ");
+        let is_user = |pod: &Arc<Member>| pod.group.is_some() || (is_of_pods && pod.owner.is_some());
         let ready = match division {
             Err(fault) => (false, "Invalid", fault.clone()),
-            Ok(_) if !pods.is_empty() => (true, "InUse", format!("it is named by {}", count(total, "pod"))),
+            Ok(_) if pods.iter().any(is_user) => (true, "InUse", format!("it is named by {}", count(total, "pod"))),
+            Ok(_) if is_of_pods && !pods.is_empty() => {
+                (false, "Unused", "no pod that names it is of a ReplicaSet, a StatefulSet or a Job".to_owned())
+            }
             Ok(_) if is_of_pods => (false, "Unused", format!("no pod has its name in the label {TOPOLOGY_LABEL}")),
             Ok(_) => (false, "Unused", "no pod is of a Deployment that skewgate render split by it".to_owned()),
         };
@@ -54,10 +59,10 @@ impl Status {
         };
         let condition = |kind, (holds, reason, message)| Condition {
             observed_generation: Some(generation),
-            ..notices::condition(kind, holds, reason, message)
+            ..conditions::condition(kind, holds, reason, message)
         };
         let mut conditions = vec![condition("Ready", ready), condition("Balanced", balanced)];
-        notices::set_times(&mut conditions, &stored.conditions);
+        conditions::set_times(&mut conditions, &stored.conditions);
         Self { observed_generation: generation, pods: total, unplaced, groups, summary, conditions }
     }
 
@@ -69,9 +74,16 @@ impl Status {
 
 fn groups(Division { plan, placement, .. }: &Division, pods: &[Arc<Member>]) -> Vec<GroupStatus> {
     let actual = pods.iter().counts_by(|pod| pod.group.as_deref());
-    let sizes = pods.iter().counts_by(|pod| &pod.owner).into_values().map(|size| size as u64);
-    let totals = if placement.is_of_pods { sizes.collect() } else { vec![plan.total] };
-    let shares = Vec::from_iter(totals.into_iter().map(|total| placement.wanted(total)));
+    let of_owner = |(kind, size)| match kind {
+        Some(Kind::StatefulSet) => placement.by_ordinal().wanted(size as u64),
+        _ => placement.wanted(size as u64),
+    };
+    let sizes = pods
+        .iter()
+        .counts_by(|pod| &pod.owner)
+        .into_iter()
+        .map(|(owner, size)| (owner.as_ref().map(|it| it.kind), size));
+    let shares = if placement.is_of_pods { sizes.map(of_owner).collect() } else { vec![placement.wanted(plan.total)] };
     let groups = placement.groups.iter().enumerate().map(|(index, group)| GroupStatus {
         name: group.name.clone(),
         wanted: shares.iter().filter_map(|wanted| wanted.get(index)).sum(),

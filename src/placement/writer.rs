@@ -1,28 +1,33 @@
 //! Every write to a pod, and the Events and metrics that tell of them.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use k8s_openapi::api::authorization::v1::{ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec};
-use k8s_openapi::api::core::v1::{ObjectReference, Pod};
+use k8s_openapi::api::core::v1::Pod;
 use kube::api::{DeleteParams, Patch, PatchParams, Preconditions};
-use kube::runtime::events::{EventType, Recorder};
+
 use kube::{Api, Client};
 use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
 use serde_json::{Value, json};
 use strum::{AsRefStr, VariantArray};
-use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use super::member::Member;
 use super::roster::Roster;
+use super::volumes::Volumes;
 use crate::cluster::api::Error;
-use crate::cluster::{LogOnce, api, notices};
+use crate::cluster::{LogOnce, api};
 use crate::metrics::register;
+use crate::records::{Notice, Records};
 
 /// At once, of each sort.
 pub const WRITES: usize = 16;
-/// More are dropped, since no pod may wait for an Event.
-const EVENTS: usize = 200;
+/// That of its Events.
+pub const ACTION: &str = "Place";
+/// For a write that a stuck pod's deletion waits for.
+const AT_ONCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Metrics {
@@ -75,16 +80,15 @@ pub struct Writer {
     pub client: Client,
     pub roster: Roster,
     pub metrics: Metrics,
-    recorder: Recorder,
-    events: Arc<Semaphore>,
+    pub volumes: Volumes,
+    pub records: Arc<Records>,
     failure: Mutex<LogOnce>,
 }
 
 impl Writer {
-    pub fn new(client: Client, metrics: Metrics) -> Self {
-        let recorder = notices::recorder(client.clone());
-        let events = Arc::new(Semaphore::new(EVENTS));
-        Self { client, roster: Roster::default(), metrics, recorder, events, failure: Mutex::default() }
+    pub fn new(client: Client, records: Arc<Records>, metrics: Metrics) -> Self {
+        let volumes = Volumes::new(client.clone());
+        Self { client, roster: Roster::default(), metrics, volumes, records, failure: Mutex::default() }
     }
 
     fn pods(&self, pod: &Member) -> Api<Pod> {
@@ -144,25 +148,44 @@ impl Writer {
         if after.as_ref().and_then(Member::of).is_some_and(|it| it.gate.is_none() && it.version != pod.version) {
             self.metrics.count(outcome);
             let note = format!("The pod goes on with no group, since {why}.");
-            self.tell(pod.reference(), EventType::Warning, "Unplaced", note);
+            self.warn(pod, "Unplaced", note);
         }
         Ok(())
     }
 
-    /// Deletes a pod that is at its gate, and so has never run. One that no ReplicaSet would replace is left.
+    /// Deletes a pod that is at its gate, and so has never run. One that no owner would replace is left.
     pub async fn replace(&self, pod: &Member) -> Result<(), Error> {
-        if pod.gate.is_some() && pod.owner.is_some() && self.delete(pod).await? {
+        if pod.gate.is_none() || pod.owner.is_none() {
+            return Ok(());
+        }
+        // Where every update fails, a failure in its Job is better than a pod that waits for ever.
+        let is_untracked = matches!(timeout(AT_ONCE, self.untrack(pod)).await, Ok(Ok(true)));
+        if self.delete(pod, is_untracked).await? {
             self.metrics.count(Outcome::Replaced);
             let note = "The pod's gate could not be lifted, so it is replaced by a pod with no group. \
                         Another webhook or policy may refuse updates of pods; skewgate's log has the error.";
-            self.tell(pod.reference(), EventType::Warning, "Replaced", note.to_owned());
+            self.warn(pod, "Replaced", note.to_owned());
         }
         Ok(())
     }
 
-    /// Only as it was seen, so never one that has got a node since.
-    pub async fn delete(&self, pod: &Member) -> Result<bool, Error> {
-        let seen = Preconditions { uid: Some(pod.uid.clone()), resource_version: Some(pod.version.clone()) };
+    /// False if it has changed, and an error if it would count as a failure in its Job.
+    pub async fn delete_unless_it_counts(&self, pod: &Member) -> Result<bool, Error> {
+        self.delete(pod, self.untrack(pod).await?).await
+    }
+
+    /// Takes a Job's finalizer off, as its controller does with a pod too many. True if there was one.
+    async fn untrack(&self, pod: &Member) -> Result<bool, Error> {
+        let Some(others) = &pod.untracked else { return Ok(false) };
+        let patch = json!({"metadata": {"resourceVersion": pod.version, "finalizers": others}});
+        Ok(self.send_patch(pod, &PatchParams::default(), &patch).await?.is_some())
+    }
+
+    /// Only as it was seen, so never one that has got a node since. One that was just untracked has to go in any
+    /// case, since its Job would not count its work.
+    async fn delete(&self, pod: &Member, is_untracked: bool) -> Result<bool, Error> {
+        let resource_version = (!is_untracked).then(|| pod.version.clone());
+        let seen = Preconditions { uid: Some(pod.uid.clone()), resource_version };
         let deleted =
             api::briefly(self.pods(pod).delete(&pod.name, &DeleteParams::default().preconditions(seen))).await;
         let is_deleted = self.log_failure("cannot delete a pod", deleted)?.is_some();
@@ -172,14 +195,7 @@ impl Writer {
         Ok(is_deleted)
     }
 
-    pub fn tell(&self, about: ObjectReference, type_: EventType, reason: &str, note: String) {
-        let (Ok(turn), recorder) = (self.events.clone().try_acquire_owned(), self.recorder.clone()) else { return };
-        let event = notices::event(type_, "Place", reason, note);
-        tokio::spawn(async move {
-            if let Err(error) = api::briefly(recorder.publish(&event, &about)).await {
-                tracing::debug!(%error, "cannot write an Event");
-            }
-            drop(turn);
-        });
+    pub fn warn(&self, pod: &Member, reason: &'static str, note: String) {
+        self.records.tell(Notice::warning(pod.subject(), ACTION, reason, note));
     }
 }

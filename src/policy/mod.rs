@@ -12,13 +12,15 @@ pub mod schema;
 mod tests;
 mod validate;
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 pub use self::claims::{Claims, Conflict};
 pub use self::merge::Settings;
 use crate::finding::{Code, Finding};
 use crate::object::{FieldPath, Node, Object, Type, view};
-use crate::policy::format::{API_VERSION, PolicySpec};
+use crate::policy::format::{API_VERSION, PolicySpec, SystemSpec};
 use crate::text::{brief, quoted};
 
 /// A policy with no fault.
@@ -60,6 +62,10 @@ impl Policy {
             return Err(faults);
         }
         Ok(Self { name: name.to_owned(), spec, written: written.to_value().unwrap_or_default() })
+    }
+
+    pub fn systems(&self) -> &[Arc<SystemSpec>] {
+        &self.spec.systems
     }
 
     /// Warnings about what is valid, but probably not meant.

@@ -28,6 +28,7 @@ use crate::object::Object;
 use crate::plan::charts::OtherChart;
 use crate::plan::review::Review;
 use crate::plan::status::UpgradeStatus;
+use crate::records::overrides::Override;
 use crate::source::{Document, File, Loaded, Unreadable};
 use crate::text::{brief, count, some_of};
 
@@ -63,6 +64,7 @@ pub struct Report<'a> {
     /// For an audit.
     pub statuses: Option<Vec<UpgradeStatus>>,
     pub other_charts: Vec<OtherChart>,
+    pub overrides: Vec<Override>,
     /// For a check's page of Markdown.
     pub review: Review,
 }
@@ -92,6 +94,7 @@ impl Report<'_> {
             changes: Some((outcome.compared.len(), outcome.changes.into_values().collect())),
             statuses: None,
             other_charts: Vec::new(),
+            overrides: Vec::new(),
             review: Review::default(),
         }
     }

@@ -34,6 +34,12 @@ pub fn apportion(shares: &[Share], rounding: Rounding, total: u64) -> Vec<u64> {
     }
 }
 
+/// A rounding under which no group shrinks when the total grows. Two shares that are rounded on their own can both
+/// grow at once, and then take from the remainder.
+pub fn steady(shares: &[Share], rounding: Rounding) -> Rounding {
+    if shares.iter().filter(|share| share.is_proportional()).count() > 1 { Rounding::Even } else { rounding }
+}
+
 /// How the proportional shares together compare with the whole.
 pub fn against_whole(shares: &[Share]) -> Ordering {
     let sum: u128 = shares.iter().map(|share| weight(*share)).sum();
@@ -123,8 +129,9 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn one_more_pod_evenly_goes_to_one_group_and_moves_no_other(texts in prop::collection::vec(share_text(), 0..5), total in 0..200u64) {
-            let [before, after] = [total, total + 1].map(|total| apportion(&shares(&texts), Even, total));
+        fn one_more_pod_steadily_goes_to_one_group_and_moves_no_other(texts in prop::collection::vec(share_text(), 0..5), total in 0..200u64, is_even: bool) {
+            let rounding = steady(&shares(&texts), if is_even { Even } else { AsWritten });
+            let [before, after] = [total, total + 1].map(|total| apportion(&shares(&texts), rounding, total));
             prop_assert_eq!(after.iter().sum::<u64>(), total + 1);
             prop_assert!(before.iter().zip(&after).all(|(before, after)| before <= after));
         }

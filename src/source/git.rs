@@ -111,6 +111,17 @@ impl Repository {
     }
 }
 
+/// The author of the commit that last changed a line. `None` outside git, for a line that is not committed, and for
+/// one from before where a shallow clone begins.
+pub fn author_of(file: &Path, line: usize) -> Option<String> {
+    let file = file.canonicalize().ok()?;
+    let blame = ["blame", "--porcelain", "--no-textconv", "-L", &format!("{line},{line}"), "--"];
+    let blamed = String::from_utf8(run(git(file.parent()?).args(blame).arg(&file), b"").ok()?).ok()?;
+    let is_cut_off = blamed.lines().any(|it| it == "boundary") && Repository::around(file.parent()?).ok()?.is_shallow;
+    let author = blamed.lines().find_map(|it| it.strip_prefix("author "));
+    author.filter(|_| !is_cut_off && !blamed.starts_with(&"0".repeat(40))).map(Into::into)
+}
+
 /// The command is meant to be pasted, so only a plain name goes into it.
 fn fetch_advice(revision: &str) -> String {
     let is_plain =

@@ -49,7 +49,7 @@ use self::fault::Fault;
 pub use self::fault::{LoadError, Unreadable};
 pub use self::file::{File, KUSTOMIZATION_NAMES, tidy};
 pub use self::files::Files;
-pub use self::git::UNSHALLOW;
+pub use self::git::{UNSHALLOW, author_of};
 pub use self::listing::{Listing, is_go_template, is_repository};
 pub use self::loaded::{Leniency, Loaded, load};
 pub use self::log::Commit;

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use itertools::Itertools;
+
 use super::File;
 use super::lines::{after_mark, is_comment};
 use crate::object::{FieldPath, Object};
@@ -67,6 +69,12 @@ impl Source {
             text.push('\n');
         }
         Self { file, text, index: OnceLock::new(), holders: Mutex::default() }
+    }
+
+    /// What follows `mark` in each comment that starts with it.
+    pub fn comments<'a>(self: &'a Arc<Self>, mark: &'a str) -> impl Iterator<Item = (&'a str, Place)> {
+        let lines = self.text.match_indices(mark).map(|(offset, _)| self.line_at(offset).1).dedup();
+        lines.filter_map(|line| Some((after_mark(self.text.get(line.clone())?, mark)?, Place::new(self, line))))
     }
 
     fn index(&self) -> &Index {

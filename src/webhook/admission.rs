@@ -18,6 +18,7 @@ use crate::guards::shutdown;
 use crate::judge::{Binding, Verdict};
 use crate::mutators::deployments::Stamping;
 use crate::object::{Action, Object, POD};
+use crate::placement;
 use crate::text::brief;
 
 #[derive(Clone, Copy, PartialEq, strum::AsRefStr)]
@@ -49,7 +50,11 @@ impl Admission<'_> {
         drop(bytes);
         // Nothing that reviews share is written to, so a panic leaves nothing half done.
         Ok(match AssertUnwindSafe(self.decide(&mut request, is_large, body.lookup_deadline)).catch_unwind().await {
-            Ok(verdict) => self.respond(&request.uid, &verdict),
+            Ok(verdict) if request.is_probe() => AdmissionResponse::new(&request.uid, &verdict).of_probe(),
+            Ok(verdict) => {
+                self.leave_trace(&request, &verdict.findings);
+                self.respond(&request.uid, &verdict)
+            }
             Err(_) => self.after_panic(&request.uid),
         })
     }
@@ -75,6 +80,18 @@ impl Admission<'_> {
 
     fn only(&self, finding: Finding, object: Option<&Object>) -> Verdict {
         Verdict::judged(Vec::from_iter(self.state.engine.load().apply_policy(finding, object, None)))
+    }
+
+    fn leave_trace(&self, request: &AdmissionRequest, findings: &[Finding]) {
+        let Some(write) = request.write() else { return };
+        audit::log(&request.uid, &write, request.is_dry_run(), findings);
+
+        if let Some(records) = self.state.records.as_ref().filter(|_| !request.is_dry_run()) {
+            // A Deployment comes by both routes, and its write is not settled until it is validated.
+            let has_passed = self.route == Route::Validate && !findings.iter().any(Finding::is_error);
+            let new_overrides = if has_passed { write.new_overrides() } else { Vec::new() };
+            write.decisions(findings).into_iter().chain(new_overrides).for_each(|notice| records.tell(notice));
+        }
     }
 
     fn respond(&self, uid: &str, verdict: &Verdict) -> AdmissionResponse {
@@ -108,7 +125,8 @@ impl Admission<'_> {
         let Some(change) = request.change() else { return Verdict::default() };
         let is_new_pod = self.route == Route::Mutate && change.old.is_none() && change.object.is_a(&POD.kind);
         if let Some(placer) = self.state.placer.as_ref().filter(|_| is_new_pod && change.action() == Action::Write) {
-            return Verdict { patch: placer.gate(change.object), ..Verdict::default() };
+            let warning = self.state.engine.load().apply_policy_to(change.object, placement::warning(change.object));
+            return Verdict { patch: placer.gate(change.object), ..Verdict::judged(Vec::from_iter(warning)) };
         }
         // One engine for all rounds, even if the policies change between lookups.
         let (engine, mut facts) = (self.state.engine.load_full(), Facts::default());
@@ -118,10 +136,7 @@ impl Admission<'_> {
                 Route::Mutate => engine.mutate(&change, &facts, Stamping::On),
             };
             match self.compute(is_large, attempt).await {
-                Ok(verdict) => {
-                    audit::log(&request.uid, &change, &verdict.findings);
-                    return verdict;
-                }
+                Ok(verdict) => return verdict,
                 Err(query) => {
                     // Boxed, so that the many reviews that make no lookup do not carry its large future.
                     let answer = Box::pin(self.look_up(&query, change.object.version(), deadline)).await;

@@ -1,35 +1,34 @@
 //! The trace that a review leaves: a log line, and an annotation in the API server's audit log, for a
-//! denial and for each way in which one was waived. They name the object and never show it.
+//! denial, for each way in which one was waived, and for a warning. They name the object and never show it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::finding::{Finding, Waiver};
-use crate::object::Change;
+use crate::finding::{Finding, Severity, Waiver};
+use crate::records::decision::Write;
 use crate::text::{brief, some_of};
 
-/// The waiver, the log's message, and the annotation's key.
-const OUTCOMES: [(Option<Waiver>, &str, &str); 5] = [
-    (None, "denied", "denied"),
-    (Some(Waiver::Override), "overridden", "overridden"),
-    (Some(Waiver::Exception), "excepted", "excepted"),
-    (Some(Waiver::Rule), "excused", "excused"),
-    (Some(Waiver::Mode), "would deny", "would-deny"),
+/// Which findings, the log's message, and the annotation's key.
+type Outcome = (fn(&Finding) -> bool, &'static str, &'static str);
+
+const OUTCOMES: [Outcome; 6] = [
+    (|it| it.waiver.is_none() && it.is_error(), "denied", "denied"),
+    (|it| it.waiver == Some(Waiver::Override), "overridden", "overridden"),
+    (|it| it.waiver == Some(Waiver::Exception), "excepted", "excepted"),
+    (|it| it.waiver == Some(Waiver::Rule), "excused", "excused"),
+    (|it| it.waiver == Some(Waiver::Mode), "would deny", "would-deny"),
+    (|it| it.severity == Severity::Warning && matches!(it.waiver, None | Some(Waiver::Advisory)), "warned", "warned"),
 ];
 
-fn errors(findings: &[Finding], waiver: Option<Waiver>) -> impl Iterator<Item = &Finding> {
-    findings.iter().filter(move |finding| finding.waiver == waiver && (waiver.is_some() || finding.is_error()))
-}
-
-pub fn log(uid: &str, change: &Change<'_>, findings: &[Finding]) {
-    for (waiver, message, _) in OUTCOMES {
-        let mut picked = errors(findings, waiver);
+pub fn log(uid: &str, write: &Write<'_>, dry_run: bool, findings: &[Finding]) {
+    for (is_picked, message, _) in OUTCOMES {
+        let mut picked = findings.iter().filter(|finding| is_picked(finding));
         if let Some(first) = picked.next() {
             tracing::info!(
                 uid = brief(uid),
-                user = change.sender().map(|sender| brief(sender.user)),
-                object = change.object.to_string(),
-                namespace = change.object.namespace().map(brief),
-                dry_run = change.is_dry_run(),
+                user = brief(write.user),
+                object = write.object.to_string(),
+                namespace = write.object.namespace().map(brief),
+                dry_run,
                 code = first.code.as_str(),
                 finding = first.to_string(),
                 others = picked.count(),
@@ -41,8 +40,9 @@ pub fn log(uid: &str, change: &Change<'_>, findings: &[Finding]) {
 
 /// Each value lists finding codes.
 pub fn annotations(findings: &[Finding]) -> BTreeMap<&'static str, String> {
-    let annotation = |(waiver, _, key)| {
-        let codes: BTreeSet<_> = errors(findings, waiver).map(|finding| finding.code.as_str()).collect();
+    let annotation = |(is_picked, _, key): Outcome| {
+        let codes: BTreeSet<_> =
+            findings.iter().filter(|it| is_picked(it)).map(|finding| finding.code.as_str()).collect();
         (!codes.is_empty()).then(|| (key, some_of(codes.iter(), ",")))
     };
     OUTCOMES.into_iter().filter_map(annotation).collect()

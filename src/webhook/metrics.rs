@@ -13,7 +13,7 @@ use strum::VariantArray;
 use super::limits::Limit;
 use crate::finding::Finding;
 use crate::metrics::register;
-use crate::placement;
+use crate::{placement, records};
 
 pub struct Metrics {
     registry: Registry,
@@ -36,6 +36,7 @@ pub struct Metrics {
     pub audit_failing: IntGauge,
     pub leader: IntGauge,
     pub placement: placement::Metrics,
+    pub records: records::Metrics,
     ready: IntGauge,
 }
 
@@ -77,6 +78,7 @@ impl Metrics {
             leader: gauge("leader", "1 on the replica that holds the Lease.")?,
             ready: gauge("ready", "1 while the replica is ready and its certificate has not expired.")?,
             placement: placement::Metrics::new(&registry)?,
+            records: records::Metrics::new(&registry)?,
             registry,
         };
         // A series that starts at 1 shows no increase, and would raise no alert.

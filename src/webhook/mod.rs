@@ -38,6 +38,7 @@ use self::state::AppState;
 use crate::cluster::{Leadership, Registrar};
 use crate::judge::Engine;
 use crate::placement::Placer;
+use crate::records::Records;
 
 pub struct Server {
     pub listen: SocketAddr,
@@ -50,6 +51,8 @@ pub struct Server {
     pub leadership: Option<Leadership>,
     /// A client of its own, so that a burst of pods delays no lookup.
     pub placing: Option<Client>,
+    /// Likewise, for Events and reports.
+    pub recording: Option<Client>,
     /// For lookups.
     pub cluster: Option<Client>,
     /// How long after SIGTERM callers may still be sent here.
@@ -64,9 +67,10 @@ impl Server {
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         reload::log_conflicts(&self.engine.settings);
         let mut state = AppState::new(self.engine, self.cluster)?;
-        let placing = self.placing.zip(self.leadership.as_ref());
-        state.placer =
-            placing.map(|(client, leadership)| Placer::start(client, leadership, state.metrics.placement.clone()));
+        state.records = self.recording.map(|client| Records::start(client, &state.metrics.records));
+        if let (Some(client), Some(leadership), Some(records)) = (self.placing, &self.leadership, &state.records) {
+            state.placer = Some(Placer::start(client, leadership, records.clone(), state.metrics.placement.clone()));
+        }
         let state = Arc::new(state);
         self.certificates.refresh().await?;
         self.certificates.promote(&state, self.registrar.as_ref())?;
@@ -107,6 +111,10 @@ impl Server {
             }
         };
         listener::serve(reviews, Port::Reviews, state.clone(), stop).await;
-        Ok(reconcile.await?)
+        reconcile.await?;
+        if let Some(records) = &state.records {
+            records.flush().await;
+        }
+        Ok(())
     }
 }

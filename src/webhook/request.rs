@@ -5,9 +5,11 @@
 
 use serde::Deserialize;
 
+use crate::cluster::doctor::PROBE_NAME;
 use crate::facts::Query;
 use crate::object::view::{Flag, Mapping};
 use crate::object::{Action, Change, Deletion, Malformed, Object, Origin, POD, Reader, Sender};
+use crate::records::decision::Write;
 
 #[derive(Default)]
 pub struct AdmissionRequest {
@@ -43,6 +45,8 @@ struct Options {
     grace_period_seconds: Option<i64>,
     #[serde(default)]
     preconditions: Mapping<Preconditions>,
+    /// Only an Eviction's is not in the request's own `dryRun` too.
+    dry_run: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,6 +122,26 @@ impl AdmissionRequest {
         (self.operation, self.sub_resource, self.old_object) = ("DELETE".into(), String::new(), pod);
     }
 
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run.0 || self.options.dry_run.as_ref().is_some_and(|stages| !stages.is_empty())
+    }
+
+    /// `skewgate doctor` sends these to see that a review gets here, and they are nobody's change.
+    pub fn is_probe(&self) -> bool {
+        self.is_dry_run() && self.object.as_ref().is_some_and(|object| object.name() == Some(PROBE_NAME))
+    }
+
+    /// Who asks for what. For a delete, the object is the one that would go.
+    pub fn write(&self) -> Option<Write<'_>> {
+        let stored = self.old_object.as_ref();
+        let object = if self.operation == "DELETE" { stored } else { self.object.as_ref() };
+        Some(Write { object: object?, stored, user: self.user() })
+    }
+
+    fn user(&self) -> &str {
+        self.user_info.username.as_deref().unwrap_or_default()
+    }
+
     /// `None` for a request that no guard judges, such as a write to `/scale`.
     pub fn change(&self) -> Option<Change<'_>> {
         let (object, old) = (self.object.as_ref(), self.old_object.as_ref());
@@ -128,8 +152,8 @@ impl AdmissionRequest {
 
             _ => return None,
         };
-        let user = self.user_info.username.as_deref().unwrap_or_default();
-        let sender = Sender { user, field_manager: self.options.field_manager.as_deref(), is_dry_run: self.dry_run.0 };
+        let field_manager = self.options.field_manager.as_deref();
+        let sender = Sender { user: self.user(), field_manager, is_dry_run: self.is_dry_run() };
         Some(Change::new(object, old, Origin::Review(sender, action)))
     }
 }

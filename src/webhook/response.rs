@@ -38,6 +38,8 @@ pub struct AdmissionResponse {
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     audit_annotations: BTreeMap<&'static str, String>,
+    #[serde(skip)]
+    is_of_probe: bool,
 }
 
 #[derive(Serialize)]
@@ -63,11 +65,18 @@ impl AdmissionResponse {
             patch: patch.map(|json| BASE64_STANDARD.encode(json)),
             warnings,
             audit_annotations: audit::annotations(findings),
+            is_of_probe: false,
         }
+    }
+
+    /// It counts as no denial, here or in the API server's audit log.
+    pub fn of_probe(self) -> Self {
+        Self { is_of_probe: true, audit_annotations: BTreeMap::new(), ..self }
     }
 
     pub fn outcome(&self) -> &'static str {
         match (self.allowed, &self.patch) {
+            _ if self.is_of_probe => "probe",
             (false, _) => "denied",
             (true, Some(_)) => "patched",
             (true, None) => "allowed",

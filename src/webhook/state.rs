@@ -13,6 +13,7 @@ use super::metrics::Metrics;
 use crate::cluster::Discovery;
 use crate::judge::Engine;
 use crate::placement::Placer;
+use crate::records::Records;
 
 pub struct AppState {
     pub engine: ArcSwap<Engine>,
@@ -23,6 +24,7 @@ pub struct AppState {
     pub is_stopping: watch::Sender<bool>,
     pub cluster: Option<Discovery>,
     pub placer: Option<Arc<Placer>>,
+    pub records: Option<Arc<Records>>,
     pub budget: Budget,
     /// Held while a large review is worked on, which takes many times the memory of its body.
     pub large_work: Mutex<()>,
@@ -39,6 +41,7 @@ impl AppState {
             is_stopping: watch::Sender::new(false),
             cluster: cluster.map(Discovery::new),
             placer: None,
+            records: None,
             budget: Budget::new(),
             large_work: Mutex::new(()),
             lists: Semaphore::new(limits::LISTS_IN_FLIGHT),

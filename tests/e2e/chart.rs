@@ -1,10 +1,12 @@
 //! What the chart renders, and the metrics that its alerts read.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::cases::polardbx::cn;
+use crate::cases::policy;
 use crate::support::{Folder, Run, Server, objects_in, repo, review, run};
 
 const EVERYTHING: &str = "--set networkPolicy.enabled=true,serviceMonitor.enabled=true,prometheusRule.enabled=true";
@@ -152,6 +154,64 @@ fn promtool_accepts_the_metrics_and_the_alerts_which_name_only_real_series() {
 fn a_blind_render_has_no_kind_that_argo_cd_excludes() {
     let objects = rendered(EVERYTHING);
     assert!(objects.iter().all(|it| !["Lease", "Endpoints", "EndpointSlice"].contains(&it["kind"].as_str().unwrap())));
+}
+
+/// Each as `verb resource.group`.
+fn grants(objects: &[Value]) -> BTreeSet<String> {
+    let words = |rule: &Value, key: &str| {
+        Vec::from_iter(rule[key].as_array().unwrap().iter().map(|it| it.as_str().unwrap().to_owned()))
+    };
+    let rules =
+        objects.iter().filter(|it| it["kind"] == "ClusterRole").filter_map(|it| it["rules"].as_array()).flatten();
+    let all = rules.flat_map(|rule| {
+        itertools::iproduct!(words(rule, "verbs"), words(rule, "resources"), words(rule, "apiGroups"))
+    });
+    all.map(|(verb, resource, group)| format!("{verb} {resource}.{group}")).collect()
+}
+
+#[test]
+#[ignore = "needs Helm: run scripts/test"]
+fn the_permissions_follow_the_policy() {
+    let (folder, by_default) = (Folder::new(), grants(&rendered("")));
+    let resource = |group: Option<&str>| json!({"group": group, "kind": "Queue", "plural": "queues"});
+    let field = json!({"resource": resource(Some("example.com")), "version": "spec.version"});
+    for (spec, granted, withheld) in [
+        (json!({}), "create events.events.k8s.io", "list applications.argoproj.io"),
+        (json!({"presets": ["all"]}), "list applications.argoproj.io", "list secrets."),
+        (json!({"presets": ["longhorn"]}), "list applications.argoproj.io", "get kafkas.kafka.strimzi.io"),
+        (
+            json!({"guards": {"postgres": {"mode": "Enforce"}}}),
+            "list rollouts.argoproj.io",
+            "get kafkas.kafka.strimzi.io",
+        ),
+        (
+            json!({"rules": [{"name": "a", "resource": resource(None), "version": "spec.version"}]}),
+            "list queues.",
+            "list rollouts.argoproj.io",
+        ),
+        (
+            json!({"systems": [{"name": "a", "resources": [field], "charts": [{"names": ["a"]}]}]}),
+            "list queues.example.com",
+            "list queues.",
+        ),
+        (json!({"extend": [{"system": "longhorn", "resources": [field]}]}), "list queues.example.com", "list queues."),
+        (
+            json!({"parameters": {"cluster-api": {"controlPlanes": [field["resource"]]}}}),
+            "list queues.example.com",
+            "list queues.",
+        ),
+    ] {
+        let values = folder.write("values.json", json!({"policy": spec}).to_string());
+        let given = grants(&rendered(&format!("-f {}", values.display())));
+        folder.write("policy.json", policy("chart", spec.clone()).to_string());
+        let needed = grants(&objects_in(
+            &folder.write("role.yaml", folder.skewgate("rbac --audit --policy policy.json").ok().stdout),
+        ));
+        assert_eq!(Vec::from_iter(needed.difference(&given)), [""; 0], "{spec}");
+        assert!(given.contains(granted) && !given.contains(withheld), "{spec}");
+    }
+    assert_eq!(grants(&rendered("--set policy.rules[0].resource.plural=secrets")), by_default);
+    assert!(grants(&rendered("--set auditIntervalSeconds=0,policy.presets[0]=all")).is_subset(&by_default));
 }
 
 #[test]

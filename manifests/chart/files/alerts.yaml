@@ -55,6 +55,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The audit cannot read some guarded resources, so their faults are not counted. The log says why.
+      - alert: SkewgateRecordsFailing
+        expr: sum by (kind) (rate(skewgate_records_total{outcome="failed"}[30m])) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A write of kind {{ $labels.kind }} has failed, so a decision may not be on record. Run skewgate doctor.
       - alert: SkewgatePodsGated
         expr: max(skewgate_oldest_gate_seconds) > 30
         for: 1m

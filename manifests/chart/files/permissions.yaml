@@ -35,6 +35,12 @@ cluster:
 - apiGroups:
   - argoproj.io
   resources:
+  - applicationsets
+  verbs:
+  - get
+- apiGroups:
+  - argoproj.io
+  resources:
   - argocds
   verbs:
   - list
@@ -79,6 +85,13 @@ cluster:
   verbs:
   - list
 - apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
   - helm.toolkit.fluxcd.io
   resources:
   - helmreleases
@@ -109,6 +122,18 @@ cluster:
   - kubevirts
   verbs:
   - list
+- apiGroups:
+  - openreports.io
+  resourceNames:
+  - skewgate
+  resources:
+  - clusterreports
+  - reports
+  verbs:
+  - create
+  - get
+  - list
+  - patch
 - apiGroups:
   - postgresql.cnpg.io
   resources:
@@ -154,6 +179,18 @@ cluster:
   - plans
   verbs:
   - list
+- apiGroups:
+  - wgpolicyk8s.io
+  resourceNames:
+  - skewgate
+  resources:
+  - clusterpolicyreports
+  - policyreports
+  verbs:
+  - create
+  - get
+  - list
+  - patch
 audit:
 - apiGroups:
   - cluster.k8s.io
@@ -202,13 +239,6 @@ audit:
   - get
   - list
 - apiGroups:
-  - events.k8s.io
-  resources:
-  - events
-  verbs:
-  - create
-  - patch
-- apiGroups:
   - kubermatic.k8c.io
   resources:
   - clusters
@@ -234,6 +264,19 @@ placement:
 - apiGroups:
   - ""
   resources:
+  - persistentvolumeclaims
+  - persistentvolumes
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
   - list
@@ -244,15 +287,15 @@ placement:
   - apps
   resources:
   - replicasets
+  - statefulsets
   verbs:
   - get
 - apiGroups:
-  - events.k8s.io
+  - batch
   resources:
-  - events
+  - jobs
   verbs:
-  - create
-  - patch
+  - get
 - apiGroups:
   - skewgate.dev
   resources:
@@ -266,6 +309,12 @@ placement:
   - topologies/status
   verbs:
   - patch
+- apiGroups:
+  - storage.k8s.io
+  resources:
+  - storageclasses
+  verbs:
+  - get
 lease:
 - apiGroups:
   - coordination.k8s.io
@@ -289,3 +338,153 @@ secret:
   - watch
   - patch
   - create
+carriers:
+- applications.argoproj.io
+- applicationsets.argoproj.io
+- daemonsets.apps
+- deployments.apps
+- helmcharts.helm.cattle.io
+- helmcharts.source.toolkit.fluxcd.io
+- helmreleases.flux.weave.works
+- helmreleases.helm.fluxcd.io
+- helmreleases.helm.toolkit.fluxcd.io
+- ocirepositories.source.toolkit.fluxcd.io
+- rollouts.argoproj.io
+- statefulsets.apps
+presets:
+  aks:
+  - kubernetesclusters.containerservice.azure.m.upbound.io
+  - kubernetesclusters.containerservice.azure.upbound.io
+  - managedclusters.containerservice.azure.com
+  arangodb-server: []
+  argo-cd:
+  - argocds.argoproj.io
+  authentik: []
+  aws-elasticsearch: []
+  aws-opensearch: []
+  azure-mysql: []
+  azure-postgres: []
+  calico: []
+  cassandra:
+  - cassandradatacenters.cassandra.datastax.com
+  - k8ssandraclusters.k8ssandra.io
+  cert-manager: []
+  cilium: []
+  cloud-sql-mysql: []
+  cloud-sql-postgres: []
+  cloudnative-pg:
+  - clusters.postgresql.cnpg.io
+  cloudnative-pg-operator: []
+  cluster-autoscaler: []
+  cockroachdb-server: []
+  consul: []
+  crossplane: []
+  crunchy-postgres:
+  - postgresclusters.postgres-operator.crunchydata.com
+  doks: []
+  eck-elasticsearch:
+  - elasticsearches.elasticsearch.k8s.elastic.co
+  eck-operator: []
+  eks:
+  - clusters.eks.aws.crossplane.io
+  - clusters.eks.aws.m.upbound.io
+  - clusters.eks.aws.upbound.io
+  eks-ack:
+  - clusters.eks.services.k8s.aws
+  elasticache: []
+  elasticsearch: []
+  etcd: []
+  flux: []
+  gardener:
+  - shoots.core.gardener.cloud
+  gitlab: []
+  gke:
+  - clusters.container.gcp.m.upbound.io
+  - clusters.container.gcp.upbound.io
+  - containerclusters.container.cnrm.cloud.google.com
+  graylog: []
+  harbor: []
+  immich: []
+  ingress-nginx: []
+  istio: []
+  k0s:
+  - plans.autopilot.k0sproject.io
+  k3s:
+  - plans.upgrade.cattle.io
+  karpenter: []
+  keda: []
+  keycloak:
+  - keycloaks.k8s.keycloak.org
+  knative:
+  - knativeeventings.operator.knative.dev
+  - knativeservings.operator.knative.dev
+  kops: []
+  kubeadm: []
+  kubevirt:
+  - kubevirts.kubevirt.io
+  kyverno: []
+  linkerd: []
+  longhorn: []
+  mariadb:
+  - mariadbs.k8s.mariadb.com
+  mariadb-operator: []
+  mastodon: []
+  meilisearch: []
+  memorystore: []
+  metrics-server: []
+  mongodb:
+  - mongodbcommunity.mongodbcommunity.mongodb.com
+  msk: []
+  mysql:
+  - innodbclusters.mysql.oracle.com
+  nextcloud: []
+  opensearch:
+  - opensearchclusters.opensearch.opster.io
+  - opensearchclusters.opensearch.org
+  openshift:
+  - clusterversions.config.openshift.io
+  percona-mongodb:
+  - perconaservermongodbs.psmdb.percona.com
+  percona-mongodb-operator:
+  - perconaservermongodbs.psmdb.percona.com
+  postgres: []
+  psmdb-operator: []
+  rabbitmq:
+  - rabbitmqclusters.rabbitmq.com
+  rancher: []
+  rancher-cluster:
+  - clusters.management.cattle.io
+  - clusters.provisioning.cattle.io
+  rds-mariadb: []
+  rds-mysql: []
+  rds-postgres: []
+  redhat-postgres: []
+  redis: []
+  rke1: []
+  rke2:
+  - plans.upgrade.cattle.io
+  rook: []
+  rook-ceph:
+  - cephclusters.ceph.rook.io
+  scylladb:
+  - scyllaclusters.scylla.scylladb.com
+  sentry: []
+  sonarqube: []
+  sonarqube-community: []
+  strimzi: []
+  strimzi-kafka:
+  - kafkaconnects.kafka.strimzi.io
+  - kafkamirrormaker2s.kafka.strimzi.io
+  - kafkas.kafka.strimzi.io
+  talos:
+  - plans.upgrade.cattle.io
+  - talosupgrades.tuppr.home-operations.com
+  talos-kubernetes:
+  - kubernetesupgrades.tuppr.home-operations.com
+  - plans.upgrade.cattle.io
+  temporal: []
+  valkey: []
+  vault: []
+  vcluster: []
+  zalando-postgres:
+  - postgresqls.acid.zalan.do

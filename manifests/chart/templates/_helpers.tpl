@@ -29,6 +29,31 @@ metadata:
 {{ .Release.Namespace }}/skewgate:{{ .Values.port }}
 {{- end }}
 
+{{/* The resources that the chart's policy has the server read, each as PLURAL.GROUP. */}}
+{{- define "skewgate.readForPolicy" -}}
+{{- $needs := .Files.Get "files/permissions.yaml" | fromYaml }}
+{{- $policy := .Values.policy | default dict }}
+{{- $systems := concat ($policy.systems | default list) ($policy.extend | default list) }}
+{{- $names := empty $systems | ternary list $needs.carriers }}
+{{- $references := dig "parameters" "cluster-api" "controlPlanes" list $policy }}
+{{- range $systems }}
+{{- range .resources }}{{ $references = append $references .resource }}{{ end }}
+{{- end }}
+{{- if .Values.auditIntervalSeconds }}
+{{- range $policy.rules }}{{ $references = append $references .resource }}{{ end }}
+{{- $enforced := $policy.presets | default list }}
+{{- range $name, $guard := $policy.guards }}
+{{- if and ($guard).mode (ne (toString $guard.mode) "Off") }}{{ $enforced = append $enforced $name }}{{ end }}
+{{- end }}
+{{- range $name, $own := $needs.presets }}
+{{- if or (has $name $enforced) (has "all" $enforced) }}{{ $names = concat $names $needs.carriers $own }}{{ end }}
+{{- end }}
+{{- end }}
+{{- range compact $references }}{{ $names = append $names (print .plural "." (.group | default "") | trimSuffix ".") }}{{ end }}
+{{- /* No policy can guard Secrets, and one that tries must not get to read them. */}}
+{{- without $names "secrets" | uniq | sortAlpha | toYaml }}
+{{- end }}
+
 {{/* The chart's GatePolicy, or nothing. */}}
 {{- define "skewgate.policy" -}}
 {{- $spec := deepCopy .Values.policy }}

@@ -11,6 +11,11 @@ rules:
   {{- if .Values.auditIntervalSeconds }}
   {{- $needs.audit | toYaml | nindent 2 }}
   {{- end }}
+  {{- range include "skewgate.readForPolicy" . | fromYamlArray }}
+  - apiGroups: [{{ splitList "." . | rest | join "." | quote }}]
+    resources: [{{ splitList "." . | first | quote }}]
+    verbs: [get, list]
+  {{- end }}
   {{- if (.Values.placement).enabled }}
   {{- $needs.placement | toYaml | nindent 2 }}
   {{- end }}

@@ -10,6 +10,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+pub use self::probe::PROBE_NAME;
 use super::installation::Installation;
 use crate::policy::files::PolicyFiles;
 
@@ -49,6 +50,7 @@ pub async fn examine(kubeconfig: Option<&Path>, files: &PolicyFiles) -> anyhow::
         ("policies", policies.check(files)),
         ("modes", policies.engine(files).map(|engine| policies::modes(&engine))),
         ("placement", wiring::gates(&installation).await),
+        ("records", wiring::records(&installation).await),
         ("permissions", access::permissions(&installation, &policies, files).await),
         ("probe", probe::check(&installation).await),
     ] {

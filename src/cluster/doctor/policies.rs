@@ -2,6 +2,7 @@
 
 use anyhow::anyhow;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use k8s_openapi::jiff::Timestamp;
 use kube::Api;
 
@@ -13,9 +14,11 @@ use crate::judge::Engine;
 use crate::mutators::deployments;
 use crate::object::Object;
 use crate::policy::files::PolicyFiles;
-use crate::policy::format::POLICY_GUARD;
+use crate::policy::format::{BUILT_IN, POLICY_GUARD};
 use crate::policy::{Policy, Settings};
 use crate::text::{brief, quoted, some_of};
+
+const MAX_NAMED: usize = 5;
 
 pub(super) struct Policies {
     stored: Result<Vec<Object>, Error>,
@@ -69,7 +72,7 @@ impl Policies {
     }
 }
 
-/// One line for the guards that have the same mode for the same reason.
+/// One line for the guards that have the same mode for the same reason. Of many systems it gives only the number.
 pub(super) fn modes(engine: &Engine) -> Vec<(Health, String)> {
     let (settings, mut groups) = (&engine.settings, IndexMap::<_, Vec<_>>::new());
     let guards = engine.guards().map(Guard::name).chain([deployments::NAME]);
@@ -77,5 +80,14 @@ pub(super) fn modes(engine: &Engine) -> Vec<(Health, String)> {
         let why = format!("{:?}, {}", settings.of_guard(guard).mode(), settings.reason_for_mode(guard));
         groups.entry(why).or_default().push(guard);
     }
-    groups.into_iter().map(|(why, guards)| (Health::Ok, format!("{why}: {}", guards.join(", ")))).collect()
+    let line = |(why, guards): (String, Vec<&str>)| {
+        let (built_in, others): (Vec<_>, Vec<_>) = guards.into_iter().partition(|guard| BUILT_IN.contains(guard));
+        let others =
+            if others.len() > MAX_NAMED { format!("{} systems and rules", others.len()) } else { others.join(", ") };
+        (
+            Health::Ok,
+            format!("{why}: {}", built_in.into_iter().chain([&*others]).filter(|it| !it.is_empty()).join(", ")),
+        )
+    };
+    groups.into_iter().map(line).collect()
 }

@@ -13,7 +13,7 @@ use crate::mutators::deployments::{OPT_IN, SPEC_HASH};
 use crate::object::{DEPLOYMENT, Resource};
 use crate::policy::format::{API_VERSION, GATE_POLICY, TOPOLOGY};
 
-const PROBE_NAME: &str = "skewgate-doctor";
+pub const PROBE_NAME: &str = "skewgate-doctor";
 /// Above the longest that the API server waits for skewgate.
 const TIMEOUT: Duration = Duration::from_secs(15);
 

@@ -8,8 +8,8 @@ use k8s_openapi::jiff::{SignedDuration, Timestamp};
 use kube::api::{Api, ListParams};
 
 use super::{Diagnosis, Health, Installation};
-use crate::cluster::api;
 use crate::cluster::registration::{NAME, Service};
+use crate::cluster::{Discovery, api, report_apis};
 use crate::labels::GATED_LABEL;
 use crate::text::count;
 
@@ -68,6 +68,17 @@ pub(super) async fn replicas(installation: &Installation) -> Diagnosis {
         1 => (Health::Warning, "only one is ready, so guarded writes fail if it goes; run two or more".to_owned()),
         count => (Health::Ok, format!("{count} are ready")),
     }])
+}
+
+pub(super) async fn records(installation: &Installation) -> Diagnosis {
+    let cluster = Discovery::new(installation.client.clone());
+    let served = api::briefly(report_apis::served(&cluster)).await.context("cannot look for a report API")?;
+    let message = match served.first() {
+        Some(it) => format!("decisions are kept as Events, and in the reports of {}", it.resource.group),
+        None => "decisions are kept only as Events, which soon lapse; for reports, install the CRDs of OpenReports"
+            .to_owned(),
+    };
+    Ok(vec![(Health::Ok, message)])
 }
 
 /// Pods stay at a gate even after the webhook configurations are gone.

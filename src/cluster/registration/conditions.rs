@@ -12,6 +12,7 @@ use k8s_openapi::api::admissionregistration::v1::RuleWithOperations;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelectorRequirement;
 
 use super::reach::Reach;
+use crate::finding::ALLOW_ANNOTATION;
 use crate::guards::{Owners, Trigger, Watch};
 use crate::object::{FieldPath, SHORT_GRACE_SECONDS, Segment};
 use crate::policy::format::{Condition, Parsed, Repository};
@@ -43,6 +44,12 @@ pub fn any<'a>(watches: impl Iterator<Item = (&'a Watch, Option<&'a Reach>)> + C
     [coarse, triggered].into_iter().find(|expression| expression.len() <= MAX_LENGTH).unwrap_or_else(|| "true".into())
 }
 
+/// True for an update that sets the annotation with the overrides, so that skewgate learns whose they are.
+pub fn sets_overrides() -> String {
+    let annotation = format!(".metadata.?annotations[?{}]", literal(ALLOW_ANNOTATION));
+    format!("{IS_UPDATE} && object{annotation}.hasValue() && object{annotation} != oldObject{annotation}")
+}
+
 /// Watches that differ only in the values of their last condition, as presets do, make one alternative.
 fn either<'a>(
     watches: impl Iterator<Item = (&'a Watch, Option<&'a Reach>)>,
@@ -58,6 +65,7 @@ fn either<'a>(
         });
         terms.extend(watch.is_implied().then(|| IS_UPDATE.to_owned()));
         terms.extend(is_not_exempt(watch));
+        terms.extend(watch.required_field.iter().map(|path| format!("object{}.hasValue()", select(path.iter()))));
         terms.extend(watch.when.iter().rev().skip(1).map(holds));
         terms.extend(triggered(watch));
         let last = watch.when.last();

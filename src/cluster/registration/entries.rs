@@ -16,6 +16,8 @@ use crate::object::Resource;
 pub const DOMAIN: &str = "skewgate.dev";
 pub const KUBE_SYSTEM: &str = "kube-system";
 pub const WRITES: &[&str] = &["CREATE", "UPDATE"];
+/// A real write may leave an Event, and a line in a report.
+pub const SIDE_EFFECTS: &str = "NoneOnDryRun";
 /// Long enough for lookups.
 const TIMEOUT_SECONDS: i32 = 10;
 /// For what a cluster runs on, which waits this long when skewgate hangs.
@@ -30,6 +32,13 @@ pub enum Standing {
     BuiltIn,
 }
 
+pub struct Entry {
+    pub standing: Standing,
+    pub webhook: ValidatingWebhook,
+    /// What can take its place when room is short.
+    pub smaller: Option<ValidatingWebhook>,
+}
+
 /// The bindings of each resource and trigger, built-in ones first.
 pub fn by_resource<'a>(bindings: impl Iterator<Item = &'a Binding>) -> impl Iterator<Item = Vec<&'a Binding>> {
     let sent = bindings.filter(|it| it.watch.failure_policy != FailurePolicy::OfflineOnly);
@@ -40,7 +49,7 @@ pub fn by_resource<'a>(bindings: impl Iterator<Item = &'a Binding>) -> impl Iter
 
 /// The entries of one group. Where one fails closed, its twin guards the vital namespaces, which
 /// must never depend on skewgate. They have no client yet.
-pub fn of(group: &[&Binding], vital: &[String]) -> Vec<(Standing, ValidatingWebhook)> {
+pub fn of(group: &[&Binding], vital: &[String]) -> Vec<Entry> {
     let Some(first) = group.first() else { return Vec::new() };
     let reaches: Vec<_> = group.iter().map(|binding| Reach::of(binding)).collect();
     // Selectors cost the API server less than conditions, but an entry has only one set of them.
@@ -51,47 +60,47 @@ pub fn of(group: &[&Binding], vital: &[String]) -> Vec<(Standing, ValidatingWebh
     let wanted_by = |members: &[(&&Binding, &Reach)]| {
         conditions::any(members.iter().map(|(binding, reach)| (&binding.watch, shared.is_none().then_some(*reach))))
     };
-    let entry = |named_after: &Binding, expression, vital_operator: Option<&str>| {
+    let entry = |named_after: &Binding, expression: Option<String>, vital_operator: Option<&str>| {
         let Reach { namespaces, labels, .. } = shared.cloned().unwrap_or_default();
         let narrowed = vital_operator.map(|operator| requirement(NAMESPACE_NAME, operator, vital.to_vec()));
         let webhook = ValidatingWebhook {
             namespace_selector: selector(namespaces.into_iter().chain(narrowed)),
             object_selector: selector(labels),
-            match_conditions: Some(vec![condition("may-be-guarded", expression)]),
+            match_conditions: expression.map(|expression| vec![condition("may-be-guarded", expression)]),
             ..open_entry(name(named_after), group, &first.watch)
         };
-        (if named_after.origin.is_none() { Standing::BuiltIn } else { Standing::Added }, webhook)
+        let standing = if named_after.origin.is_none() { Standing::BuiltIn } else { Standing::Added };
+        Entry { standing, webhook, smaller: None }
     };
+    let of_overrides = (first.watch.trigger == Trigger::Write).then(conditions::sets_overrides);
+    let failing_open = (!open.is_empty()).then(|| wanted_by(&open)).into_iter().chain(of_overrides).join(" || ");
 
     let Some((first_closed, _)) = closed.first() else {
-        let (standing, webhook) = entry(first, wanted_by(&open), None);
-        let eviction = (first.watch.trigger == Trigger::HastyDelete).then(|| for_evictions(&webhook, &first.watch));
-        return [webhook].into_iter().chain(eviction).map(|webhook| (standing, webhook)).collect();
+        let own = entry(first, Some(failing_open), None);
+        let eviction = (first.watch.trigger == Trigger::HastyDelete).then(|| for_evictions(&own.webhook, &first.watch));
+        let eviction = eviction.map(|webhook| Entry { webhook, smaller: None, ..own });
+        return [own].into_iter().chain(eviction).collect();
     };
-    let (standing, mut refusing) = entry(first_closed, wanted_by(&closed), Some("NotIn"));
-    refusing.failure_policy = Some("Fail".into());
-    let (mut twin_standing, mut twin) = if open.is_empty() {
-        let (standing, mut twin) = entry(first, wanted_by(&closed), Some("In"));
-        // A cluster-scoped object matches every namespace selector, and would be sent twice.
-        for rule in twin.rules.iter_mut().flatten() {
-            rule.scope = Some("Namespaced".into());
-        }
-        (standing, twin)
-    } else {
-        // One call runs every guard, so this takes only what the other entry does not.
-        let is_vital = conditions::in_namespaces(vital);
-        entry(first, format!("({}) ? {is_vital} : ({})", wanted_by(&closed), wanted_by(&open)), None)
-    };
-    if twin.name == refusing.name {
-        twin.name = format!("vital.{}", twin.name);
-        twin_standing = if standing == Standing::Added { standing } else { Standing::Twin };
+    let mut refusing = entry(first_closed, Some(wanted_by(&closed)), Some("NotIn"));
+    refusing.webhook.failure_policy = Some("Fail".into());
+    // One call runs every guard, so this takes only what the other entry does not.
+    let is_vital = conditions::in_namespaces(vital);
+    let mut twin = entry(first, Some(format!("({}) ? {is_vital} : ({failing_open})", wanted_by(&closed))), None);
+    if twin.webhook.name == refusing.webhook.name {
+        twin.webhook.name.insert_str(0, "vital.");
+        twin.standing = if refusing.standing == Standing::Added { Standing::Added } else { Standing::Twin };
     }
-    vec![(standing, refusing), (twin_standing, twin)]
+    twin.smaller = open.is_empty().then(|| only_vital(entry(first, None, Some("In")).webhook, &twin.webhook.name));
+    vec![refusing, twin]
 }
 
-/// Whether it is a twin with no rules of its own.
-pub fn is_vital_only(webhook: &ValidatingWebhook) -> bool {
-    webhook.rules.iter().flatten().all(|rule| rule.scope.is_some())
+/// A twin with no rules of its own can do without its condition: it fails open, and few writes are made in those namespaces.
+fn only_vital(mut twin: ValidatingWebhook, name: &str) -> ValidatingWebhook {
+    // A cluster-scoped object matches every namespace selector, and would be sent twice.
+    for rule in twin.rules.iter_mut().flatten() {
+        rule.scope = Some("Namespaced".into());
+    }
+    ValidatingWebhook { name: name.into(), ..twin }
 }
 
 /// The origins of the rules that a configuration from `skewgate webhooks` does not send.
@@ -107,7 +116,7 @@ pub fn unregistered(engine: &Engine, stored: Option<&ValidatingWebhookConfigurat
             && wanted.match_conditions.iter().flatten().all(has)
     };
     let is_missing = |group: &Vec<&Binding>| {
-        of(group, &[KUBE_SYSTEM.into()]).iter().any(|(_, wanted)| !stored.iter().any(|own| sends(wanted, own)))
+        of(group, &[KUBE_SYSTEM.into()]).iter().any(|wanted| !stored.iter().any(|own| sends(&wanted.webhook, own)))
     };
     by_resource(engine.bindings()).filter(is_missing).flatten().filter_map(|binding| binding.origin.clone()).collect()
 }
@@ -129,7 +138,7 @@ fn open_entry(name: String, group: &[&Binding], first: &Watch) -> ValidatingWebh
     let is_quick = |Binding { guard, watch, .. }: &&Binding| {
         // A system's lookups can only add to its verdict, and give up in time.
         let needs_no_time = watch.is_of_system() || guard.reads().is_empty();
-        watch.label.is_some() || (watch.failure_policy == FailurePolicy::FailOpen && needs_no_time)
+        watch.is_labelled() || (watch.failure_policy == FailurePolicy::FailOpen && needs_no_time)
     };
     let (operations, subresources): (&[_], &[_]) = match first.trigger {
         Trigger::Write => (WRITES, &[""]),
@@ -143,7 +152,7 @@ fn open_entry(name: String, group: &[&Binding], first: &Watch) -> ValidatingWebh
         rules: Some(vec![rule(&first.resource, api_versions, operations, subresources)]),
         match_policy: first.is_version_exact.then(|| "Exact".into()),
         failure_policy: Some("Ignore".into()),
-        side_effects: "None".into(),
+        side_effects: SIDE_EFFECTS.into(),
         timeout_seconds: Some(if group.iter().all(is_quick) { SHORT_TIMEOUT_SECONDS } else { TIMEOUT_SECONDS }),
         admission_review_versions: vec!["v1".into()],
         ..ValidatingWebhook::default()

@@ -10,8 +10,9 @@ use itertools::Itertools;
 use k8s_openapi::api::admissionregistration::v1::ValidatingWebhook;
 use serde::Serialize;
 
-use super::entries::{DOMAIN, Standing};
+use super::entries::{DOMAIN, Entry, Standing};
 use super::{conditions, entries};
+use crate::cluster::api::stored_size;
 use crate::judge::Engine;
 
 /// Of etcd's 1.5 MiB, the rest is left for `managedFields`.
@@ -45,13 +46,7 @@ impl Room {
 }
 
 pub fn fits_client_side_apply(configuration: &impl Serialize) -> bool {
-    size(configuration) <= ANNOTATION_BYTES
-}
-
-/// As Go writes it, which takes six bytes for each of `&<>`.
-fn size(value: &impl Serialize) -> usize {
-    let json = serde_json::to_vec(value).unwrap_or_default();
-    json.len() + 5 * json.iter().filter(|byte| b"&<>".contains(byte)).count()
+    stored_size(configuration) <= ANNOTATION_BYTES
 }
 
 /// The entries, and the origins of the rules that are left out.
@@ -65,11 +60,11 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
     let packed = |count: usize| {
         let entries: Vec<_> =
             entries::by_resource(bindings.iter().take(count).copied()).flat_map(|it| entries::of(&it, vital)).collect();
-        let bytes = |webhooks: &Vec<_>| size(webhooks) + webhooks.len() * room.per_client;
+        let bytes = |webhooks: &Vec<_>| stored_size(webhooks) + webhooks.len() * room.per_client;
         let mut attempts =
             [Standing::Added, Standing::Twin, Standing::BuiltIn].into_iter().map(|it| share(&entries, it));
         let webhooks = attempts.find(|it| bytes(it) <= room.preferred);
-        let webhooks = webhooks.unwrap_or_else(|| share(&with_open_twins(entries), Standing::BuiltIn));
+        let webhooks = webhooks.unwrap_or_else(|| share(&with_small_twins(entries), Standing::BuiltIn));
         (bytes(&webhooks) <= ETCD_BYTES, webhooks)
     };
     if let (true, webhooks) = packed(bindings.len()) {
@@ -80,18 +75,14 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
     (packed(count).1, bindings.iter().skip(count).filter_map(|binding| binding.origin.clone()).collect())
 }
 
-/// A twin that takes only the vital namespaces can do without its condition: it fails open, and few such writes are made there.
-fn with_open_twins(mut entries: Vec<(Standing, ValidatingWebhook)>) -> Vec<(Standing, ValidatingWebhook)> {
-    for (_, twin) in entries.iter_mut().filter(|(_, webhook)| entries::is_vital_only(webhook)) {
-        twin.match_conditions = None;
-    }
-    entries
+fn with_small_twins(entries: Vec<Entry>) -> Vec<Entry> {
+    entries.into_iter().map(|it| Entry { webhook: it.smaller.unwrap_or(it.webhook), smaller: None, ..it }).collect()
 }
 
 /// Joins the entries below `lowest_kept` that differ only in their resource and its condition.
-fn share(entries: &[(Standing, ValidatingWebhook)], lowest_kept: Standing) -> Vec<ValidatingWebhook> {
+fn share(entries: &[Entry], lowest_kept: Standing) -> Vec<ValidatingWebhook> {
     let (mut kept, mut shared) = (Vec::new(), Vec::<(ValidatingWebhook, Vec<&ValidatingWebhook>)>::new());
-    for (standing, webhook) in entries {
+    for Entry { standing, webhook, .. } in entries {
         if *standing >= lowest_kept {
             kept.push(webhook.clone());
             continue;

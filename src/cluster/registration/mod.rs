@@ -188,6 +188,8 @@ fn for_pods(endpoint: &Endpoint) -> MutatingWebhook {
         match_conditions: Some(vec![entries::condition("may-be-placed", format!("{needs_group} || {has_gate}"))]),
         // A later webhook may give the pod a node, beside which the API server refuses a gate.
         reinvocation_policy: Some("IfNeeded".into()),
+        // No such review leaves an Event.
+        side_effects: "None".into(),
         ..patching("pods.topology", &POD, &["CREATE"], endpoint)
     }
 }
@@ -199,7 +201,7 @@ fn patching(name: &str, resource: &Resource, operations: &[&str], endpoint: &End
         client_config: endpoint.client_config("/mutate"),
         rules: Some(vec![entries::rule(resource, &["v1"], operations, &[""])]),
         failure_policy: Some("Ignore".into()),
-        side_effects: "None".into(),
+        side_effects: entries::SIDE_EFFECTS.into(),
         timeout_seconds: Some(SHORT_TIMEOUT_SECONDS),
         admission_review_versions: vec!["v1".into()],
         ..MutatingWebhook::default()

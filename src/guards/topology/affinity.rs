@@ -31,8 +31,8 @@ pub fn both(own: Option<&Value>, group: &Value) -> Value {
     json!({"nodeSelectorTerms": Value::from_iter(terms)})
 }
 
-/// Whether a pod can run only on nodes that `group` selects: each of its terms has all of one of the group's.
-pub fn is_confined(spec: &Value, group: &Value) -> bool {
+/// Whether `own` selects only nodes that `group` does: each of its terms has all of one of the group's.
+pub fn is_confined(own: &Value, group: &Value) -> bool {
     let is_same = |a: &Value, b: &Value| {
         ["key", "operator"].iter().all(|key| text(a, key) == text(b, key)) && list(a, "values") == list(b, "values")
     };
@@ -45,7 +45,30 @@ pub fn is_confined(spec: &Value, group: &Value) -> bool {
         let mut terms = list(group, "nodeSelectorTerms").iter().filter(|term| !selects_nothing(term));
         selects_nothing(own) || terms.any(|term| includes(own, term))
     };
-    of_pod(spec).is_some_and(|own| list(own, "nodeSelectorTerms").iter().all(is_within))
+    list(own, "nodeSelectorTerms").iter().all(is_within)
+}
+
+/// Whether a node with this name and these labels meets one of the selector's terms.
+pub fn selects(selector: &Value, name: &str, labels: &BTreeMap<String, String>) -> bool {
+    let holds = |requirement: &Value, own: Option<&str>| {
+        let values = Vec::from_iter(list(requirement, "values").iter().filter_map(Value::as_str));
+        let numbers = own.zip(values.first()).and_then(|(own, bound)| own.parse::<i64>().ok().zip(bound.parse().ok()));
+        match text(requirement, "operator") {
+            "In" => own.is_some_and(|own| values.contains(&own)),
+            "NotIn" => own.is_none_or(|own| !values.contains(&own)),
+            "Exists" => own.is_some(),
+            "DoesNotExist" => own.is_none(),
+            "Gt" => numbers.is_some_and(|(own, bound)| own > bound),
+            "Lt" => numbers.is_some_and(|(own, bound)| own < bound),
+            _ => false,
+        }
+    };
+    list(selector, "nodeSelectorTerms").iter().any(|term| {
+        let [on_labels, on_name] = REQUIREMENTS.map(|key| list(term, key));
+        on_labels.len() + on_name.len() > 0
+            && on_labels.iter().all(|it| holds(it, labels.get(text(it, "key")).map(String::as_str)))
+            && on_name.iter().all(|it| holds(it, Some(name)))
+    })
 }
 
 /// Why a pod that exists already cannot be given a group's selector.
@@ -139,8 +162,30 @@ mod tests {
             (pod(selector(&[("In", &["at", "steady"])])), &[at], false),
             (json!({"affinity": {"podAntiAffinity": {}}}), &[at], false),
         ] {
-            assert_eq!(is_confined(&spec, &selector(group)), expected, "{spec} {group:?}");
+            assert_eq!(
+                of_pod(&spec).is_some_and(|own| is_confined(own, &selector(group))),
+                expected,
+                "{spec} {group:?}"
+            );
         }
+    }
+
+    #[test]
+    fn a_node_is_selected_by_any_one_term() {
+        for (pool, terms, expected) in [
+            (Some("at"), &[("In", &["a", "at"][..])][..], true),
+            (Some("at"), &[("NotIn", &["at"]), ("DoesNotExist", &[])], false),
+            (None, &[("NotIn", &["at"])], true),
+            (None, &[("Exists", &[]), ("In", &[""])], false),
+            (Some("10"), &[("Lt", &["9"]), ("Gt", &["9"])], true),
+            (Some("x"), &[("Lt", &["9"]), ("Gt", &["9"])], false),
+            (Some("at"), &[], false),
+        ] {
+            let labels = pool.map(|pool| ("pool".to_owned(), pool.to_owned())).into_iter().collect();
+            assert_eq!(selects(&selector(terms), "a", &labels), expected, "{pool:?} {terms:?}");
+        }
+        let by_name = json!({"nodeSelectorTerms": [{}, {"matchFields": [{"operator": "In", "values": ["a"]}]}]});
+        assert_eq!(["a", "b"].map(|name| selects(&by_name, name, &BTreeMap::new())), [true, false]);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A sound Topology's groups, whatever the total.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use k8s_openapi::jiff::SignedDuration;
@@ -16,7 +17,7 @@ pub struct Placement {
     /// One for each group but the last.
     pub shares: Vec<Share>,
     pub rounding: Rounding,
-    /// skewgate places the pods of one Deployment. Otherwise `render` splits that.
+    /// skewgate places a workload's pods. Otherwise `render` splits a Deployment.
     pub is_of_pods: bool,
 }
 
@@ -39,6 +40,19 @@ impl Placement {
         apportion::order(&self.shares, self.rounding, sizes)
     }
 
+    /// For a StatefulSet, whose pods keep their groups whatever its size.
+    pub fn by_ordinal(&self) -> Self {
+        Self { rounding: apportion::steady(&self.shares, self.rounding), ..self.clone() }
+    }
+
+    /// The group that grows with this pod, counted from 0.
+    pub fn group_of(&self, index: u64) -> Option<usize> {
+        self.wanted(index)
+            .into_iter()
+            .zip(self.wanted(index.checked_add(1)?))
+            .position(|(before, after)| after > before)
+    }
+
     pub fn index_of(&self, group: &str) -> Option<usize> {
         self.groups.iter().position(|own| own.name == group)
     }
@@ -55,13 +69,24 @@ impl Group {
 
     /// Which part of what `applied_to` adds is not in this spec.
     pub fn missing_from(&self, spec: &Value) -> Option<&'static str> {
-        if self.node_selector.as_ref().is_some_and(|own| !affinity::is_confined(spec, own)) {
+        let is_confined = |group| affinity::of_pod(spec).is_some_and(|own| affinity::is_confined(own, group));
+        if !self.node_selector.as_ref().is_none_or(is_confined) {
             Some("its group's node affinity")
         } else if !self.tolerations.iter().all(|toleration| affinity::tolerates(spec, toleration)) {
             Some("its group's tolerations")
         } else {
             None
         }
+    }
+
+    /// Whether a pod with this spec could run on a node, once it has joined. Taints aside.
+    pub fn admits_on(&self, spec: &Value, node: &str, labels: &BTreeMap<String, String>) -> bool {
+        let mut wanted = spec.get("nodeSelector").and_then(Value::as_object).into_iter().flatten();
+        wanted.all(|(key, value)| labels.get(key).map(String::as_str) == value.as_str())
+            && affinity::of_pod(spec)
+                .into_iter()
+                .chain(&self.node_selector)
+                .all(|it| affinity::selects(it, node, labels))
     }
 
     /// Why a pod with this spec cannot join it.

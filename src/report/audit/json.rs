@@ -6,6 +6,7 @@ use super::names_of;
 use crate::build::Environment;
 use crate::plan::charts::OtherChart;
 use crate::plan::status::{Hold, UpgradeStatus};
+use crate::records::overrides::Override;
 use crate::releases;
 use crate::report::{Report, reference};
 
@@ -36,10 +37,17 @@ pub fn members(report: &Report<'_>) -> Map<String, Value> {
         json!({"chart": name, "version": version, "file": file, "line": line})
     };
     members.insert("chartsWithoutRule".into(), report.other_charts.iter().map(chart).collect());
+    members.insert("overrides".into(), report.overrides.iter().map(standing_override).collect());
     members.insert("environments".into(), report.environments.iter().filter_map(environment).collect());
     let is_old = releases::caution(releases::today()).is_some();
     members.insert("releaseData".into(), json!({"date": releases::date(), "isOld": is_old}));
     members
+}
+
+fn standing_override(Override { entry, object, place, set_by, manager }: &Override) -> Value {
+    let (file, line) = place.as_ref().map(|place| (place.file(), place.line)).unzip();
+    let object = object.as_deref().map(|it| reference(Some(it)));
+    json!({"override": entry, "object": object, "file": file, "line": line, "setBy": set_by, "manager": manager})
 }
 
 fn pin(status: &UpgradeStatus) -> Value {

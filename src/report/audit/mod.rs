@@ -12,6 +12,7 @@ use itertools::Itertools;
 use super::{Report, label};
 use crate::build::{Environment, FoundBy, Joined};
 use crate::plan::status::{GuardedBy, Hold, UpgradeStatus};
+use crate::records::overrides::Override;
 use crate::releases;
 use crate::source::Place;
 use crate::text::{brief, count, one_line, some_of};
@@ -108,6 +109,19 @@ pub fn holder(status: &UpgradeStatus, hold: &Hold) -> String {
 pub fn charts_without_rule(report: &Report<'_>) -> Option<String> {
     let charts = report.other_charts.iter().map(|chart| brief(&chart.name)).dedup().join(", ");
     (!charts.is_empty()).then(|| format!("Charts with no rule, whose versions are not judged: {charts}"))
+}
+
+pub const OVERRIDES: &str = "Overrides that stand";
+
+/// The object that has an override, and its line.
+pub fn holder_of(standing: &Override) -> String {
+    let place = standing.place.as_ref().map(Place::file_and_line);
+    one_line(&standing.object.as_deref().map(label).into_iter().chain(place).join(", ")).into_owned()
+}
+
+pub fn setter_of(Override { set_by, manager, .. }: &Override) -> String {
+    let who = set_by.as_deref().unwrap_or("someone who is not on record");
+    manager.as_ref().map_or_else(|| who.to_owned(), |manager| format!("{who}, with {manager}"))
 }
 
 /// Where its dates and releases come from.

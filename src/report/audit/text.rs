@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::fleet::{self, Column};
 use super::{
-    Section, about_the_data, behind, charts_without_rule, heading, holder, name_of, sections, sentence, written_in,
+    OVERRIDES, Section, about_the_data, behind, charts_without_rule, heading, holder, holder_of, name_of, sections,
+    sentence, setter_of, written_in,
 };
 use crate::plan::status::UpgradeStatus;
 use crate::report::{Report, aligned};
@@ -32,6 +33,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         write_section(section, &mut explained, out)?;
     }
     write_fleet(&fleet::columns(&sections), out)?;
+    write_overrides(report, out)?;
     for closing in charts_without_rule(report).into_iter().chain((!sections.is_empty()).then(about_the_data)) {
         write_wrapped(&closing, "", out)?;
         writeln!(out)?;
@@ -68,6 +70,18 @@ fn write_section(section: &Section<'_>, explained: &mut Explained, out: &mut dyn
         if !told_before.is_empty() {
             write_wrapped(&told_before.iter().unique().join("; "), INDENT, out)?;
         }
+    }
+    writeln!(out)
+}
+
+fn write_overrides(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    if report.overrides.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{OVERRIDES}")?;
+    for standing in &report.overrides {
+        write_wrapped(&format!("{} on {}", standing.entry, holder_of(standing)), "", out)?;
+        write_wrapped(&format!("set by {}", setter_of(standing)), INDENT, out)?;
     }
     writeln!(out)
 }

@@ -9,7 +9,8 @@ use super::page::{Markup, Page, code, joined, text};
 use crate::plan::status::UpgradeStatus;
 use crate::report::Report;
 use crate::report::audit::{
-    about_the_data, behind, charts_without_rule, fleet, heading, holder, name_of, sections, sentence, written_in,
+    OVERRIDES, about_the_data, behind, charts_without_rule, fleet, heading, holder, holder_of, name_of, sections,
+    sentence, setter_of, written_in,
 };
 
 /// More would not fit beside each other.
@@ -39,6 +40,8 @@ pub fn page(report: &Report<'_>) -> Page {
         let rows = section.statuses.iter().map(|status| row(status, &mut explained)).collect_vec();
         page.section(&title, &["System", "Version", "Behind", "Support", "Write next", "In", "What holds it"], &rows);
     }
+    let overrides = report.overrides.iter().map(|it| vec![code(&it.entry), text(&holder_of(it)), text(&setter_of(it))]);
+    page.section(OVERRIDES, &["Override", "On", "Set by"], &overrides.collect_vec());
     charts_without_rule(report).into_iter().for_each(|line| page.paragraph(&text(&line)));
     findings::add(&mut page, report, &[Topic::LetThrough, Topic::Warnings, Topic::NotJudged, Topic::Notes]);
     page

@@ -26,7 +26,8 @@ fn it_names_each_fault_and_writes_nothing() {
     let [replica] = installation.start();
     let healthy = installation.doctor("").ok();
     println!("{}", healthy.stdout);
-    assert!(healthy.stdout.lines().all(|line| line.starts_with("ok ")) && healthy.stdout.lines().count() == 10);
+    assert!(healthy.stdout.lines().all(|line| line.starts_with("ok ")) && healthy.stdout.lines().count() == 11);
+    assert!(healthy.stdout.lines().all(|line| line.len() < 150));
 
     let user_cluster = policy("a", json!({"parameters": {"kubermatic": {"listUserCluster": true}}}));
     cluster.send("apply", &[user_cluster]).ok();

@@ -2,6 +2,7 @@
 
 mod admission;
 mod app;
+mod argo_cd;
 mod audit;
 mod conditions;
 mod deployments;
@@ -14,8 +15,10 @@ mod parity;
 mod pins;
 mod placement;
 mod placement_beside_others;
+mod placement_of_other_kinds;
 mod policies;
 mod proxies;
+mod records;
 mod registration;
 mod rollouts;
 mod rotation;

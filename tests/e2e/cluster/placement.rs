@@ -30,11 +30,11 @@ pub fn thirty_percent(total: usize) -> String {
     spelt(&[("spot", total * 3 / 10), ("steady", total - total * 3 / 10)])
 }
 
-fn zones(total: usize) -> String {
+pub fn zones(total: usize) -> String {
     spelt(&[("a", total.div_ceil(3)), ("b", (total + 1) / 3), ("c", total / 3)])
 }
 
-fn in_zones(name: &str, rounding: &str, shares: &[&str]) -> [Value; 2] {
+pub fn in_zones(name: &str, rounding: &str, shares: &[&str]) -> [Value; 2] {
     let rule = |(zone, share): (&str, &&str)| {
         let terms = json!([{"matchExpressions": [{"key": "zone", "operator": "In", "values": [zone]}]}]);
         json!({"name": zone, "replicas": Some(share).filter(|it| !it.is_empty()), "selector": {"selector": {"nodeSelectorTerms": terms}}})
@@ -179,7 +179,7 @@ fn a_pod_that_cannot_have_its_group_still_runs_and_an_event_says_why() {
         eventually("each status says so", || ["web", "picky", "unused"].map(reasons) == expected);
         let audit = cluster.folder.skewgate("audit --kubeconfig kubeconfig -o json");
         assert_eq!(audit.outline(), "note not-checked, warn placement-conflict, warn topology-unused");
-        assert_eq!(events("FellBack").lines().count(), 3);
+        eventually("each fallback has its Event", || events("FellBack").lines().count() == 3);
 
         cluster.kubectl("set image deployment/web app=web:2").ok();
         assert_eq!(nodes.settled("web", 10), "steady=10");
@@ -201,12 +201,17 @@ fn no_pod_waits_long_for_a_leader_that_is_dead() {
         drop(leader);
         let killed = Instant::now();
         nodes.scale("web", 80);
+        let others = [("StatefulSet", "db"), ("Job", "batch")]
+            .map(|(kind, name)| Nodes::as_kind(&Nodes::example(name, 1)[1], kind));
+        cluster.send("create", &others).ok();
         eventually("some pod waits", || !nodes.pods(GATED).is_empty());
         eventually("all pods are there", || nodes.pods("app=web").len() == 80);
         let (made, took) = (Instant::now(), killed.elapsed());
         eventually("no pod waits", || nodes.pods(GATED).is_empty());
         assert!(made.elapsed() < Duration::from_secs(15), "{:?}, after {took:?} to make them", made.elapsed());
         assert!(follower.metric("skewgate_placements_total{outcome=\"overdue\"}") > 0);
+        assert_eq!(nodes.ordinals("db", 1), "-");
+        nodes.await_split("batch", "-=1");
 
         eventually("the follower leads", || follower.metric("skewgate_leader") == 1);
         cluster.send("create", &Nodes::example("next", 10)).ok();

@@ -46,7 +46,7 @@ fn append_variable(pod: &mut Value) {
     *variables = own.into_iter().chain([added]).collect();
 }
 
-fn events(cluster: &ControlPlane, reason: &str) -> String {
+pub fn events(cluster: &ControlPlane, reason: &str) -> String {
     cluster.kubectl(&format!("get events --field-selector reason={reason} --no-headers")).stdout
 }
 
@@ -105,7 +105,7 @@ fn with_pod_updates_refused_pods_are_replaced_and_none_is_gated_until_a_write_wo
         });
         assert_short(&waits);
         assert_eq!(waits.len(), 10, "neither a replacement nor a later pod is gated");
-        assert!(events(cluster, "Replaced").contains("gate could not be lifted"));
+        eventually("an Event says why", || events(cluster, "Replaced").contains("gate could not be lifted"));
         let paused = || servers.each_ref().map(|server| server.metric("skewgate_paused_namespaces"));
         assert_eq!(paused(), [1, 1]);
 
@@ -134,9 +134,17 @@ fn a_pod_is_replaced_if_a_policy_refuses_only_the_lifting_of_its_gate() {
             cluster.kubectl("run is-in-force --image=a --dry-run=server").stderr.contains("frozen")
         });
         assert_short(&waits_during(nodes, || {
-            cluster.send("create", &Nodes::example("web", 10)).ok();
-            assert_eq!(nodes.settled("web", 10), "-=10");
+            let [topology, deployment] = Nodes::example("web", 10);
+            let others = [("StatefulSet", "db"), ("Job", "batch")].map(|(kind, name)| {
+                let [topology, deployment] = Nodes::example(name, 3);
+                [topology, Nodes::as_kind(&deployment, kind)]
+            });
+            cluster.send("create", &[&[topology, deployment], others.as_flattened()].concat()).ok();
+            assert_eq!([nodes.settled("web", 10), nodes.ordinals("db", 3)], ["-=10", "- - -"]);
+            // It allows no failure.
+            nodes.await_split("batch", "-=3");
         }));
+        assert!(cluster.get("job batch")["status"]["failed"].is_null());
     });
 }
 

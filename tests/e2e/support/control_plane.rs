@@ -3,7 +3,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Folder, Run, Server, eventually, list, objects_in, repo, run, upstream};
+use super::{Folder, Run, Server, eventually, list, objects_in, repo, run, upstream, upstream_crds};
 
 /// What the system `presets` stands for.
 const PRESETS_KINDS: [(&str, &str, &str); 5] = [
@@ -134,6 +134,22 @@ impl ControlPlane {
             }
         }
         self.send("create", &crds).ok();
+        self.await_crds();
+    }
+
+    /// `group` is `openreports.io` or `wgpolicyk8s.io`. Its own CRDs are used where `SKEWGATE_UPSTREAM` has them.
+    pub fn install_report_crds(&self, group: &str) {
+        let (version, kind) =
+            if group == "openreports.io" { ("v1alpha1", "Report") } else { ("v1alpha2", "PolicyReport") };
+        let stand_in = |(kind, scope): (String, &str)| {
+            let (mut crd, plural) =
+                (objects_in(&repo("tests/fixtures/crds/reports.yaml")).remove(0), kind.to_lowercase() + "s");
+            crd["spec"]["versions"][0]["name"] = version.into();
+            let spec = json!({"group": group, "names": {"kind": kind, "plural": plural}, "scope": scope});
+            super::with(crd, json!({"metadata": {"name": format!("{plural}.{group}")}, "spec": spec}))
+        };
+        let stand_ins = [(kind.to_owned(), "Namespaced"), (format!("Cluster{kind}"), "Cluster")].map(stand_in);
+        self.send("create", &upstream_crds(group).unwrap_or(stand_ins.into())).ok();
         self.await_crds();
     }
 

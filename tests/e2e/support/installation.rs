@@ -44,7 +44,18 @@ impl<'a> Installation<'a> {
             listener = addresses.clone().find_map(|address| TcpListener::bind((address, PORT)).ok());
             listener.is_some()
         });
-        let service = Proxy::start(listener.unwrap(), Vec::new());
+        Self::listening(cluster, listener.unwrap())
+    }
+
+    /// At the address that the Service was given, which is on loopback, so that nothing in it has to be changed.
+    /// Two clusters may give the same one, so this is for a test that runs alone.
+    pub fn behind_its_service(cluster: &'a ControlPlane) -> Self {
+        let service = cluster.get("service skewgate -n skewgate");
+        Self::listening(cluster, TcpListener::bind((service["spec"]["clusterIP"].as_str().unwrap(), PORT)).unwrap())
+    }
+
+    fn listening(cluster: &'a ControlPlane, listener: TcpListener) -> Self {
+        let service = Proxy::start(listener, Vec::new());
         let pods: Arc<Mutex<Vec<(SocketAddr, String)>>> = Arc::default();
         let (probed, backends, agent) =
             (Arc::downgrade(&pods), Arc::downgrade(&service.backends), https::agent(b"").unwrap());

@@ -1,6 +1,7 @@
 //! Runs skewgate, kubectl and a control plane for the tests.
 
 mod api;
+pub mod argo_cd;
 mod command;
 mod control_plane;
 pub mod fleet;
@@ -19,6 +20,7 @@ mod server;
 pub mod tofu;
 #[path = "../../../src/testing/values.rs"]
 mod values;
+pub mod volumes;
 mod wire;
 
 use std::path::{Path, PathBuf};
@@ -47,6 +49,11 @@ pub fn repo(path: &str) -> PathBuf {
 /// A folder with the operators' real `crds` and `examples`.
 pub fn upstream() -> Option<PathBuf> {
     std::env::var_os("SKEWGATE_UPSTREAM").map(PathBuf::from)
+}
+
+/// Those of one API group, if that folder has them.
+pub fn upstream_crds(group: &str) -> Option<Vec<Value>> {
+    Some(objects_in(&upstream().map(|it| it.join("crds").join(group)).filter(|folder| folder.is_dir())?))
 }
 
 /// The objects in a file or folder, with no default added.
@@ -110,4 +117,16 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
+}
+
+/// Prints what there is in the meantime, for a test that fails.
+pub fn await_lines(expected: &[&str], lines: impl Fn() -> Vec<String>) {
+    let mut last = None;
+    eventually(&format!("there is {expected:?}"), || {
+        let now = lines();
+        if last.replace(now.clone()).as_ref() != Some(&now) {
+            println!("there is {now:?}");
+        }
+        now == expected
+    });
 }

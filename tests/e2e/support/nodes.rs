@@ -73,6 +73,48 @@ impl Nodes {
         Vec::from_iter(counts.iter().map(|(group, count)| format!("{group}={count}"))).join(" ")
     }
 
+    /// Each pod's group in the order of the ordinals, such as `a b -`, once this many are up to date and run.
+    pub fn ordinals(&self, app: &str, total: usize) -> String {
+        let mut pods = Vec::new();
+        eventually(&format!("{total} pods of {app} run"), || {
+            let set = self.api.call("GET", &format!("{STATEFUL_SETS}/{app}"), &Value::Null).unwrap();
+            let is_done = |pod: &Value| {
+                pod["status"]["phase"] == "Running"
+                    && pod["metadata"]["labels"]["controller-revision-hash"] == set["status"]["updateRevision"]
+            };
+            pods = self.pods(&format!("app={app}"));
+            set["status"]["observedGeneration"] == set["metadata"]["generation"]
+                && pods.len() == total
+                && pods.iter().all(is_done)
+        });
+        let label = |pod: &Value, key: &str| pod["metadata"]["labels"][key].as_str().unwrap_or("-").to_owned();
+        pods.sort_by_key(|pod| label(pod, "apps.kubernetes.io/pod-index").parse::<usize>().unwrap());
+        for pod in pods.iter().filter(|pod| ["a", "b", "c", "spot"].contains(&&*label(pod, "skewgate.dev/group"))) {
+            assert_eq!(pod["spec"]["nodeName"], label(pod, "skewgate.dev/group"));
+        }
+        Vec::from_iter(pods.iter().map(|pod| label(pod, "skewgate.dev/group"))).join(" ")
+    }
+
+    /// Waits for this split, as that of a Job, which has no status to go by.
+    pub fn await_split(&self, app: &str, split: &str) {
+        eventually(&format!("{app} is split as {split}"), || self.split(app) == split);
+    }
+
+    /// The Deployment of `example` as another kind.
+    pub fn as_kind(deployment: &Value, kind: &str) -> Value {
+        let replicas = &deployment["spec"]["replicas"];
+        let edit = match kind {
+            "Job" => {
+                let template = json!({"spec": {"restartPolicy": "Never"}});
+                let spec = json!({"replicas": null, "selector": null, "parallelism": replicas, "backoffLimit": 0, "template": template});
+                json!({"apiVersion": "batch/v1", "spec": spec})
+            }
+            "DaemonSet" => json!({"spec": {"replicas": null}}),
+            _ => json!({}),
+        };
+        with(with(deployment.clone(), json!({"kind": kind})), edit)
+    }
+
     /// The split once this many pods run, and no other is there.
     pub fn settled(&self, app: &str, total: usize) -> String {
         let mut split = String::new();
@@ -115,4 +157,5 @@ impl Nodes {
 }
 
 pub const PODS: &str = "/api/v1/namespaces/default/pods";
+const STATEFUL_SETS: &str = "/apis/apps/v1/namespaces/default/statefulsets";
 const DEPLOYMENTS: &str = "/apis/apps/v1/namespaces/default/deployments";

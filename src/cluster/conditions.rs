@@ -1,21 +1,7 @@
-//! What skewgate says about an object in the cluster: Events, and the conditions in its status.
+//! The conditions in an object's status.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use k8s_openapi::jiff::Timestamp;
-use kube::Client;
-use kube::runtime::events::{Event, EventType, Recorder, Reporter};
-
-/// The API server's limit on an Event's note.
-const MAX_NOTE_BYTES: usize = 1024;
-
-pub fn recorder(client: Client) -> Recorder {
-    Recorder::new(client, Reporter { controller: "skewgate".into(), instance: std::env::var("HOSTNAME").ok() })
-}
-
-pub fn event(type_: EventType, action: &str, reason: &str, mut note: String) -> Event {
-    note.truncate(note.floor_char_boundary(MAX_NOTE_BYTES));
-    Event { type_, reason: reason.into(), action: action.into(), note: Some(note), secondary: None }
-}
 
 /// It has no time until [`set_times`] gives it one.
 pub fn condition(kind: &str, holds: bool, reason: &str, message: String) -> Condition {

@@ -1,0 +1,79 @@
+//! The kinds that may name a Topology, and which of them have their pods placed.
+
+use std::borrow::Cow;
+
+use crate::labels::{GROUP_LABEL, TOPOLOGY_LABEL};
+use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, JOB, Object, POD, REPLICA_SET, Resource, STATEFUL_SET};
+
+const TEMPLATE: &str = "spec.template";
+
+pub struct Workload {
+    pub resource: Resource,
+    /// The path of its pod template, which for a pod is empty.
+    template: &'static str,
+    /// Its pods belong to a ReplicaSet, a StatefulSet or a Job.
+    pub is_placed: bool,
+}
+
+/// A kind that is not here may well make one that is, so nothing is said of it.
+pub static ALL: [Workload; 13] = [
+    placed(DEPLOYMENT, TEMPLATE),
+    placed(REPLICA_SET, TEMPLATE),
+    placed(STATEFUL_SET, TEMPLATE),
+    placed(JOB, TEMPLATE),
+    placed(Resource::new("batch", "CronJob", "cronjobs"), "spec.jobTemplate.spec.template"),
+    placed(Resource::new("argoproj.io", "Rollout", "rollouts"), TEMPLATE),
+    unplaced(POD, ""),
+    unplaced(DAEMON_SET, TEMPLATE),
+    unplaced(Resource::new("", "ReplicationController", "replicationcontrollers"), TEMPLATE),
+    unplaced(Resource::new("apps.openshift.io", "DeploymentConfig", "deploymentconfigs"), TEMPLATE),
+    unplaced(Resource::new("apps.kruise.io", "CloneSet", "clonesets"), TEMPLATE),
+    unplaced(Resource::new("apps.kruise.io", "StatefulSet", "statefulsets"), TEMPLATE),
+    unplaced(Resource::new("apps.kruise.io", "DaemonSet", "daemonsets"), TEMPLATE),
+];
+
+const fn placed(resource: Resource, template: &'static str) -> Workload {
+    Workload { resource, template, is_placed: true }
+}
+
+const fn unplaced(resource: Resource, template: &'static str) -> Workload {
+    Workload { resource, template, is_placed: false }
+}
+
+impl Workload {
+    pub fn of(object: &Object) -> Option<&'static Self> {
+        ALL.iter().find(|it| object.is_a(&it.resource.kind))
+    }
+
+    pub fn has_template(&self) -> bool {
+        !self.template.is_empty()
+    }
+
+    /// The path of a field in its pods.
+    pub fn in_pod(&self, keys: &str) -> FieldPath {
+        FieldPath::from(format!("{}.{keys}", self.template).trim_start_matches('.'))
+    }
+
+    pub fn pod_label(&self) -> FieldPath {
+        self.in_pod("metadata.labels").key(TOPOLOGY_LABEL)
+    }
+}
+
+/// The Topology that an object's pods name, unless they have their group already.
+pub fn named_by_pods(object: &Object) -> Option<Cow<'_, str>> {
+    let labels = object.follow(&Workload::of(object)?.in_pod("metadata.labels"));
+    labels.get(TOPOLOGY_LABEL).str().filter(|_| !labels.get(GROUP_LABEL).exists())
+}
+
+/// Whether its pods have their group already, or another workload has made it and was judged in its place.
+pub fn is_derived(object: &Object) -> bool {
+    let has_group = |own: &Workload| object.follow(&own.in_pod("metadata.labels")).get(GROUP_LABEL).exists();
+    let is_workload = |kind: &str| ALL.iter().any(|it| it.resource.kind.kind == kind);
+    Workload::of(object).is_some_and(has_group) || object.owners().any(|owner| is_workload(&owner.get("kind").string()))
+}
+
+/// The Topology that places an object's pods, or that a Deployment is a member of.
+pub fn used_by(object: &Object) -> Option<Cow<'_, str>> {
+    let as_member = || object.label(TOPOLOGY_LABEL).filter(|_| object.is_a(&DEPLOYMENT.kind));
+    named_by_pods(object).or_else(as_member).filter(|_| Workload::of(object).is_some_and(|it| it.is_placed))
+}
