@@ -16,6 +16,7 @@ mod objects;
 mod overload;
 mod placement;
 mod planning;
+mod records;
 mod repositories;
 mod reviews;
 mod servers;
@@ -35,7 +36,7 @@ const ROUNDS: usize = 3;
 
 type Part = fn(&Path) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 16] = [
+const PARTS: [(&str, Part); 17] = [
     ("reviews", reviews::run),
     ("beside", beside::run),
     ("values", values::run),
@@ -50,6 +51,7 @@ const PARTS: [(&str, Part); 16] = [
     ("growth", growth::run),
     ("fleet", fleet::run),
     ("placement", placement::run),
+    ("records", records::run),
     ("overload", overload::run),
     ("soak", soak::run),
 ];

@@ -89,15 +89,8 @@ fn fleet(deployments: usize) -> anyhow::Result<[f64; 2]> {
         .for_each(|pod| *on_spot.entry(pod["metadata"]["labels"]["app"].to_string()).or_default() += 1);
     let exact = on_spot.values().filter(|count| **count == 3).count();
     // Nothing else patches a pod itself, so the API server's own count is skewgate's.
-    let metrics = cluster.kubectl("get --raw /metrics").ok().stdout;
-    let is_patch = |line: &&str| {
-        line.starts_with("apiserver_request_total")
-            && ["resource=\"pods\"", "subresource=\"\"", "verb=\"PATCH\"", "dry_run=\"\""]
-                .iter()
-                .all(|it| line.contains(it))
-    };
-    let writes: f64 =
-        metrics.lines().filter(is_patch).filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum();
+    let labels = ["resource=\"pods\"", "subresource=\"\"", "verb=\"PATCH\"", "dry_run=\"\""];
+    let writes = cluster.count_requests(|line| labels.iter().all(|it| line.contains(it)));
     println!("| {total} | {deployments} | {exact} | {:.2} | {:.2} | {:.1} |", writes / total as f64, cost[0], cost[1]);
     Ok(cost)
 }

@@ -14,7 +14,7 @@ port: 8443
 adminPort: 8080
 
 # The spec of a GatePolicy named "chart", in force from the first review: {mode: Warn}, say.
-# {presets: [all]} enforces every built-in system, which otherwise only warn.
+# {presets: [all]} enforces every built-in system, which otherwise only warn. The account's permissions follow it.
 policy: {}
 
 tls:
@@ -33,15 +33,16 @@ kubermatic:
   kubeconfigSecret: internal-admin-kubeconfig
 
 placement:
-  # Places the pods that name a Topology. This lets skewgate list, patch and delete pods in every namespace.
+  # Places the pods that name a Topology. This lets skewgate list, patch and delete pods in every namespace,
+  # and read their owners, their volumes and the nodes.
   enabled: false
 
 crds:
   # They are upgraded with the chart and outlive it. Those that something else installed are left alone.
   install: true
 
-# How often the leader judges what the cluster stores, for a metric, an alert and Events.
-# With 0 it never does, and the account may neither list the guarded resources nor write Events.
+# How often the leader judges what the cluster stores, for a metric, an alert, Events and reports.
+# With 0 it never does, and the account may not list the guarded resources.
 auditIntervalSeconds: 300
 
 # How long a replica goes on serving after it has turned unready.

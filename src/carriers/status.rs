@@ -53,7 +53,7 @@ impl<V> Revision<V> {
 
 pub fn health(object: &Object) -> Health {
     let status = object.at("status");
-    let has_sync_failed = || matches!(&*status.at("operationState.phase").string(), "Failed" | "Error");
+
     let is_unhealthy = match object.kind() {
         _ if !status.exists() => false,
         "Deployment" | "StatefulSet" | "DaemonSet" | "Rollout" => return Pods::of(object).health(),
@@ -61,7 +61,7 @@ pub fn health(object: &Object) -> Health {
         "HelmChart" => object.condition("Failed").get("status").is("True"),
         // Argo CD calls a StatefulSet that crash-loops `Progressing` for ever.
         "Application" => {
-            matches!(&*status.at("health.status").string(), "Degraded" | "Progressing") || has_sync_failed()
+            matches!(&*status.at("health.status").string(), "Degraded" | "Progressing") || has_sync_failed(status)
         }
         _ => false,
     };
@@ -74,6 +74,15 @@ pub fn is_rolling_out(workload: &Object) -> bool {
     let observed = workload.at("status.observedGeneration").read::<i64>();
     let is_unseen = observed.is_some() && observed < workload.at("metadata.generation").read();
     is_unseen || pods.has_outdated() || (pods.is_unfinished && pods.are_all_down())
+}
+
+/// After a failed step is taken back there is nothing to sync, so the last operation stays that of the step.
+fn has_sync_failed(status: Node<'_>) -> bool {
+    let (tried, wanted) = (status.at("operationState.syncResult"), status.get("sync"));
+    let differs = |key: &str| tried.get(key).is_set() && wanted.get(key).is_set() && tried.get(key) != wanted.get(key);
+    matches!(&*status.at("operationState.phase").string(), "Failed" | "Error")
+        && !differs("revision")
+        && !differs("revisions")
 }
 
 fn has_helm_failed(release: &Object) -> bool {

@@ -62,6 +62,10 @@ pub struct Args {
     #[arg(long)]
     report_status: bool,
 
+    /// Leave an Event, and a line in a report, for each real write that is denied or let through
+    #[arg(long, default_value_t = true, action = clap::ArgAction::Set, value_name = "BOOL")]
+    record_decisions: bool,
+
     /// Judge what the cluster stores this often, and show its faults as a metric, as Events and in reports; 0 for never
     #[arg(long, default_value_t = 0, value_name = "SECONDS")]
     audit_interval: u32,
@@ -118,6 +122,7 @@ async fn server(args: Args, engine: Engine, files: PolicyFiles) -> anyhow::Resul
         recording: connect().await?,
         cluster,
         reports_status: args.report_status,
+        records_decisions: args.record_decisions,
         audit_interval: (args.audit_interval > 0).then(|| Duration::from_secs(args.audit_interval.into())),
         shutdown_delay: Duration::from_secs(args.shutdown_delay.into()),
     })

@@ -7,6 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::registration::NAME;
 use super::{report_apis, standing_faults};
+use crate::carriers::argo::{APPLICATION, APPLICATION_SET};
 use crate::facts::Permission;
 use crate::judge::Engine;
 use crate::object::{JOB, NODE, REPLICA_SET, STATEFUL_SET};
@@ -18,7 +19,8 @@ const AGGREGATE_LABEL: &str = "skewgate.dev/aggregate-to-skewgate";
 pub fn reads(engine: &Engine) -> BTreeSet<Permission> {
     let active: BTreeMap<_, _> = engine.bindings().map(|binding| (binding.guard.name(), &binding.guard)).collect();
     let of_mutator = engine.patches_deployments().then(|| Permission::list(&REPLICA_SET));
-    active.values().flat_map(|guard| guard.reads()).chain(of_mutator).collect()
+    let of_overrides = engine.bindings_of(&APPLICATION.kind.kind).first().map(|_| Permission::get(&APPLICATION_SET));
+    active.values().flat_map(|guard| guard.reads()).chain(of_mutator).chain(of_overrides).collect()
 }
 
 /// What `serve --audit-interval` needs besides the lookups.

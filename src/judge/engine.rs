@@ -8,9 +8,9 @@ use std::sync::Arc;
 use json_patch::Patch;
 
 use super::pipeline::Pipeline;
-use super::{Binding, misspelling, scope};
+use super::{Binding, application_sets, misspelling, scope};
 use crate::catalog::Catalog;
-use crate::facts::{Attempt, Facts};
+use crate::facts::{Attempt, Facts, Stop};
 use crate::finding::{Doubt, Finding, Findings, Token};
 use crate::guards;
 use crate::guards::custom::Custom;
@@ -154,8 +154,22 @@ impl Engine {
 
     /// Judges a change against a cluster, or names a fact that it needs first.
     pub fn validate(&self, change: &Change<'_>, facts: &Facts) -> Attempt<Verdict> {
-        let mut verdict = self.judge_object(change, None, facts)?;
-        verdict.findings.extend(self.judge_versions_in(change, facts)?);
+        let judge = |change: &Change<'_>| -> Attempt<Verdict> {
+            let mut verdict = self.judge_object(change, None, facts)?;
+            verdict.findings.extend(self.judge_versions_in(change, facts)?);
+            Ok(verdict)
+        };
+        let mut verdict = judge(change)?;
+        // Only a refusal is worth the lookup.
+        let Some(refusal) = verdict.findings.iter_mut().find(|it| it.would_deny()) else { return Ok(verdict) };
+        match application_sets::with_overrides_of_set(change.object, facts) {
+            Ok(Some(object)) => return judge(&Change { object: &object, ..*change }),
+            Err(Stop::Needs(query)) => return Err(query),
+            Err(Stop::Failed(failure)) => {
+                refusal.asides.push(format!("no override of its ApplicationSet counts, since {failure}"))
+            }
+            Ok(None) | Err(Stop::Unknown(_)) => {}
+        }
         Ok(verdict)
     }
 

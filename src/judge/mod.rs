@@ -1,6 +1,7 @@
 //! The only judge. A review is one change against a cluster, a pull request is the difference of two builds, and an
 //! audit is one build against itself. Each comes down to the same calls of the [`Engine`], and so to one pipeline.
 
+mod application_sets;
 mod binding;
 mod check;
 mod claims;

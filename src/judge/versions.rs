@@ -4,7 +4,7 @@ use super::{Engine, Past, pairing, scope};
 use crate::carriers::Input;
 use crate::catalog::Role;
 use crate::facts::{Attempt, Facts};
-use crate::finding::{Code, Doubt, Finding, Findings, Severity, overrides_on};
+use crate::finding::{Code, Doubt, Finding, Findings, Severity};
 use crate::guards::fit::live::Live;
 use crate::guards::fit::{Counterparts, FitSide};
 use crate::guards::step::{Move, Sources};
@@ -25,13 +25,11 @@ pub struct PinChange<'a> {
     pub doubt: Option<Doubt>,
     /// For a document that is no object, the overrides in its comments.
     pub comments: Option<String>,
-    /// In a cluster, those of the ApplicationSet that made the object. A builder has put them on the object itself.
-    pub owner_overrides: Option<String>,
 }
 
 impl<'a> PinChange<'a> {
     pub fn new(change: Change<'a>, new: &'a Pin) -> Self {
-        Self { change, new, old: None, ambiguity: None, doubt: None, comments: None, owner_overrides: None }
+        Self { change, new, old: None, ambiguity: None, doubt: None, comments: None }
     }
 }
 
@@ -75,15 +73,7 @@ impl Engine {
             });
             let own =
                 PinChange { old: past.known().and_then(|at| old.get(*at)), ambiguity, ..PinChange::new(*change, pin) };
-            let mut found = self.judge_pin(&own, &Live(object), facts)?;
-            // Only a refusal is worth the lookup.
-            if let Some(set) =
-                found.iter().any(Finding::would_deny).then(|| step::set_of(object, facts)).transpose()?.flatten()
-            {
-                let owner_overrides = Some(overrides_on(set).into_owned());
-                found = self.judge_pin(&PinChange { owner_overrides, ..own }, &Live(object), facts)?;
-            }
-            findings.extend(found);
+            findings.extend(self.judge_pin(&own, &Live(object), facts)?);
         }
         Ok(findings)
     }
@@ -120,8 +110,7 @@ impl Engine {
         let (system, change) = (own.new.system.name(), &own.change);
         let Some(settings) = list.first().and_then(|_| self.settings_for(system, change)) else { return Vec::new() };
         list.iter_mut().for_each(|finding| finding.doubt(own.doubt));
-        let (owner_overrides, is_in_plain_file) =
-            (own.comments.clone().or(own.owner_overrides.clone()), own.comments.is_some());
+        let (owner_overrides, is_in_plain_file) = (own.comments.clone(), own.comments.is_some());
         // An exception may name a resource of Terraform or a service of Compose.
         if is_in_plain_file && !change.object.kind().is_empty() {
             list = list.into_iter().map(|finding| finding.blaming(change.object)).collect();

@@ -1,22 +1,19 @@
 //! What is kept of a pod that names a Topology, and the patches that place it.
 
-use k8s_openapi::api::core::v1::{Pod, PodSpec, Volume};
+use k8s_openapi::api::core::v1::{Pod, PodSpec, Toleration, Volume};
 use k8s_openapi::jiff::Timestamp;
 use kube::ResourceExt;
 use serde_json::{Value, json};
 
 use super::owner::{Kind, Owner};
 use super::volumes::Reach;
-use crate::guards::topology::{Group, Placement, tolerations};
+use crate::guards::topology::{Group, tolerations};
 use crate::labels::{GATE, GATED_LABEL, GROUP_LABEL, TOPOLOGY_LABEL};
 use crate::records::Subject;
 
 const COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 /// On a pod in the remainder's group: the group that could not schedule the pod that it replaces.
 const INSTEAD_OF: &str = "skewgate.dev/instead-of";
-
-/// With it a Job counts the end of its pod, and a deletion as a failure.
-const JOB_TRACKING: &str = "batch.kubernetes.io/job-tracking";
 
 /// A Topology's namespace and name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,8 +29,7 @@ pub struct Member {
     pub uid: String,
     pub version: String,
     pub owner: Option<Owner>,
-    /// If a Job tracks it, its other finalizers.
-    pub untracked: Option<Vec<String>>,
+    pub finalizers: Vec<String>,
     pub group: Option<String>,
     pub instead_of: Option<String>,
     pub cost: Option<i32>,
@@ -42,6 +38,10 @@ pub struct Member {
     pub has_gated_label: bool,
     /// The scheduler has found no node for it.
     pub is_unschedulable: bool,
+    /// Those of its volumes, until it has a node.
+    pub claims: Vec<String>,
+    /// Likewise.
+    pub tolerations: Vec<Toleration>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,11 +49,8 @@ pub struct Gate {
     pub since: Timestamp,
     /// The part of the pod's spec that a group adds to.
     pub spec: Value,
-    pub claims: Vec<String>,
-    /// Anywhere, until the leader has looked at those.
-    reach: Reach,
-    /// `spec` has tolerations that the pod needs for its volumes, and lacks.
-    adds_tolerations: bool,
+    /// Anywhere, until the leader has looked at its volumes.
+    pub reach: Reach,
     /// Those of other controllers.
     others: Vec<String>,
 }
@@ -80,26 +77,33 @@ impl Member {
         let gate = gates().any(|name| name == GATE).then(|| Gate {
             since: pod.creation_timestamp().map(|time| time.0).unwrap_or_default(),
             spec: scheduling_of(spec),
-            claims: spec.volumes.iter().flatten().filter_map(|volume| claim_of(pod, volume)).collect(),
+
             others: gates().filter(|name| *name != GATE).cloned().collect(),
-            ..Gate::default()
+            reach: Reach::default(),
         });
         let mut conditions = status.into_iter().flat_map(|it| it.conditions.iter().flatten());
         let refusal = conditions.find(|it| it.type_ == "PodScheduled" && it.reason.as_deref() == Some("Unschedulable"));
-        let (tracking, finalizers): (Vec<_>, _) = pod.finalizers().iter().cloned().partition(|it| it == JOB_TRACKING);
+
         let label = |key| pod.labels().get(key).cloned();
+        let unscheduled = Some(spec).filter(|spec| spec.node_name.is_none());
         Some(Self {
             topology: Key { namespace: pod.namespace()?, name: label(TOPOLOGY_LABEL).unwrap_or_default() },
             name: pod.name_any(),
             uid: pod.uid()?,
             version: pod.resource_version()?,
             owner: Owner::among(pod.owner_references()),
-            untracked: (!tracking.is_empty()).then_some(finalizers),
+            finalizers: pod.finalizers().into(),
             group: label(GROUP_LABEL),
             instead_of: pod.annotations().get(INSTEAD_OF).cloned(),
             cost: pod.annotations().get(COST).and_then(|cost| cost.parse().ok()),
             has_gated_label: pod.labels().contains_key(GATED_LABEL),
             is_unschedulable: refusal.is_some() && spec.node_name.is_none(),
+            claims: unscheduled
+                .into_iter()
+                .flat_map(|it| it.volumes.iter().flatten())
+                .filter_map(|it| claim_of(pod, it))
+                .collect(),
+            tolerations: unscheduled.and_then(|it| it.tolerations.clone()).unwrap_or_default(),
             gate,
         })
     }
@@ -123,18 +127,8 @@ impl Member {
         self.name.rsplit_once('-')?.1.parse().ok()
     }
 
-    /// A volume on a group's tainted node would be out of reach without that group's tolerations.
-    pub fn confined_to(&self, reach: Reach, placement: &Placement) -> Self {
-        let mut pod = self.clone();
-        if let Some(gate) = &mut pod.gate {
-            for group in placement.groups.iter().filter(|it| !it.tolerations.is_empty() && reach.is_within(it)) {
-                let all = tolerations(&gate.spec, &group.tolerations);
-                json_patch::merge(&mut gate.spec, &json!({"tolerations": all}));
-                gate.adds_tolerations = true;
-            }
-            gate.reach = reach;
-        }
-        pod
+    pub fn confined_to(&self, reach: Reach) -> Self {
+        Self { gate: self.gate.clone().map(|gate| Gate { reach, ..gate }), ..self.clone() }
     }
 
     pub fn subject(&self) -> Subject {
@@ -147,13 +141,17 @@ impl Member {
         json!({"metadata": {"resourceVersion": self.version, "annotations": {COST: cost.to_string()}}})
     }
 
+    /// `None` if it has them all.
+    pub fn tolerating(&self, wanted: &[Value]) -> Option<Value> {
+        let all = tolerations(&json!({"tolerations": self.tolerations}), wanted);
+        (all.len() > self.tolerations.len())
+            .then(|| json!({"metadata": {"resourceVersion": self.version}, "spec": {"tolerations": all}}))
+    }
+
     pub fn without_gate(&self) -> Value {
         let others = |gate: &Gate| Value::from_iter(gate.others.iter().map(|it| json!({"name": it})));
         // If only the label is left, any gate that it has is another controller's.
-        let gates = self.gate.iter().map(|gate| ("schedulingGates", others(gate)));
-        let needed =
-            self.gate.iter().filter(|gate| gate.adds_tolerations).filter_map(|gate| gate.spec.get("tolerations"));
-        let spec = Value::from_iter(gates.chain(needed.map(|all| ("tolerations", all.clone()))));
+        let spec = Value::from_iter(self.gate.iter().map(|gate| ("schedulingGates", others(gate))));
         json!({"metadata": {"resourceVersion": self.version, "labels": {GATED_LABEL: null}}, "spec": spec})
     }
 

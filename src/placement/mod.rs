@@ -128,6 +128,6 @@ impl Placer {
         }
         let releases = sweeper::release(&self.writer, still_gated(), Outcome::Overdue, "skewgate was stopping");
         timeout(LAST_CHANCE, releases).await.ok();
-        sweeper::replace(&self.writer, still_gated()).await;
+        sweeper::replace(&self.writer, still_gated(), false).await;
     }
 }

@@ -46,6 +46,8 @@ pub struct Memory {
     /// The uids of the pods whose gates the API server refused to lift. They are left to the sweeper, since trying
     /// each of them again on every change would crowd out its deletes.
     refused: HashSet<String>,
+    /// The uids of the pods with no node that are known to lack no toleration for their volumes.
+    tolerating: HashSet<String>,
     status_due: Option<Instant>,
 }
 
@@ -70,6 +72,7 @@ impl Memory {
         self.debts.is_empty()
             && self.unschedulable_since.is_empty()
             && self.refused.is_empty()
+            && self.tolerating.is_empty()
             && self.status_due.is_none()
     }
 }
@@ -88,6 +91,7 @@ impl Reconciler<'_> {
         self.memory.debts.retain(|debt| debt.until > Instant::now());
         let is_unschedulable = |uid: &str| self.writer.roster.get(uid).is_some_and(|pod| pod.is_unschedulable);
         self.memory.unschedulable_since.retain(|uid, _| is_unschedulable(uid));
+        self.memory.tolerating.retain(|uid| is_unschedulable(uid));
         self.memory.refused.retain(|uid| self.writer.roster.get(uid).is_some_and(|pod| pod.gate.is_some()));
         let (pods, division) = (self.writer.roster.of(&self.key), stored.as_deref().map(divide));
         match &division {
@@ -137,11 +141,12 @@ impl Reconciler<'_> {
             (None, Kind::StatefulSet) => Seating::Numbered { first: 0 },
             (None, Kind::ReplicaSet | Kind::Job) => Seating::Counted { size: 0 },
         };
-        let pods = self.with_volumes(placement, pods).await;
+        let pods = self.with_volumes(pods).await;
         let owed = self.memory.debts.iter().filter_map(|debt| Some((placement.index_of(&debt.group)?, &*debt.lineage)));
         let actions = decide(placement, &pods, &seating, &Vec::from_iter(owed));
         self.carry_out(placement, actions).await;
         for pod in &pods {
+            self.tolerate_for_volumes(placement, pod).await;
             self.fall_back(placement, pod).await;
         }
     }
@@ -154,21 +159,53 @@ impl Reconciler<'_> {
     }
 
     /// Adds to each gated pod where its volumes are. One of which that is not known is dealt with here, and left out.
-    async fn with_volumes(&mut self, placement: &Placement, pods: Vec<Arc<Member>>) -> Vec<Arc<Member>> {
-        let claims_of = |pod: &Member| pod.gate.as_ref().map(|gate| gate.claims.clone()).unwrap_or_default();
+    async fn with_volumes(&mut self, pods: Vec<Arc<Member>>) -> Vec<Arc<Member>> {
+        let claims_of = |pod: &Member| pod.gate.as_ref().map(|_| pod.claims.clone()).unwrap_or_default();
         let mut by_claims = pods.into_iter().into_group_map_by(|pod| claims_of(pod));
         let mut known = by_claims.remove(&Vec::new()).unwrap_or_default();
         let (volumes, namespace) = (&self.writer.volumes, &self.key.namespace);
         let reads =
             by_claims.into_iter().map(|(claims, pods)| async move { (volumes.reach(namespace, &claims).await, pods) });
         let reaches: Vec<_> = stream::iter(Vec::from_iter(reads)).buffer_unordered(WRITES).collect().await;
-        for (reach, pods) in reaches {
-            match reach {
-                Ok(reach) => known.extend(pods.iter().map(|pod| pod.confined_to(reach.clone(), placement).into())),
-                Err(why) => self.retry_or_release(&pods, &why).await,
-            }
+        // The first pod to get a node decides where a new volume is made, so only one that shares it goes ahead.
+        let ahead = self.writer.roster.of(&self.key).into_iter().filter(|pod| pod.gate.is_none());
+        let mut spoken_for: HashSet<_> = ahead.flat_map(|pod| pod.claims.clone()).collect();
+        let each = reaches.iter().flat_map(|(reach, pods)| pods.iter().map(move |pod| (pod, reach))).collect_vec();
+        for (pod, reach) in each {
+            let why = match reach {
+                Ok(reach) if reach.new_claims.iter().all(|claim| spoken_for.insert(claim.clone())) => {
+                    known.push(pod.confined_to(reach.clone()).into());
+                    continue;
+                }
+                Ok(_) => "it shares a claim that is not bound yet",
+                Err(why) => why,
+            };
+            self.retry_or_release(std::slice::from_ref(pod), why).await;
         }
         known
+    }
+
+    /// A volume that was made on a group's tainted node is out of reach for a pod that has since come without that
+    /// group, as after a change of the rules or while skewgate was down.
+    async fn tolerate_for_volumes(&mut self, placement: &Placement, pod: &Member) {
+        let tainted = placement.groups.iter().filter(|group| !group.tolerations.is_empty()).collect_vec();
+        let is_in_question = pod.is_unschedulable && !pod.claims.is_empty() && !tainted.is_empty();
+        if !is_in_question || self.memory.tolerating.contains(&pod.uid) || !(self.is_leading)() {
+            return;
+        }
+        let Ok(reach) = self.writer.volumes.reach(&self.key.namespace, &pod.claims).await else {
+            return self.come_back(RETRY * 30);
+        };
+        let wanted = tainted.into_iter().filter(|group| reach.is_within(group)).flat_map(|it| it.tolerations.clone());
+        let written = match pod.tolerating(&wanted.collect_vec()) {
+            Some(patch) => self.writer.patch(pod, &patch).await.map(|written| written.is_some()),
+            None => Ok(true),
+        };
+        if written.unwrap_or_else(|error| error.is_refusal()) {
+            self.memory.tolerating.insert(pod.uid.clone());
+        } else {
+            self.come_back(RETRY);
+        }
     }
 
     async fn carry_out(&mut self, placement: &Placement, actions: Vec<(&Member, Action)>) {

@@ -14,6 +14,8 @@ use crate::guards::topology::Division;
 use crate::labels::TOPOLOGY_LABEL;
 use crate::text::{count, some_of};
 
+const USED_BY_JOBS: &str = "UsedByJobs";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Status {
@@ -40,8 +42,14 @@ impl Status {
         let unplaced = total - groups.iter().map(|group| group.actual).sum::<u64>();
         let summary = some_of(groups.iter().map(|it| format!("{} {}/{}", it.name, it.actual, it.wanted)), ", ");
         let is_user = |pod: &Arc<Member>| pod.group.is_some() || (is_of_pods && pod.owner.is_some());
+        let was_of_jobs = stored.conditions.first().is_some_and(|ready| ready.reason == USED_BY_JOBS);
+        let is_of_jobs = pods.iter().all(|pod| pod.is_of(Kind::Job)) && (was_of_jobs || !pods.is_empty());
         let ready = match division {
             Err(fault) => (false, "Invalid", fault.clone()),
+            // Between the runs of a CronJob there is no pod, which is no fault.
+            Ok(_) if is_of_pods && is_of_jobs => {
+                (true, USED_BY_JOBS, format!("it is named by {}", count(total, "pod")))
+            }
             Ok(_) if pods.iter().any(is_user) => (true, "InUse", format!("it is named by {}", count(total, "pod"))),
             Ok(_) if is_of_pods && !pods.is_empty() => {
                 (false, "Unused", "no pod that names it is of a ReplicaSet, a StatefulSet or a Job".to_owned())

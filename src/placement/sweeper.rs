@@ -145,7 +145,7 @@ impl Sweeper {
         let stuck =
             waiting.iter().filter(|pod| self.seen_for(pod) >= REPLACE_AFTER && have_all_paused(pod)).cloned().collect();
         let writer = self.writer.clone();
-        self.replacing.start_unless_busy(async move { replace(&writer, stuck).await });
+        self.replacing.start_unless_busy(async move { replace(&writer, stuck, true).await });
     }
 
     fn try_paused_namespaces(&mut self) {
@@ -174,8 +174,8 @@ pub async fn release(writer: &Writer, pods: Vec<Arc<Member>>, outcome: Outcome, 
 }
 
 /// The writer logs what fails.
-pub async fn replace(writer: &Writer, pods: Vec<Arc<Member>>) {
-    for_each(pods, async |pod| drop(writer.replace(&pod).await)).await;
+pub async fn replace(writer: &Writer, pods: Vec<Arc<Member>>, are_stuck: bool) {
+    for_each(pods, async |pod| drop(writer.replace(&pod, are_stuck).await)).await;
 }
 
 async fn for_each<F: Future<Output = ()>>(pods: Vec<Arc<Member>>, write: impl Fn(Arc<Member>) -> F) {

@@ -20,6 +20,7 @@ use crate::text::{is_dns_name, quoted};
 const NODES_LAST: Duration = Duration::from_secs(10);
 /// On a claim whose volume is being made for that node.
 const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+const FIRST_CONSUMER: &str = "WaitForFirstConsumer";
 /// The scheduler holds a pod to these labels of its volume too. The older spelling stands for the newer.
 const ZONE_LABELS: [(&str, &str); 2] = [
     ("topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"),
@@ -27,36 +28,48 @@ const ZONE_LABELS: [(&str, &str); 2] = [
 ];
 
 /// A node's name and labels.
-type Labelled = Arc<(String, BTreeMap<String, String>)>;
+type Labelled = (String, BTreeMap<String, String>);
 
-/// Where all of a pod's volumes can be used.
+/// Where all of a pod's volumes can be used. By default, anywhere.
 #[derive(Clone, Debug, Default)]
 pub struct Reach {
-    /// With none, anywhere.
-    selectors: Vec<Value>,
-    /// Those that meet them all.
-    nodes: Vec<Labelled>,
+    /// The node selectors of the volumes that there are.
+    of_volumes: Vec<Value>,
+    /// Those of the classes in which the others will be made.
+    of_classes: Vec<Value>,
+    /// The claims of those others.
+    pub new_claims: Vec<String>,
+    /// All of the cluster's, if there is any selector.
+    nodes: Arc<[Labelled]>,
 }
 
 impl Reach {
     /// Whether a pod with this spec can still use its volumes once it has joined the group.
     pub fn allows(&self, group: &Group, spec: &Value) -> bool {
-        let Some(wanted) = group.node_selector.as_ref().filter(|_| !self.selectors.is_empty()) else { return true };
-        // The first holds for a zone that is scaled to zero too.
-        self.selectors.iter().any(|own| is_confined(own, wanted))
-            || self.nodes.iter().any(|node| group.admits_on(spec, &node.0, &node.1))
+        let Some(wanted) = &group.node_selector else { return true };
+        let mut in_group = self.nodes.iter().filter(|(name, labels)| group.admits_on(spec, name, labels)).peekable();
+        if in_group.peek().is_none() {
+            // It may be scaled to zero, so only a volume that is known to be elsewhere counts against it.
+            return self.of_volumes.iter().all(|own| is_confined(own, wanted));
+        }
+        in_group.any(|node| meets(&self.of_volumes, node) && meets(&self.of_classes, node))
     }
 
     /// Whether the volumes are on none but the group's nodes, so that the pod needs its tolerations in any group.
     pub fn is_within(&self, group: &Group) -> bool {
-        let has_all = |wanted| self.nodes.iter().all(|node| selects(wanted, &node.0, &node.1));
-        !self.nodes.is_empty() && group.node_selector.as_ref().is_some_and(has_all)
+        let mut usable = self.nodes.iter().filter(|node| meets(&self.of_volumes, node)).peekable();
+        let has_some = !self.of_volumes.is_empty() && usable.peek().is_some();
+        has_some && group.node_selector.is_some() && usable.all(|node| meets(group.node_selector.as_slice(), node))
     }
+}
+
+fn meets(selectors: &[Value], (name, labels): &Labelled) -> bool {
+    selectors.iter().all(|selector| selects(selector, name, labels))
 }
 
 pub struct Volumes {
     client: Client,
-    nodes: Mutex<Option<(Instant, Vec<Labelled>)>>,
+    nodes: Mutex<Option<(Instant, Arc<[Labelled]>)>>,
 }
 
 impl Volumes {
@@ -66,49 +79,50 @@ impl Volumes {
 
     /// An error says why there is no telling yet.
     pub async fn reach(&self, namespace: &str, claims: &[String]) -> Result<Reach, String> {
-        let mut selectors = Vec::new();
+        let mut reach = Reach::default();
         for claim in claims {
-            let own = self.selectors_of(namespace, claim).await;
-            selectors.extend(own.map_err(|why| format!("its claim {} {why}", quoted(claim)))?);
+            self.add(namespace, claim, &mut reach).await.map_err(|why| format!("its claim {} {why}", quoted(claim)))?;
         }
-        if selectors.is_empty() {
-            return Ok(Reach::default());
+        if !reach.of_volumes.is_empty() || !reach.of_classes.is_empty() {
+            reach.nodes = self.nodes().await.map_err(|error| format!("the nodes cannot be listed ({error})"))?;
         }
-        let mut nodes = self.nodes().await.map_err(|error| format!("the nodes cannot be listed ({error})"))?;
-        nodes.retain(|node| selectors.iter().all(|selector| selects(selector, &node.0, &node.1)));
-        Ok(Reach { selectors, nodes })
+        Ok(reach)
     }
 
-    async fn selectors_of(&self, namespace: &str, name: &str) -> Result<Vec<Value>, String> {
+    async fn add(&self, namespace: &str, name: &str, reach: &mut Reach) -> Result<(), String> {
         let claims = Api::<PersistentVolumeClaim>::namespaced(self.client.clone(), namespace);
         let claim = get(claims, name).await.map_err(|error| format!("cannot be read ({error})"))?;
-        let spec = claim.spec.clone().unwrap_or_default();
+        let (is_being_made, spec) = (claim.annotations().contains_key(SELECTED_NODE), claim.spec.unwrap_or_default());
         if let Some(volume) = spec.volume_name.filter(|name| !name.is_empty()) {
             let volume = get(Api::all(self.client.clone()), &volume).await;
-            return volume.map(of_volume).map_err(|error| format!("has a volume that cannot be read ({error})"));
+            reach
+                .of_volumes
+                .extend(of_volume(volume.map_err(|error| format!("has a volume that cannot be read ({error})"))?));
+            return Ok(());
         }
-        if let Some(node) = claim.annotations().get(SELECTED_NODE) {
-            return Ok(vec![json!({"nodeSelectorTerms": [{"matchFields": [among("metadata.name", [node])]}]})]);
+        if is_being_made {
+            return Err("is still being bound".to_owned());
         }
-        let unbound =
-            || "is not bound, and may be bound anywhere; give it a class with WaitForFirstConsumer".to_owned();
+        let unbound = || format!("is not bound, and may be bound anywhere; give it a class with {FIRST_CONSUMER}");
         let class = spec.storage_class_name.filter(|name| !name.is_empty()).ok_or_else(unbound)?;
         let class = get::<StorageClass>(Api::all(self.client.clone()), &class).await;
         let class = class.map_err(|error| format!("is not bound, and its class cannot be read ({error})"))?;
-        if class.volume_binding_mode.as_deref() != Some("WaitForFirstConsumer") {
+        if class.volume_binding_mode.as_deref() != Some(FIRST_CONSUMER) {
             return Err(unbound());
         }
-        Ok(Vec::from_iter(class.allowed_topologies.filter(|terms| !terms.is_empty()).map(of_topologies)))
+        reach.of_classes.extend(class.allowed_topologies.filter(|terms| !terms.is_empty()).map(of_topologies));
+        reach.new_claims.push(name.to_owned());
+        Ok(())
     }
 
-    async fn nodes(&self) -> Result<Vec<Labelled>, Error> {
+    async fn nodes(&self) -> Result<Arc<[Labelled]>, Error> {
         let mut known = self.nodes.lock().await;
         if let Some((_, nodes)) = known.as_ref().filter(|(listed, _)| listed.elapsed() < NODES_LAST) {
             return Ok(nodes.clone());
         }
-        let labelled = |it: ObjectMeta| Arc::new((it.name.unwrap_or_default(), it.labels.unwrap_or_default()));
+        let labelled = |it: ObjectMeta| (it.name.unwrap_or_default(), it.labels.unwrap_or_default());
         let nodes = api::list_metadata(&Api::<Node>::all(self.client.clone()), ListParams::default(), labelled).await?;
-        Ok(known.insert((Instant::now(), nodes)).1.clone())
+        Ok(known.insert((Instant::now(), nodes.into())).1.clone())
     }
 }
 
@@ -147,25 +161,29 @@ mod tests {
     }
 
     #[test]
-    fn a_group_needs_a_node_that_can_use_the_volumes_unless_it_adds_nothing_to_them() {
-        let node = |pool: &str| {
-            Arc::new((pool.to_owned(), [("zone".into(), "a".into()), ("pool".into(), pool.into())].into()))
+    fn a_group_needs_a_node_that_can_use_the_volumes_unless_it_is_scaled_to_zero() {
+        let node = |name: &&str| {
+            let (zone, pool) = name.split_once('/').unwrap();
+            (name.to_string(), [("zone".into(), zone.into()), ("pool".into(), pool.into())].into())
         };
         let steady_only = json!({"nodeSelector": {"pool": "steady"}});
-        for (pools, spec, (key, value), expected) in [
-            (&["spot", "steady"][..], json!({}), ("pool", "spot"), (true, false)),
-            (&["spot", "steady"], steady_only, ("pool", "spot"), (false, false)),
-            (&["spot"], json!({}), ("pool", "spot"), (true, true)),
-            (&["steady"], json!({}), ("pool", "spot"), (false, false)),
-            (&["steady"], json!({}), ("zone", "b"), (false, false)),
-            (&[], json!({}), ("zone", "a"), (true, false)),
-            (&[], json!({}), ("pool", "spot"), (false, false)),
+        // Whether it allows a volume in zone a, has all of its nodes, and allows a class that is held to that zone.
+        for (nodes, spec, (key, value), expected) in [
+            (&["a/spot", "a/steady"][..], json!({}), ("pool", "spot"), [true, false, true]),
+            (&["a/spot", "a/steady"], steady_only, ("pool", "spot"), [false, false, true]),
+            (&["a/spot", "b/steady"], json!({}), ("pool", "spot"), [true, true, true]),
+            (&["a/steady", "b/spot"], json!({}), ("pool", "spot"), [false, false, false]),
+            (&["a/steady", "b/steady"], json!({}), ("zone", "b"), [false, false, false]),
+            (&["b/steady"], json!({}), ("zone", "a"), [true, false, true]),
+            (&["a/steady"], json!({}), ("pool", "spot"), [false, false, true]),
         ] {
-            let reach =
-                Reach { selectors: vec![selector("zone", "a")], nodes: pools.iter().copied().map(node).collect() };
+            let anywhere = Reach { nodes: nodes.iter().map(node).collect(), ..Reach::default() };
+            let bound = Reach { of_volumes: vec![selector("zone", "a")], ..anywhere.clone() };
+            let new = Reach { of_classes: vec![selector("zone", "a")], ..anywhere };
             let group = Group { node_selector: Some(selector(key, value)), ..Group::default() };
-            assert_eq!((reach.allows(&group, &spec), reach.is_within(&group)), expected, "{pools:?} {key}={value}");
-            assert!(Reach::default().allows(&group, &spec) && reach.allows(&Group::default(), &spec));
+            let found = [bound.allows(&group, &spec), bound.is_within(&group), new.allows(&group, &spec)];
+            assert_eq!(found, expected, "{nodes:?} {key}={value}");
+            assert!(Reach::default().allows(&group, &spec) && bound.allows(&Group::default(), &spec));
         }
     }
 

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use prometheus::{IntCounterVec, IntGauge, Opts, Registry};
 use serde_json::{Value, json};
 use strum::{AsRefStr, VariantArray};
-use tokio::time::timeout;
+use tokio::time::Instant;
 
 use super::member::Member;
 use super::roster::Roster;
@@ -26,6 +26,8 @@ use crate::records::{Notice, Records};
 pub const WRITES: usize = 16;
 /// That of its Events.
 pub const ACTION: &str = "Place";
+/// With it a Job counts the end of its pod, and a deletion as a failure.
+const JOB_TRACKING: &str = "batch.kubernetes.io/job-tracking";
 /// For a write that a stuck pod's deletion waits for.
 const AT_ONCE: Duration = Duration::from_secs(1);
 
@@ -154,12 +156,16 @@ impl Writer {
     }
 
     /// Deletes a pod that is at its gate, and so has never run. One that no owner would replace is left.
-    pub async fn replace(&self, pod: &Member) -> Result<(), Error> {
+    pub async fn replace(&self, pod: &Member, is_stuck: bool) -> Result<(), Error> {
         if pod.gate.is_none() || pod.owner.is_none() {
             return Ok(());
         }
-        // Where every update fails, a failure in its Job is better than a pod that waits for ever.
-        let is_untracked = matches!(timeout(AT_ONCE, self.untrack(pod)).await, Ok(Ok(true)));
+        let is_untracked = match api::by(Instant::now() + AT_ONCE, self.untrack(pod)).await {
+            Ok(is_untracked) => is_untracked,
+            // A failure in its Job is better than a pod that waits for ever, but not than one that may yet be freed.
+            Err(error) if is_stuck || error.is_refusal() => false,
+            Err(error) => return Err(error),
+        };
         if self.delete(pod, is_untracked).await? {
             self.metrics.count(Outcome::Replaced);
             let note = "The pod's gate could not be lifted, so it is replaced by a pod with no group. \
@@ -176,18 +182,26 @@ impl Writer {
 
     /// Takes a Job's finalizer off, as its controller does with a pod too many. True if there was one.
     async fn untrack(&self, pod: &Member) -> Result<bool, Error> {
-        let Some(others) = &pod.untracked else { return Ok(false) };
+        let others = Vec::from_iter(pod.finalizers.iter().filter(|it| *it != JOB_TRACKING));
+        if others.len() == pod.finalizers.len() {
+            return Ok(false);
+        }
         let patch = json!({"metadata": {"resourceVersion": pod.version, "finalizers": others}});
         Ok(self.send_patch(pod, &PatchParams::default(), &patch).await?.is_some())
     }
 
-    /// Only as it was seen, so never one that has got a node since. One that was just untracked has to go in any
-    /// case, since its Job would not count its work.
+    /// Only as it was seen, so never one that has got a node since. One that was just untracked has another version.
     async fn delete(&self, pod: &Member, is_untracked: bool) -> Result<bool, Error> {
         let resource_version = (!is_untracked).then(|| pod.version.clone());
         let seen = Preconditions { uid: Some(pod.uid.clone()), resource_version };
         let deleted =
             api::briefly(self.pods(pod).delete(&pod.name, &DeleteParams::default().preconditions(seen))).await;
+        if is_untracked && deleted.is_err() {
+            // It may yet run, so its Job has to count it again.
+            self.send_patch(pod, &PatchParams::default(), &json!({"metadata": {"finalizers": pod.finalizers}}))
+                .await
+                .ok();
+        }
         let is_deleted = self.log_failure("cannot delete a pod", deleted)?.is_some();
         if is_deleted {
             self.roster.note_write(pod, None);

@@ -88,8 +88,9 @@ impl Write<'_> {
 
     fn notice(&self, decision: Decision, note: String) -> Notice {
         let mut subject = Subject::of(self.object);
-        // Each attempt to create it has a uid of its own, and so would not be folded.
-        subject.uid.take_if(|_| self.stored.is_none());
+        // Each attempt to create it has a uid of its own, and so would not be folded. One that passes keeps that,
+        // since it may yet fail for a namesake, and must not be taken for a write to that.
+        subject.uid.take_if(|_| self.stored.is_none() && decision.outcome == Outcome::Denied);
         let reason: &str = decision.outcome.into();
         Notice { decision: Some(decision), ..Notice::warning(subject, "Admit", reason, note) }
     }

@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::ObjectReference;
 use serde::{Deserialize, Serialize};
 
 use super::decision::Decision;
-use crate::object::Object;
+use crate::object::{GroupKind, Object};
 use crate::text::{brief, cut, is_dns_name};
 
 /// The API server's limit on an Event's note.
@@ -56,10 +56,8 @@ impl Subject {
         }
     }
 
-    /// In any version of its API. One with no uid was being created, and may be any object of its name.
-    pub fn is_same(&self, other: &Self) -> bool {
-        (&self.kind, &self.namespace, &self.name) == (&other.kind, &other.namespace, &other.name)
-            && self.uid.as_ref().zip(other.uid.as_ref()).is_none_or(|(own, other)| own == other)
+    pub fn is_a(&self, GroupKind { group, kind }: &GroupKind) -> bool {
+        self.kind == *kind && self.api_version.rsplit_once('/').map_or("", |(group, _)| group) == group
     }
 
     pub fn reference(&self) -> ObjectReference {

@@ -98,7 +98,6 @@ async fn events_in(cluster: &Discovery, namespace: Option<&str>) -> Result<Vec<E
 }
 
 fn setter_in<'e>(event: &'e Event, subject: &Subject, entry: &str) -> Option<&'e String> {
-    let regarding: Subject = serde_json::from_value(serde_json::to_value(&event.regarding).ok()?).ok()?;
-    let is_of_it = regarding.is_same(subject) && event.annotations().get(events::ENTRY)? == entry;
+    let is_of_it = event.regarding.as_ref()?.uid == subject.uid && event.annotations().get(events::ENTRY)? == entry;
     event.annotations().get(events::USER).filter(|_| is_of_it)
 }

@@ -13,6 +13,7 @@ use super::backlog::Waiting;
 use super::decision::Outcome;
 use crate::cluster::api::stored_size;
 use crate::cluster::registration::NAME;
+use crate::object::GroupKind;
 
 /// For each category. All of them together take under a quarter of what etcd stores of one object.
 const CATEGORY_BYTES: usize = 32 << 10;
@@ -108,8 +109,8 @@ impl Item {
         self.category.parse::<Category>().is_ok()
     }
 
-    fn key(&self) -> (String, Vec<Subject>, String) {
-        (self.category.clone(), self.resources.clone(), self.message.clone())
+    fn key(&self) -> ([String; 3], Vec<Subject>) {
+        ([&self.category, &self.rule, &self.message].map(String::clone), self.resources.clone())
     }
 
     fn count(&self) -> u64 {
@@ -123,7 +124,7 @@ impl Report {
         let categories: [&str; 2] = [Outcome::OverrideSet.into(), Category::StandingOverride.into()];
         let is_of_it = |item: &&Item| {
             item.properties.get(ENTRY).is_some_and(|own| own == entry)
-                && item.resources.iter().any(|own| own.is_same(subject))
+                && item.resources.iter().any(|own| own.uid == subject.uid)
         };
         // Decisions stand newest first.
         let setter =
@@ -144,11 +145,11 @@ impl Report {
         }
         let is_recent = |item: &Item| item.timestamp.seconds > now.as_second() - DECISIONS_LAST_SECONDS;
         let newest_first = by_key.into_values().filter(is_recent).sorted_by_key(|item| Reverse(item.timestamp));
-        self.set(standing, fitting(newest_first).0);
+        self.set(standing, Room::from_iter(newest_first).items);
     }
 
     /// What stood on objects of the `unread` kinds stays. So do the time of what has not changed, and an override's user.
-    pub fn replace_standing(&mut self, found: &[Item], unread: &[String], now: Timestamp) {
+    pub fn replace_standing(&mut self, found: &Room, unread: &[GroupKind], now: Timestamp) {
         let (stored, decisions): (Vec<_>, Vec<_>) = self.results.iter().cloned().partition(Item::is_standing);
         let completed = |item: &Item| {
             let entry = item.resources.first().zip(item.properties.get(ENTRY));
@@ -158,9 +159,10 @@ impl Report {
                 None => item.at(now),
             }
         };
-        let is_unread = |item: &&Item| item.resources.iter().any(|it| unread.contains(&it.kind));
-        let (mut standing, left_out) =
-            fitting(found.iter().map(completed).chain(stored.iter().filter(is_unread).cloned()));
+        let is_unread = |item: &&Item| item.resources.iter().any(|it| unread.iter().any(|kind| it.is_a(kind)));
+        let all = found.items.iter().map(completed).chain(stored.iter().filter(is_unread).cloned());
+        let Room { items: mut standing, left_out, .. } = all.unique_by(Item::key).collect();
+        let left_out = left_out + found.left_out;
         if left_out > 0 {
             let message =
                 format!("There is no room for {left_out} more; skewgate audit lists all faults and overrides.");
@@ -176,17 +178,36 @@ impl Report {
     }
 }
 
-/// The first of each category for which there is room, and how many are left out.
-fn fitting(items: impl Iterator<Item = Item>) -> (Vec<Item>, usize) {
-    let (mut used, mut kept, mut left_out) = (BTreeMap::<_, usize>::new(), Vec::new(), 0);
-    for item in items {
-        let used = used.entry(item.category.clone()).or_default();
+/// The first results of each category, as far as they fit.
+#[derive(Debug, Default)]
+pub struct Room {
+    items: Vec<Item>,
+    bytes: BTreeMap<String, usize>,
+    pub left_out: usize,
+}
+
+impl Room {
+    /// False if it is left out.
+    pub fn add(&mut self, item: Item) -> bool {
+        let used = self.bytes.entry(item.category.clone()).or_default();
         if *used <= CATEGORY_BYTES {
             *used += stored_size(&item);
         }
-        if *used <= CATEGORY_BYTES { kept.push(item) } else { left_out += 1 }
+        let fits = *used <= CATEGORY_BYTES;
+        self.items.extend(fits.then_some(item));
+        self.left_out += usize::from(!fits);
+        fits
     }
-    (kept, left_out)
+}
+
+impl FromIterator<Item> for Room {
+    fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
+        let mut room = Self::default();
+        for item in items {
+            room.add(item);
+        }
+        room
+    }
 }
 
 #[cfg(test)]
@@ -197,9 +218,11 @@ mod tests {
     use super::super::backlog::Tally;
     use super::super::decision::Decision;
     use super::*;
+    use crate::object::STATEFUL_SET;
 
     fn subject(name: usize) -> Subject {
-        Subject { kind: "StatefulSet".into(), name: name.to_string(), ..Subject::default() }
+        let (api_version, kind) = ("apps/v1".into(), "StatefulSet".into());
+        Subject { api_version, kind, namespace: None, name: name.to_string(), uid: Some(name.to_string()) }
     }
 
     fn day(number: i64) -> Timestamp {
@@ -229,11 +252,7 @@ mod tests {
         }
         report.add_decisions(&[decided(Outcome::Denied, 0, "latest", day(2))], day(2));
         let fault = |name| Item::standing(Category::StandingFault, None, "a", "b".into()).about(subject(name));
-        report.replace_standing(
-            &Vec::from_iter((0..5000).flat_map(|it| [fault(it), standing_override(it)])),
-            &[],
-            day(2),
-        );
+        report.replace_standing(&(0..5000).flat_map(|it| [fault(it), standing_override(it)]).collect(), &[], day(2));
 
         assert!(stored_size(&report) < 7 * CATEGORY_BYTES);
         for text in ["rare", "latest", "There is no room for 9"] {
@@ -250,16 +269,16 @@ mod tests {
         }
         assert_eq!(Vec::from_iter(report.results.iter().map(Item::count)), [4]);
 
-        let found = [standing_override(0), standing_override(1)];
+        let found = Room::from_iter([standing_override(0), standing_override(1)]);
         report.replace_standing(&found, &[], day(2));
         report.add_decisions(&[], day(32));
         let before = report.clone();
-        report.replace_standing(&[], &["StatefulSet".into()], day(33));
-        report.replace_standing(&found, &[], day(34));
+        report.replace_standing(&Room::default(), &[STATEFUL_SET.kind], day(33));
+        report.replace_standing(&found, &[STATEFUL_SET.kind], day(34));
         assert_eq!((report.results.len(), &report), (2, &before));
         assert_eq!([0, 1].map(|name| report.setter_of(&subject(name), "a=1").cloned()), [Some("alice".into()), None]);
 
-        report.replace_standing(&[], &[], day(35));
+        report.replace_standing(&Room::default(), &[GroupKind::new("apps.kruise.io", "StatefulSet")], day(35));
         assert_eq!(report.results, []);
     }
 }

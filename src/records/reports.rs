@@ -17,12 +17,13 @@ use parking_lot::Mutex;
 use super::Notice;
 use super::backlog::{Backlog, Tally, Waiting};
 use super::pace::{Metrics, Pace};
-use super::report::{Item, Report};
+use super::report::{Report, Room};
 use super::standing::Standing;
 use crate::cluster::api::Error;
 use crate::cluster::registration::NAME;
 use crate::cluster::{Discovery, api, report_apis};
 use crate::digest::sha256_hex;
+use crate::object::GroupKind;
 
 const PAUSE: Duration = Duration::from_secs(1);
 /// A digest of what stood when the report was last audited, and of that day. With it one list shows which reports
@@ -44,8 +45,8 @@ pub struct Reports {
 
 /// What an audit found in one namespace.
 struct Audited {
-    items: Vec<Item>,
-    unread: Arc<[String]>,
+    items: Room,
+    unread: Arc<[GroupKind]>,
     digest: String,
 }
 
@@ -71,7 +72,7 @@ impl Reports {
         self.decisions.lock().is_empty() && !self.pace.is_writing()
     }
 
-    pub async fn replace_standing(&self, Standing { mut items, unread }: Standing) {
+    pub async fn replace_standing(&self, Standing { mut items, unread, .. }: Standing) {
         let stored = match self.digests().await {
             Ok(Some(stored)) => stored,
             Ok(None) => return,

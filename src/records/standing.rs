@@ -6,20 +6,24 @@ use k8s_openapi::jiff::Timestamp;
 
 use super::overrides::Override;
 use super::report::Category::{AuditIncomplete, StandingException, StandingFault, StandingOverride};
-use super::report::{ENTRY, Item};
+use super::report::{ENTRY, Item, Room};
 use super::{Notice, Subject};
 use crate::facts::Failure;
 use crate::finding::{Code, Finding};
-use crate::object::{Object, Resource};
+use crate::object::{GroupKind, Object, Resource};
 use crate::policy::Settings;
 use crate::text::{brief, is_dns_name, quoted, some_of};
+
+/// In all reports together. It bounds the memory of an audit, whatever the cluster holds.
+const MAX_ITEMS: usize = 20_000;
 
 #[derive(Default)]
 pub struct Standing {
     /// By namespace.
-    pub(super) items: BTreeMap<Option<String>, Vec<Item>>,
+    pub(super) items: BTreeMap<Option<String>, Room>,
+    kept: usize,
     /// The kinds that could not be listed.
-    pub(super) unread: Vec<String>,
+    pub(super) unread: Vec<GroupKind>,
 }
 
 impl Standing {
@@ -52,18 +56,27 @@ impl Standing {
             let message = format!("Policy {name} excepts {objects} until {expires}: {}", brief(&it.reason));
             for code in it.codes.iter().filter(|_| it.namespace.as_deref().is_none_or(is_dns_name)) {
                 let item = Item::standing(StandingException, Some(policy), code.as_str(), message.clone());
-                self.items.entry(it.namespace.clone()).or_default().push(item.with("expires", Some(&expires)));
+                self.add(it.namespace.clone(), item.with("expires", Some(&expires)));
             }
         }
     }
 
     pub fn add_unread(&mut self, resource: &Resource, failure: &Failure) {
-        self.unread.push(resource.kind.kind.to_string());
+        self.unread.push(resource.kind.clone());
         let item = Item::standing(AuditIncomplete, None, Code::LookupFailed.as_str(), failure.to_string());
-        self.items.entry(None).or_default().push(item);
+        self.add(None, item);
     }
 
     fn add_about(&mut self, subject: Subject, item: Item) {
-        self.items.entry(subject.namespace.clone()).or_default().push(item.about(subject));
+        self.add(subject.namespace.clone(), item.about(subject));
+    }
+
+    fn add(&mut self, namespace: Option<String>, item: Item) {
+        let room = self.items.entry(namespace).or_default();
+        if self.kept < MAX_ITEMS {
+            self.kept += usize::from(room.add(item));
+        } else {
+            room.left_out += 1;
+        }
     }
 }

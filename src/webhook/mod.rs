@@ -58,6 +58,7 @@ pub struct Server {
     /// How long after SIGTERM callers may still be sent here.
     pub shutdown_delay: Duration,
     pub reports_status: bool,
+    pub records_decisions: bool,
     pub audit_interval: Option<Duration>,
 }
 
@@ -67,8 +68,9 @@ impl Server {
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         reload::log_conflicts(&self.engine.settings);
         let mut state = AppState::new(self.engine, self.cluster)?;
-        state.records = self.recording.map(|client| Records::start(client, &state.metrics.records));
-        if let (Some(client), Some(leadership), Some(records)) = (self.placing, &self.leadership, &state.records) {
+        let records = self.recording.map(|client| Records::start(client, &state.metrics.records));
+        state.records = records.clone().filter(|_| self.records_decisions);
+        if let (Some(client), Some(leadership), Some(records)) = (self.placing, &self.leadership, &records) {
             state.placer = Some(Placer::start(client, leadership, records.clone(), state.metrics.placement.clone()));
         }
         let state = Arc::new(state);
@@ -86,8 +88,8 @@ impl Server {
         if self.reports_status {
             tokio::spawn(status::run(state.clone(), in_force, self.registrar.is_some().then_some(registration)));
         }
-        if let Some(interval) = self.audit_interval {
-            tokio::spawn(periodic_audit::run(state.clone(), interval, self.leadership.is_some()));
+        if let Some((interval, records)) = self.audit_interval.zip(records.clone()) {
+            tokio::spawn(periodic_audit::run(state.clone(), records, interval, self.leadership.is_some()));
         }
         tokio::spawn(reload::run(state.clone(), self.policies, loaded));
         tokio::spawn(log.report_dropped_lines(state.metrics.dropped_log_lines.clone()));
@@ -112,7 +114,7 @@ impl Server {
         };
         listener::serve(reviews, Port::Reviews, state.clone(), stop).await;
         reconcile.await?;
-        if let Some(records) = &state.records {
+        if let Some(records) = records {
             records.flush().await;
         }
         Ok(())

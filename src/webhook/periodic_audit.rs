@@ -20,8 +20,8 @@ const POLL: Duration = Duration::from_secs(1);
 const MAX_EVENTS: usize = 200;
 
 /// Replicas that do not register have no leader, so each of them audits.
-pub async fn run(state: Arc<AppState>, interval: Duration, has_leader: bool) {
-    let Some((cluster, records)) = state.cluster.as_ref().zip(state.records.as_ref()) else { return };
+pub async fn run(state: Arc<AppState>, records: Arc<Records>, interval: Duration, has_leader: bool) {
+    let Some(cluster) = &state.cluster else { return };
     let (mut failure, mut due) = (LogOnce::default(), Instant::now());
     loop {
         sleep(POLL).await;
@@ -30,7 +30,7 @@ pub async fn run(state: Arc<AppState>, interval: Duration, has_leader: bool) {
             state.metrics.audit_failing.set(0);
             due = Instant::now();
         } else if Instant::now() >= due {
-            failure.report("the audit left out some resources", audit(&state, cluster, records).await);
+            failure.report("the audit left out some resources", audit(&state, cluster, &records).await);
             due = Instant::now() + interval;
         }
     }

@@ -24,6 +24,7 @@ pub struct AppState {
     pub is_stopping: watch::Sender<bool>,
     pub cluster: Option<Discovery>,
     pub placer: Option<Arc<Placer>>,
+    /// `None` if decisions are not recorded.
     pub records: Option<Arc<Records>>,
     pub budget: Budget,
     /// Held while a large review is worked on, which takes many times the memory of its body.

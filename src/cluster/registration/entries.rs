@@ -85,7 +85,12 @@ pub fn of(group: &[&Binding], vital: &[String]) -> Vec<Entry> {
     refusing.webhook.failure_policy = Some("Fail".into());
     // One call runs every guard, so this takes only what the other entry does not.
     let is_vital = conditions::in_namespaces(vital);
-    let mut twin = entry(first, Some(format!("({}) ? {is_vital} : ({failing_open})", wanted_by(&closed))), None);
+    let mut leftover = format!("({}) ? {is_vital} : ({failing_open})", wanted_by(&closed));
+    if open.is_empty() {
+        // It spares most writes the long condition.
+        leftover = format!("({is_vital} || {failing_open}) && ({leftover})");
+    }
+    let mut twin = entry(first, Some(leftover), None);
     if twin.webhook.name == refusing.webhook.name {
         twin.webhook.name.insert_str(0, "vital.");
         twin.standing = if refusing.standing == Standing::Added { Standing::Added } else { Standing::Twin };

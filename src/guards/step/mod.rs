@@ -1,6 +1,5 @@
 //! The versions of the catalogue: from what runs, is this one move legal?
 
-mod application;
 mod judge;
 mod preconditions;
 mod release;
@@ -10,7 +9,6 @@ mod workload;
 
 use std::sync::Arc;
 
-pub use self::application::set_of;
 pub use self::judge::Move;
 pub use self::release::Sources;
 use super::fit::live;
@@ -38,14 +36,7 @@ impl Guard for SystemGuard {
     }
 
     fn reads(&self) -> Vec<Permission> {
-        let system = &self.system;
-        [
-            live::reads(&self.catalog, system),
-            release::reads(system),
-            workload::reads(system),
-            vec![application::reads()],
-        ]
-        .concat()
+        [live::reads(&self.catalog, &self.system), release::reads(&self.system), workload::reads(&self.system)].concat()
     }
 }
 

@@ -43,6 +43,7 @@ fn only_what_may_never_have_started_goes_back_and_by_one_series() {
         json!({"replicas": 3, "updatedReplicas": 3, "readyReplicas": 2}),
         condition("Available", "False", "MinimumReplicasUnavailable"),
     );
+    let failed_to_sync = |tried: Value, wanted: Value| json!({"operationState": {"phase": "Failed", "syncResult": tried}, "sync": wanted});
     let statuses = [
         ("StatefulSet", set(2, 1, "old"), GOES_BACK),
         ("StatefulSet", set(3, 0, "old"), GOES_BACK),
@@ -66,6 +67,9 @@ fn only_what_may_never_have_started_goes_back_and_by_one_series() {
         ("Application", json!({"health": {"status": "Degraded"}}), GOES_BACK),
         ("Application", json!({"health": {"status": "Progressing"}}), GOES_BACK),
         ("Application", json!({"operationState": {"phase": "Failed"}}), GOES_BACK),
+        ("Application", failed_to_sync(json!({"revision": "1.9.0"}), json!({"revision": "1.9.0"})), GOES_BACK),
+        ("Application", failed_to_sync(json!({"revision": "1.10.0"}), json!({"revision": "1.9.0"})), REFUSED),
+        ("Application", failed_to_sync(json!({"revisions": ["1.10.0"]}), json!({"revisions": ["1.9.0"]})), REFUSED),
         ("Application", json!({"health": {"status": "Missing"}}), REFUSED),
     ];
     assert_verdicts(statuses.into_iter().flat_map(|(kind, status, one_back)| {

@@ -106,7 +106,9 @@ fn serve_charts(cluster: &ControlPlane) -> String {
     let (listener, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), &cluster.folder);
     let url = format!("http://{}", listener.local_addr().unwrap());
     let deployment = objects_in(&repo("examples/deployments/web.yaml")).remove(0);
-    let deployment = with(deployment, json!({"metadata": {"annotations": {"chart": "{{ .Chart.Version }}"}}}));
+    // With no pods it is healthy, so that no step back passes for that reason.
+    let edit = json!({"metadata": {"annotations": {"chart": "{{ .Chart.Version }}"}}, "spec": {"replicas": 0}});
+    let deployment = with(deployment, edit);
     folder.write("longhorn/templates/web.json", deployment.to_string());
     for version in VERSIONS {
         folder.write("longhorn/Chart.yaml", format!("apiVersion: v2\nname: longhorn\nversion: {version}\n"));

@@ -90,6 +90,21 @@ fn no_pod_is_sent_where_its_volume_is_not() {
             .ok();
         assert_eq!(nodes.settled("shared", 3), "-=2 b=1");
 
+        // The first of them decides where a new one is made.
+        let [topology, deployment] = in_zones("fresh", "Even", &["1/3"; 3]);
+        let pod = json!({"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]});
+        let claim = with(
+            set["spec"]["volumeClaimTemplates"][0].clone(),
+            json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim"}),
+        );
+        cluster
+            .send(
+                "create",
+                &[claim, topology, with(deployment, json!({"spec": {"replicas": 3, "template": {"spec": pod}}}))],
+            )
+            .ok();
+        assert_eq!(nodes.settled("fresh", 3), "-=2 a=1");
+
         // This class may put the volume anywhere.
         cluster.send("create", &database("eager", "eager")).ok();
         cluster.kubectl("scale statefulset eager --replicas=1").ok();
@@ -112,6 +127,13 @@ fn a_job_is_counted_and_a_fallback_fails_neither_it_nor_a_stateful_set() {
         }
         // Those that have ended count as pending there.
         nodes.await_split("batch", &format!("{} pending=3", zones(7)));
+
+        eventually("its Topology is in use", || cluster.get("topology batch")["status"]["pods"] == 7);
+        cluster.kubectl("delete job batch").ok();
+        eventually("that stays ready between Jobs", || {
+            let status = &cluster.get("topology batch")["status"];
+            status["pods"] == 0 && status["conditions"][0]["status"] == "True"
+        });
 
         cluster.kubectl("cordon spot").ok();
         for (name, kind) in [("work", "Job"), ("db", "StatefulSet")] {

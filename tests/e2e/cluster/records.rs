@@ -115,6 +115,14 @@ fn a_denial_and_an_override_are_found_with_their_users_after_an_upgrade() {
     cluster.kubectl("delete polardbxclusters --all").ok();
     expected.retain(|line| !line.starts_with("StandingFault") && *line != "StandingOverride version-skip skip alice");
     await_lines(&expected, || results(&cluster, "report"));
+    let writes =
+        || cluster.count_requests(|it| it.contains("group=\"openreports.io\"") && it.contains("verb=\"APPLY\""));
+    let audited = || new.iter().map(|it| it.metric("skewgate_audit_timestamp_seconds")).max().unwrap();
+    eventually("audits that find nothing new write nothing", || {
+        let (before, since) = (writes(), audited());
+        eventually("it has audited again", || audited() > since + 3);
+        before > 0.0 && writes() == before
+    });
     for server in &new {
         assert!(!server.log().contains("may not") && server.metric("skewgate_audit_failing") == 0);
         assert_eq!([records(server, "event", "failed"), records(server, "report", "failed")], [0, 0]);
@@ -170,6 +178,9 @@ fn what_cannot_be_written_holds_up_no_review_and_is_counted_and_named() {
     cluster.install_report_crds("openreports.io");
     let installation = Installation::by_helm(&cluster, "--set auditIntervalSeconds=1");
     let [replica] = installation.start();
+    let mut silent = cluster.serve(&["--record-decisions=false", "--shutdown-delay=0"]);
+    assert_eq!(silent.answer("/validate", review(&cn(1, "a=2"), None))["allowed"], false);
+    assert!(silent.terminate().success() && events(&cluster).is_empty());
     let direct = cluster.serve(&[]);
 
     // They are written once the API server is back.

@@ -90,6 +90,13 @@ impl ControlPlane {
         self.kubectl(&format!("get {target} -o json")).ok().json()
     }
 
+    /// By the API server's own count, of the series that `is_wanted` picks.
+    pub fn count_requests(&self, is_wanted: impl Fn(&str) -> bool) -> f64 {
+        let metrics = self.kubectl("get --raw /metrics").ok().stdout;
+        let series = metrics.lines().filter(|line| line.starts_with("apiserver_request_total") && is_wanted(line));
+        series.map(|line| line.rsplit(' ').next().unwrap().parse::<f64>().unwrap()).sum()
+    }
+
     pub fn version(&self) -> String {
         self.kubectl("get --raw /version").ok().json()["gitVersion"].as_str().unwrap().to_owned()
     }
