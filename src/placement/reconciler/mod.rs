@@ -1,5 +1,7 @@
 //! The leader's work on one Topology: place its pods, rank them, replace those that cannot run, and report.
 
+mod claims;
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
@@ -132,80 +134,31 @@ impl Reconciler<'_> {
     }
 
     async fn keep_split(&mut self, placement: &Placement, owner: &Owner, pods: Vec<Arc<Member>>) {
-        let seating = match (self.seating(owner, &pods).await, owner.kind) {
-            (Some(seating), _) => seating,
-            // A wrong guess could bind a volume in the wrong place for good.
-            (None, Kind::StatefulSet) if pods.iter().any(|pod| pod.gate.is_some()) => {
-                return self.retry_or_release(&pods, "its StatefulSet cannot be read").await;
-            }
-            (None, Kind::StatefulSet) => Seating::Numbered { first: 0 },
-            (None, Kind::ReplicaSet | Kind::Job) => Seating::Counted { size: 0 },
-        };
-        let pods = self.with_volumes(pods).await;
-        let owed = self.memory.debts.iter().filter_map(|debt| Some((placement.index_of(&debt.group)?, &*debt.lineage)));
-        let actions = decide(placement, &pods, &seating, &Vec::from_iter(owed));
-        self.carry_out(placement, actions).await;
+        if let Some(seating) = self.seating(owner, &pods).await {
+            let pods = self.with_volumes(pods.clone()).await;
+            let owed = self.memory.debts.iter().filter_map(|it| Some((placement.index_of(&it.group)?, &*it.lineage)));
+            let actions = decide(placement, &pods, &seating, &Vec::from_iter(owed));
+            self.carry_out(placement, actions).await;
+        }
         for pod in &pods {
             self.tolerate_for_volumes(placement, pod).await;
             self.fall_back(placement, pod).await;
         }
     }
 
-    /// `None` if no pod waits for it, or it cannot be read.
-    async fn seating(&self, owner: &Owner, pods: &[Arc<Member>]) -> Option<Seating> {
-        pods.iter().find(|pod| pod.gate.is_some())?;
+    /// `None` if nothing is to be decided. The owner is read only for a pod that waits.
+    async fn seating(&mut self, owner: &Owner, pods: &[Arc<Member>]) -> Option<Seating> {
+        // Pods that are counted can be placed and ranked without it, but a wrong ordinal could bind a volume for good.
+        let otherwise = (owner.kind != Kind::StatefulSet).then_some(Seating::Counted { size: 0 });
+        if pods.iter().all(|pod| pod.gate.is_none()) {
+            return otherwise;
+        }
         let read = owner.seating(&self.writer.client, &self.key.namespace).await;
-        self.writer.log_failure("cannot get the owner of a pod", read).ok()?
-    }
-
-    /// Adds to each gated pod where its volumes are. One of which that is not known is dealt with here, and left out.
-    async fn with_volumes(&mut self, pods: Vec<Arc<Member>>) -> Vec<Arc<Member>> {
-        let claims_of = |pod: &Member| pod.gate.as_ref().map(|_| pod.claims.clone()).unwrap_or_default();
-        let mut by_claims = pods.into_iter().into_group_map_by(|pod| claims_of(pod));
-        let mut known = by_claims.remove(&Vec::new()).unwrap_or_default();
-        let (volumes, namespace) = (&self.writer.volumes, &self.key.namespace);
-        let reads =
-            by_claims.into_iter().map(|(claims, pods)| async move { (volumes.reach(namespace, &claims).await, pods) });
-        let reaches: Vec<_> = stream::iter(Vec::from_iter(reads)).buffer_unordered(WRITES).collect().await;
-        // The first pod to get a node decides where a new volume is made, so only one that shares it goes ahead.
-        let ahead = self.writer.roster.of(&self.key).into_iter().filter(|pod| pod.gate.is_none());
-        let mut spoken_for: HashSet<_> = ahead.flat_map(|pod| pod.claims.clone()).collect();
-        let each = reaches.iter().flat_map(|(reach, pods)| pods.iter().map(move |pod| (pod, reach))).collect_vec();
-        for (pod, reach) in each {
-            let why = match reach {
-                Ok(reach) if reach.new_claims.iter().all(|claim| spoken_for.insert(claim.clone())) => {
-                    known.push(pod.confined_to(reach.clone()).into());
-                    continue;
-                }
-                Ok(_) => "it shares a claim that is not bound yet",
-                Err(why) => why,
-            };
-            self.retry_or_release(std::slice::from_ref(pod), why).await;
+        let seating = self.writer.log_failure("cannot get the owner of a pod", read).ok().flatten().or(otherwise);
+        if seating.is_none() {
+            self.retry_or_release(pods, "its StatefulSet cannot be read").await;
         }
-        known
-    }
-
-    /// A volume that was made on a group's tainted node is out of reach for a pod that has since come without that
-    /// group, as after a change of the rules or while skewgate was down.
-    async fn tolerate_for_volumes(&mut self, placement: &Placement, pod: &Member) {
-        let tainted = placement.groups.iter().filter(|group| !group.tolerations.is_empty()).collect_vec();
-        let is_in_question = pod.is_unschedulable && !pod.claims.is_empty() && !tainted.is_empty();
-        if !is_in_question || self.memory.tolerating.contains(&pod.uid) || !(self.is_leading)() {
-            return;
-        }
-        let Ok(reach) = self.writer.volumes.reach(&self.key.namespace, &pod.claims).await else {
-            return self.come_back(RETRY * 30);
-        };
-        let wanted = tainted.into_iter().filter(|group| reach.is_within(group)).flat_map(|it| it.tolerations.clone());
-        let written = match pod.tolerating(&wanted.collect_vec()) {
-            Some(patch) => self.writer.patch(pod, &patch).await.map(|written| written.is_some()),
-            None => Ok(true),
-        };
-        if written.unwrap_or_else(|error| error.is_refusal()) {
-            self.memory.tolerating.insert(pod.uid.clone());
-        } else {
-            self.come_back(RETRY);
-        }
+        seating
     }
 
     async fn carry_out(&mut self, placement: &Placement, actions: Vec<(&Member, Action)>) {
