@@ -11,6 +11,7 @@ use crate::judge::{Claims, Comparison, Engine, Instance, IsWanted, Judge, Namesp
 use crate::object::Resource;
 use crate::plan::{charts, status};
 use crate::records::overrides::{self, Override};
+use crate::records::setters;
 use crate::report::Report;
 use crate::rules::Version;
 use crate::source::{Exclusions, Files, Leniency, Loaded, Unreadable};
@@ -99,7 +100,7 @@ fn of_cluster(args: &Args, engine: &Engine, cluster: &Snapshot) -> anyhow::Resul
         let own = Override::all_on(object).into_iter();
         report.overrides.extend(own.map(|it| Override { object: Some(object.clone()), ..it }));
     }
-    if let Err(error) = cluster.read(async |cluster| overrides::find_setters(cluster, &mut report.overrides).await) {
+    if let Err(error) = cluster.read(async |cluster| setters::find(cluster, &mut report.overrides).await) {
         anstream::eprintln!("warning: cannot read the Events and reports that say who set an override: {error}");
     }
     // Whatever uses a Topology may be among what could not be listed.

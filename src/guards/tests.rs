@@ -190,7 +190,8 @@ fn what_a_cluster_heals_itself_with_never_fails_closed() {
         );
     }
     let engine = engine(json!({}));
-    let mut pods = engine.bindings().filter(|binding| binding.watch.resource.plural == "pods").peekable();
+    let sent = engine.bindings().filter(|binding| binding.watch.failure_policy != super::FailurePolicy::OfflineOnly);
+    let mut pods = sent.filter(|binding| binding.watch.resource.plural == "pods").peekable();
     assert!(pods.peek().is_some() && pods.all(|binding| binding.watch.exempt_users == ["system:"]));
 
     // A kubelet's own write is never judged, and a Node stands where the API server does.

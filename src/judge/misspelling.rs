@@ -4,6 +4,7 @@
 
 use super::Binding;
 use crate::finding::{Code, Finding};
+use crate::guards::FailurePolicy;
 use crate::object::Object;
 use crate::text::quoted;
 
@@ -30,7 +31,11 @@ pub fn check(object: &Object, namesakes: &[Binding]) -> Option<Finding> {
         // Such as `cluster.x-k8s.io` for a control plane. Any other parent domain may be a group of its own.
         let is_cut_short = wanted.ends_with(&format!(".{group}"))
             && binding.guard.watches().iter().any(|watch| watch.resource.kind.group == group);
-        !binding.watch.is_implied() && (group.is_empty() || is_cut_short || typos(&group, wanted).is_some())
+        // Such as a Job: many projects have the kind, and few of its objects opt in.
+        let is_opted_out = binding.watch.failure_policy == FailurePolicy::OfflineOnly && binding.watch.is_labelled();
+        !binding.watch.is_implied()
+            && !is_opted_out
+            && (group.is_empty() || is_cut_short || typos(&group, wanted).is_some())
     };
     let distance = |binding: &&Binding| typos(&group, &binding.watch.resource.kind.group).unwrap_or(usize::MAX);
     let nearest = namesakes.iter().filter(may_be_meant).min_by_key(distance)?;

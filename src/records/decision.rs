@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use strum::IntoStaticStr;
 
-use super::{Notice, Subject};
+use super::notice::{Decision, Notice, Outcome, Subject};
 use crate::finding::{Finding, Waiver, override_entries, overrides_on};
 use crate::object::Object;
 use crate::text::{brief, cut, quoted};
@@ -14,27 +13,6 @@ use crate::text::{brief, cut, quoted};
 const MAX_NOTICES: usize = 8;
 /// It leaves most of a note to the finding.
 const MAX_USER_BYTES: usize = 300;
-
-/// Its name is the reason of the Event, and the category in a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
-pub enum Outcome {
-    Denied,
-    WouldDeny,
-    Overridden,
-    Excepted,
-    /// The write adds an entry to the object's overrides.
-    OverrideSet,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Decision {
-    pub outcome: Outcome,
-    pub user: String,
-    pub guard: Option<String>,
-    pub code: String,
-    /// The override that was used or set, as `CODE=TOKEN`.
-    pub entry: Option<String>,
-}
 
 pub struct Write<'a> {
     pub object: &'a Object,

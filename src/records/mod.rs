@@ -12,6 +12,7 @@ pub mod overrides;
 mod pace;
 mod report;
 mod reports;
+pub mod setters;
 pub mod standing;
 
 use std::sync::Arc;

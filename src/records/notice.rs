@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use k8s_openapi::api::core::v1::ObjectReference;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-use super::decision::Decision;
 use crate::object::{GroupKind, Object};
 use crate::text::{brief, cut, is_dns_name};
 
@@ -29,6 +29,27 @@ impl Notice {
         let note = cut(note, MAX_NOTE_BYTES);
         Self { subject, action, reason: reason.into(), is_warning: true, note, decision: None }
     }
+}
+
+/// Its name is the reason of the Event, and the category in a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, IntoStaticStr)]
+pub enum Outcome {
+    Denied,
+    WouldDeny,
+    Overridden,
+    Excepted,
+    /// The write adds an entry to the object's overrides.
+    OverrideSet,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Decision {
+    pub outcome: Outcome,
+    pub user: String,
+    pub guard: Option<String>,
+    pub code: String,
+    /// The override that was used or set, as `CODE=TOKEN`.
+    pub entry: Option<String>,
 }
 
 /// Names an object, and shows nothing else of it.

@@ -10,7 +10,7 @@ use strum::IntoStaticStr;
 
 use super::Subject;
 use super::backlog::Waiting;
-use super::decision::Outcome;
+use super::notice::Outcome;
 use crate::cluster::api::stored_size;
 use crate::cluster::registration::NAME;
 use crate::object::GroupKind;
@@ -216,7 +216,7 @@ mod tests {
 
     use super::super::Notice;
     use super::super::backlog::Tally;
-    use super::super::decision::Decision;
+    use super::super::notice::Decision;
     use super::*;
     use crate::object::STATEFUL_SET;
 

@@ -200,10 +200,10 @@ fn only_validation_of_custom_resources_fails_closed() {
     assert!(webhooks.len() > 4);
     for webhook in webhooks {
         let resource = webhook["rules"][0]["resources"][0].as_str().unwrap();
-        let fails_open = ["deployments", "machines", "pods", "pods/eviction", "gatepolicies"].contains(&resource)
+        let fails_open = ["daemonsets", "deployments", "machines", "pods", "pods/eviction", "gatepolicies"]
+            .contains(&resource)
             || webhook["name"].as_str().unwrap().ends_with(".rules.skewgate.dev")
-            || webhook["namespaceSelector"]["matchExpressions"][0]
-                == json!({"key": "kubernetes.io/metadata.name", "operator": "In", "values": ["kube-system"]});
+            || webhook["name"].as_str().unwrap().starts_with("vital.");
         assert_eq!(webhook["failurePolicy"], if fails_open { "Ignore" } else { "Fail" }, "{resource}");
         assert_eq!(webhook["clientConfig"]["caBundle"], BASE64_STANDARD.encode(read("ca.crt")));
     }

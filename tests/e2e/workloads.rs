@@ -24,6 +24,7 @@ fn a_kind_is_placed_or_warned() {
         ("apps/v1", "DaemonSet", &labelled, unsupported),
         ("apps.kruise.io/v1beta1", "StatefulSet", &labelled, unsupported),
         ("v1", "Pod", template, unsupported),
+        ("v1", "DeploymentConfig", &json!({}), "warn topology-unused"),
     ] {
         let object: Value =
             with(body.clone(), json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}}));

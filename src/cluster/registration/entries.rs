@@ -29,6 +29,8 @@ pub enum Standing {
     Added,
     /// A built-in guard's, for the vital namespaces.
     Twin,
+    /// A built-in guard's that fails open.
+    Open,
     BuiltIn,
 }
 
@@ -69,7 +71,11 @@ pub fn of(group: &[&Binding], vital: &[String]) -> Vec<Entry> {
             match_conditions: expression.map(|expression| vec![condition("may-be-guarded", expression)]),
             ..open_entry(name(named_after), group, &first.watch)
         };
-        let standing = if named_after.origin.is_none() { Standing::BuiltIn } else { Standing::Added };
+        let standing = match named_after.origin {
+            Some(_) => Standing::Added,
+            None if closed.is_empty() => Standing::Open,
+            None => Standing::BuiltIn,
+        };
         Entry { standing, webhook, smaller: None }
     };
     let of_overrides = (first.watch.trigger == Trigger::Write).then(conditions::sets_overrides);

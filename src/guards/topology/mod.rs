@@ -51,7 +51,7 @@ impl Guard for TopologyGuard {
     /// In files a workload whose pods are placed counts though it is unchanged, since its Topology may not be.
     fn concerns(&self, change: &Change<'_>, watch: &Watch) -> bool {
         match watch.failure_policy {
-            FailurePolicy::OfflineOnly => change.origin == Origin::File && !workloads::is_derived(change.object),
+            FailurePolicy::OfflineOnly => change.origin == Origin::File && !workloads::has_group(change.object),
             _ => watch.is_altered_by(change),
         }
     }
@@ -61,7 +61,10 @@ impl Guard for TopologyGuard {
             divide(change.object, None, findings);
             return Ok(());
         }
-        let Some(workload) = Workload::of(change.object) else { return Ok(()) };
+        let Some(workload) = Workload::of(change.object).filter(|_| !workloads::is_made_by_another(change.object))
+        else {
+            return Ok(());
+        };
         findings.extend(unsupported(change.object, workload));
         check_workload(change.object, workload, facts, findings)
     }

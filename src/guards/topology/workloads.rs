@@ -65,11 +65,13 @@ pub fn named_by_pods(object: &Object) -> Option<Cow<'_, str>> {
     labels.get(TOPOLOGY_LABEL).str().filter(|_| !labels.get(GROUP_LABEL).exists())
 }
 
-/// Whether its pods have their group already, or another workload has made it and was judged in its place.
-pub fn is_derived(object: &Object) -> bool {
-    let has_group = |own: &Workload| object.follow(&own.in_pod("metadata.labels")).get(GROUP_LABEL).exists();
-    let is_workload = |kind: &str| ALL.iter().any(|it| it.resource.kind.kind == kind);
-    Workload::of(object).is_some_and(has_group) || object.owners().any(|owner| is_workload(&owner.get("kind").string()))
+pub fn has_group(object: &Object) -> bool {
+    Workload::of(object).is_some_and(|own| object.follow(&own.in_pod("metadata.labels")).get(GROUP_LABEL).exists())
+}
+
+/// Such as the Job of a CronJob, which is judged in its place.
+pub fn is_made_by_another(object: &Object) -> bool {
+    object.owners().any(|owner| ALL.iter().any(|it| it.resource.kind.kind == owner.get("kind").string()))
 }
 
 /// The Topology that places an object's pods, or that a Deployment is a member of.
