@@ -93,6 +93,16 @@ where
     unless_beaten(by(Instant::now() + timeout, api.patch(&name, &params, &Patch::Apply(object))).await)
 }
 
+/// The same, where the object is large and the answer is not needed.
+pub async fn apply_unseen(
+    api: &Api<DynamicObject>,
+    name: &str,
+    object: &(impl Debug + Serialize),
+) -> Result<(), Error> {
+    let params = PatchParams::apply(FIELD_MANAGER).force();
+    briefly(api.patch_metadata(name, &params, &Patch::Apply(object))).await.map(drop)
+}
+
 /// For an account that may create only this one name, which takes an apply. It is made as another field manager,
 /// so it takes nothing from an object that was created just before.
 pub async fn create_if_missing(api: &Api<DynamicObject>, object: &DynamicObject) -> Result<DynamicObject, Error> {

@@ -223,7 +223,11 @@ impl fmt::Display for Finding {
         if let Some(field) = &self.field {
             write!(f, "{field}: ")?;
         }
-        f.write_str(&one_line(&self.text()))
+        if let Some(title) = &self.title {
+            write!(f, "{}: ", one_line(title))?;
+        }
+        f.write_str(&one_line(&self.message))?;
+        self.asides.iter().try_for_each(|aside| write!(f, " ({})", one_line(aside)))
     }
 }
 

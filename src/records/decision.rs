@@ -1,6 +1,7 @@
 //! What became of a real write, as notices that name its user.
 
 use std::collections::HashSet;
+use std::fmt::{self, Write as _};
 
 use itertools::Itertools;
 
@@ -13,6 +14,7 @@ use crate::text::{brief, cut, quoted};
 const MAX_NOTICES: usize = 8;
 /// It leaves most of a note to the finding.
 const MAX_USER_BYTES: usize = 300;
+const USUAL_NOTE_BYTES: usize = 320;
 
 pub struct Write<'a> {
     pub object: &'a Object,
@@ -33,13 +35,12 @@ impl Write<'_> {
             Some(Waiver::Rule | Waiver::Advisory) | None => None,
         };
         let decided = findings.iter().filter_map(|finding| Some((finding, outcome(finding)?)));
-        let of_findings =
-            decided.unique_by(|(finding, (outcome, _))| (finding.code, *outcome)).map(|(it, (outcome, words))| {
-                let entry = it.override_entry.as_deref().filter(|_| outcome == Outcome::Overridden);
-                let decision = Decision { guard: it.guard.clone(), ..self.decision(outcome, it.code.as_str(), entry) };
-                self.notice(decision, format!("The write by {} {words}: {it}", self.shown_user()))
-            });
-        of_findings.take(MAX_NOTICES).collect()
+        let notice = |(it, (outcome, words)): (&Finding, _)| {
+            let entry = it.override_entry.as_deref().filter(|_| outcome == Outcome::Overridden);
+            let decision = Decision { guard: it.guard.clone(), ..self.decision(outcome, it.code.as_str(), entry) };
+            self.notice(decision, format_args!("{words}: {it}"))
+        };
+        decided.unique_by(|(finding, (outcome, _))| (finding.code, *outcome)).take(MAX_NOTICES).map(notice).collect()
     }
 
     pub fn new_overrides(&self) -> Vec<Notice> {
@@ -50,8 +51,8 @@ impl Write<'_> {
         let old: HashSet<_> = override_entries(&old).collect();
         let notice = |(code, token)| {
             let entry = format!("{code}={token}");
-            let note = format!("The write by {} set the override {}", self.shown_user(), brief(&entry));
-            Notice { is_warning: false, ..self.notice(self.decision(Outcome::OverrideSet, code, Some(&entry)), note) }
+            let decision = self.decision(Outcome::OverrideSet, code, Some(&entry));
+            Notice { is_warning: false, ..self.notice(decision, format_args!("set the override {}", brief(&entry))) }
         };
         override_entries(&new).filter(|entry| !old.contains(entry)).take(MAX_NOTICES).map(notice).collect()
     }
@@ -60,11 +61,10 @@ impl Write<'_> {
         Decision { outcome, user: brief(self.user), guard: None, code: brief(code), entry: entry.map(brief) }
     }
 
-    fn shown_user(&self) -> String {
-        cut(quoted(self.user), MAX_USER_BYTES)
-    }
-
-    fn notice(&self, decision: Decision, note: String) -> Notice {
+    fn notice(&self, decision: Decision, what_happened: fmt::Arguments<'_>) -> Notice {
+        let mut note = String::with_capacity(USUAL_NOTE_BYTES);
+        // Writing to a string cannot fail.
+        let _ = write!(note, "The write by {} {what_happened}", cut(quoted(self.user), MAX_USER_BYTES));
         let mut subject = Subject::of(self.object);
         // Each attempt to create it has a uid of its own, and so would not be folded. One that passes keeps that,
         // since it may yet fail for a namesake, and must not be taken for a write to that.

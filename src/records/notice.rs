@@ -53,7 +53,7 @@ pub struct Decision {
 }
 
 /// Names an object, and shows nothing else of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Subject {
     pub api_version: String,

@@ -14,6 +14,7 @@ use super::notice::Outcome;
 use crate::cluster::api::stored_size;
 use crate::cluster::registration::NAME;
 use crate::object::GroupKind;
+use crate::source::fingerprint;
 
 /// For each category. All of them together take under a quarter of what etcd stores of one object.
 const CATEGORY_BYTES: usize = 32 << 10;
@@ -109,8 +110,8 @@ impl Item {
         self.category.parse::<Category>().is_ok()
     }
 
-    fn key(&self) -> ([String; 3], Vec<Subject>) {
-        ([&self.category, &self.rule, &self.message].map(String::clone), self.resources.clone())
+    fn key(&self) -> ([&str; 3], &[Subject]) {
+        ([&self.category, &self.rule, &self.message], &self.resources)
     }
 
     fn count(&self) -> u64 {
@@ -135,16 +136,17 @@ impl Report {
     /// A decision that is there already adds to its count.
     pub fn add_decisions(&mut self, decisions: &[Waiting], now: Timestamp) {
         let (standing, stored): (Vec<_>, Vec<_>) = self.results.drain(..).partition(Item::is_standing);
-        let mut by_key = indexmap::IndexMap::<_, Item>::new();
-        for mut item in stored.into_iter().chain(decisions.iter().filter_map(Item::decided)) {
-            if let Some(earlier) = by_key.swap_remove(&item.key()) {
-                item.timestamp = item.timestamp.max(earlier.timestamp);
-                item.properties.insert(COUNT.into(), item.count().saturating_add(earlier.count()).to_string());
+        let all = stored.into_iter().chain(decisions.iter().filter_map(Item::decided));
+        let folded = all.sorted_by(|a, b| a.key().cmp(&b.key())).coalesce(|earlier, later| {
+            if earlier.key() != later.key() {
+                return Err((earlier, later));
             }
-            by_key.insert(item.key(), item);
-        }
+            let (count, timestamp) =
+                (earlier.count().saturating_add(later.count()), earlier.timestamp.max(later.timestamp));
+            Ok(Item { timestamp, ..later.with(COUNT, Some(count)) })
+        });
         let is_recent = |item: &Item| item.timestamp.seconds > now.as_second() - DECISIONS_LAST_SECONDS;
-        let newest_first = by_key.into_values().filter(is_recent).sorted_by_key(|item| Reverse(item.timestamp));
+        let newest_first = folded.filter(is_recent).sorted_by_key(|item| Reverse(item.timestamp));
         self.set(standing, Room::from_iter(newest_first).items);
     }
 
@@ -161,7 +163,7 @@ impl Report {
         };
         let is_unread = |item: &&Item| item.resources.iter().any(|it| unread.iter().any(|kind| it.is_a(kind)));
         let all = found.items.iter().map(completed).chain(stored.iter().filter(is_unread).cloned());
-        let Room { items: mut standing, left_out, .. } = all.unique_by(Item::key).collect();
+        let Room { items: mut standing, left_out, .. } = all.unique_by(|it| fingerprint(it.key())).collect();
         let left_out = left_out + found.left_out;
         if left_out > 0 {
             let message =
@@ -172,7 +174,8 @@ impl Report {
     }
 
     fn set(&mut self, standing: Vec<Item>, decisions: Vec<Item>) {
-        self.results = [standing, decisions].concat();
+        self.results = standing;
+        self.results.extend(decisions);
         let count = |result: &str| (result.to_owned(), self.results.iter().filter(|it| it.result == result).count());
         self.summary = ["pass", "fail", "warn", "error", "skip"].map(count).into();
     }

@@ -13,6 +13,7 @@ use k8s_openapi::jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, ListParams};
 use kube::{Api, Client, ResourceExt};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use super::Notice;
 use super::backlog::{Backlog, Tally, Waiting};
@@ -48,6 +49,14 @@ struct Audited {
     items: Room,
     unread: Arc<[GroupKind]>,
     digest: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Whole {
+    #[serde(flatten)]
+    object: DynamicObject,
+    #[serde(flatten)]
+    report: Report,
 }
 
 impl Reports {
@@ -156,8 +165,7 @@ impl Reports {
         let digest = audited.map(|it| &it.digest).or(stored.annotations().get(AUDITED));
         object.annotations_mut().extend(digest.map(|digest| (AUDITED.into(), digest.clone())));
         object.metadata.resource_version = stored.resource_version();
-        object.data = serde_json::to_value(report).unwrap_or_default();
-        api::apply(&reports, &object, api::BRIEFLY).await?.map(drop).map(Some).ok_or(Error::Conflict)
+        api::apply_unseen(&reports, NAME, &Whole { object, report }).await.map(Some)
     }
 }
 
@@ -182,7 +190,7 @@ pub async fn read(cluster: &Discovery, namespace: Option<&str>) -> Result<Report
 }
 
 fn content_of(stored: &DynamicObject) -> Report {
-    serde_json::from_value(stored.data.clone()).unwrap_or_default()
+    Report::deserialize(&stored.data).unwrap_or_default()
 }
 
 fn api_of(cluster: &Discovery, resource: &ApiResource, namespace: Option<&str>) -> Api<DynamicObject> {
