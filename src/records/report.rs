@@ -137,16 +137,17 @@ impl Report {
     pub fn add_decisions(&mut self, decisions: &[Waiting], now: Timestamp) {
         let (standing, stored): (Vec<_>, Vec<_>) = self.results.drain(..).partition(Item::is_standing);
         let all = stored.into_iter().chain(decisions.iter().filter_map(Item::decided));
-        let folded = all.sorted_by(|a, b| a.key().cmp(&b.key())).coalesce(|earlier, later| {
-            if earlier.key() != later.key() {
-                return Err((earlier, later));
+        let mut all = Vec::from_iter(all.sorted_by(|a, b| a.key().cmp(&b.key())));
+        all.dedup_by(|later, earlier| {
+            let is_same = later.key() == earlier.key();
+            if is_same {
+                earlier.timestamp = earlier.timestamp.max(later.timestamp);
+                earlier.properties.insert(COUNT.into(), earlier.count().saturating_add(later.count()).to_string());
             }
-            let (count, timestamp) =
-                (earlier.count().saturating_add(later.count()), earlier.timestamp.max(later.timestamp));
-            Ok(Item { timestamp, ..later.with(COUNT, Some(count)) })
+            is_same
         });
         let is_recent = |item: &Item| item.timestamp.seconds > now.as_second() - DECISIONS_LAST_SECONDS;
-        let newest_first = folded.filter(is_recent).sorted_by_key(|item| Reverse(item.timestamp));
+        let newest_first = all.into_iter().filter(is_recent).sorted_by_key(|item| Reverse(item.timestamp));
         self.set(standing, Room::from_iter(newest_first).items);
     }
 
