@@ -5,11 +5,9 @@ use std::borrow::Cow;
 use super::values::Values;
 use super::{Carrier, ChartStatus, Field, Holds, Input, OnSighting, Release, Revision, Sighting, Subject, Written};
 use crate::build::CONTENT;
-use crate::object::Resource;
+use crate::object::{APPLICATION, APPLICATION_SET};
 use crate::rules::Image;
 
-pub const APPLICATION: Resource = Resource::new("argoproj.io", "Application", "applications");
-pub const APPLICATION_SET: Resource = Resource::new("argoproj.io", "ApplicationSet", "applicationsets");
 /// Argo CD keeps this many unless it is told otherwise.
 const MAX_SYNCS: usize = 10;
 

@@ -1,7 +1,7 @@
 //! The places where versions are written. A document goes in, and sightings come out. No carrier knows a system.
 
 mod ansible;
-pub mod argo;
+mod argo;
 mod compose;
 mod destination;
 mod field;

@@ -1,7 +1,7 @@
 //! The containers of Deployments, StatefulSets, DaemonSets and Argo Rollouts.
 
 use super::{Carrier, Holds, Input, OnSighting, Setting, Sighting, Subject, Written};
-use crate::object::{DAEMON_SET, DEPLOYMENT, Resource, STATEFUL_SET};
+use crate::object::{DAEMON_SET, DEPLOYMENT, ROLLOUT, STATEFUL_SET};
 use crate::rules::Image;
 
 /// Each is held against the whole pod, and no real pod comes near this. Later ones are reported as unread.
@@ -12,7 +12,7 @@ pub static CARRIERS: [Carrier; 4] = [
     Carrier { resource: DEPLOYMENT, holds: HOLDS, read },
     Carrier { resource: STATEFUL_SET, holds: HOLDS, read },
     Carrier { resource: DAEMON_SET, holds: HOLDS, read },
-    Carrier { resource: Resource::new("argoproj.io", "Rollout", "rollouts"), holds: HOLDS, read },
+    Carrier { resource: ROLLOUT, holds: HOLDS, read },
 ];
 
 fn read(input: Input<'_>, see: OnSighting<'_>) {

@@ -9,7 +9,6 @@ use crate::carriers;
 use crate::cluster::permissions;
 use crate::cluster::permissions::rules;
 use crate::judge::Engine;
-
 use crate::policy::presets;
 use crate::report::objects;
 

@@ -52,10 +52,14 @@ pub struct Leadership {
     failure: LogOnce,
 }
 
+/// That of this replica.
+pub fn pod_name() -> String {
+    std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.to_owned())
+}
+
 impl Leadership {
     pub fn new(client: Client, namespace: &str) -> Self {
-        let pod = std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.to_owned());
-        let identity = format!("{pod}_{:x}", Timestamp::now().as_nanosecond());
+        let identity = format!("{}_{:x}", pod_name(), Timestamp::now().as_nanosecond());
         let (term, failure) = Default::default();
         Self { api: Api::namespaced(client, namespace), identity, observed: None, polled: None, term, failure }
     }

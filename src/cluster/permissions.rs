@@ -7,10 +7,9 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 
 use super::registration::NAME;
 use super::{report_apis, standing_faults};
-use crate::carriers::argo::{APPLICATION, APPLICATION_SET};
 use crate::facts::Permission;
 use crate::judge::Engine;
-use crate::object::{JOB, NODE, REPLICA_SET, STATEFUL_SET};
+use crate::object::{APPLICATION, APPLICATION_SET, JOB, NODE, REPLICA_SET, STATEFUL_SET};
 
 /// The chart's aggregated ClusterRole takes in every ClusterRole with this label.
 const AGGREGATE_LABEL: &str = "skewgate.dev/aggregate-to-skewgate";

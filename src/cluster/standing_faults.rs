@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-
 use parking_lot::Mutex;
 use tokio::time::Instant;
 

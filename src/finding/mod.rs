@@ -188,12 +188,20 @@ impl Finding {
 
     /// The message under its title.
     pub fn cause(&self) -> String {
-        self.title.as_ref().map_or_else(|| self.message.clone(), |title| format!("{title}: {}", self.message))
+        self.cause_in_parts().collect()
     }
 
     /// All that it says.
     pub fn text(&self) -> String {
-        self.asides.iter().fold(self.cause(), |text, aside| format!("{text} ({aside})"))
+        self.cause_in_parts().chain(self.asides_in_parts()).collect()
+    }
+
+    fn cause_in_parts(&self) -> impl Iterator<Item = &str> {
+        self.title.iter().flat_map(|title| [title, ": "]).chain([self.message.as_str()])
+    }
+
+    fn asides_in_parts(&self) -> impl Iterator<Item = &str> {
+        self.asides.iter().flat_map(|aside| [" (", aside, ")"])
     }
 
     pub fn doubt(&mut self, doubt: Option<Doubt>) {
@@ -223,11 +231,7 @@ impl fmt::Display for Finding {
         if let Some(field) = &self.field {
             write!(f, "{field}: ")?;
         }
-        if let Some(title) = &self.title {
-            write!(f, "{}: ", one_line(title))?;
-        }
-        f.write_str(&one_line(&self.message))?;
-        self.asides.iter().try_for_each(|aside| write!(f, " ({})", one_line(aside)))
+        self.cause_in_parts().chain(self.asides_in_parts()).try_for_each(|part| f.write_str(&one_line(part)))
     }
 }
 

@@ -19,5 +19,8 @@ pub use self::json::{Json, SortedMembers, Type};
 pub use self::node::Node;
 pub use self::path::{FieldPath, Segment};
 pub use self::reader::{Malformed, Reader};
-pub use self::resource::{DAEMON_SET, DEPLOYMENT, GroupKind, JOB, NODE, POD, REPLICA_SET, Resource, STATEFUL_SET};
+pub use self::resource::{
+    APPLICATION, APPLICATION_SET, DAEMON_SET, DEPLOYMENT, GroupKind, JOB, NODE, POD, REPLICA_SET, ROLLOUT, Resource,
+    STATEFUL_SET,
+};
 pub use self::whole::{Identity, Object};

@@ -21,8 +21,10 @@ pub const DAEMON_SET: Resource = Resource::new("apps", "DaemonSet", "daemonsets"
 pub const REPLICA_SET: Resource = Resource::new("apps", "ReplicaSet", "replicasets");
 pub const NODE: Resource = Resource::new("", "Node", "nodes");
 pub const JOB: Resource = Resource::new("batch", "Job", "jobs");
-
 pub const POD: Resource = Resource::new("", "Pod", "pods");
+pub const ROLLOUT: Resource = Resource::new("argoproj.io", "Rollout", "rollouts");
+pub const APPLICATION: Resource = Resource::new("argoproj.io", "Application", "applications");
+pub const APPLICATION_SET: Resource = Resource::new("argoproj.io", "ApplicationSet", "applicationsets");
 
 impl GroupKind {
     pub const fn new(group: &'static str, kind: &'static str) -> Self {

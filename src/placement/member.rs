@@ -77,7 +77,6 @@ impl Member {
         let gate = gates().any(|name| name == GATE).then(|| Gate {
             since: pod.creation_timestamp().map(|time| time.0).unwrap_or_default(),
             spec: scheduling_of(spec),
-
             others: gates().filter(|name| *name != GATE).cloned().collect(),
             reach: Reach::default(),
         });

@@ -18,6 +18,7 @@ use super::Notice;
 use super::backlog::{Backlog, Tally};
 use super::pace::{Metrics, Pace};
 use crate::cluster::api;
+use crate::cluster::lease::pod_name;
 use crate::cluster::registration::NAME;
 use crate::source::fingerprint;
 use crate::text::cut;
@@ -48,7 +49,7 @@ struct Series {
 
 impl Events {
     pub fn new(client: Client, metrics: &Metrics) -> Self {
-        let instance = cut(std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.into()), MAX_INSTANCE_BYTES);
+        let instance = cut(pod_name(), MAX_INSTANCE_BYTES);
         let (backlog, written) = Default::default();
         Self { client, instance, backlog, written, pace: Pace::new("cannot write an Event", PAUSE, &metrics.events) }
     }

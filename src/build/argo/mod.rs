@@ -17,16 +17,14 @@ use self::application_set::Fleet;
 use super::builder::Builder;
 use super::environment::Part;
 use super::{FoundBy, Resource};
-use crate::object::GroupKind;
+use crate::object::{APPLICATION, APPLICATION_SET};
 
-const APPLICATION: GroupKind = GroupKind::new("argoproj.io", "Application");
-const APPLICATION_SET: GroupKind = GroupKind::new("argoproj.io", "ApplicationSet");
 /// That Applications deploy from one part.
 const MAX_RESOURCES: usize = 5_000_000;
 
 fn is_deployer(resource: &Resource) -> bool {
     let object = resource.object();
-    (object.is_a(&APPLICATION) || object.is_a(&APPLICATION_SET)) && !resource.document.is_partial()
+    (object.is_a(&APPLICATION.kind) || object.is_a(&APPLICATION_SET.kind)) && !resource.document.is_partial()
 }
 
 /// Adds to each part what its Applications deploy, and drops the parts that are deployed in this way.
@@ -34,7 +32,7 @@ pub fn follow(builder: &mut Builder<'_>, parts: &mut Vec<Part>) {
     if !parts.iter().flat_map(|part| &part.resources).any(is_deployer) {
         return;
     }
-    let fleet = Fleet::new(builder, parts, &APPLICATION_SET);
+    let fleet = Fleet::new(builder, parts, &APPLICATION_SET.kind);
     let may_be_inner = |part: &Part| matches!(part.found_by, FoundBy::Files | FoundBy::Kustomization);
     // An app of apps is mostly nearer to the top than those that it deploys, which then need not be followed twice.
     let order = parts.iter_mut().sorted_by_cached_key(|part| (may_be_inner(part), part.root.file.key.iter().count()));

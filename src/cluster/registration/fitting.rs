@@ -61,11 +61,14 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
         let entries: Vec<_> =
             entries::by_resource(bindings.iter().take(count).copied()).flat_map(|it| entries::of(&it, vital)).collect();
         let bytes = |webhooks: &Vec<_>| stored_size(webhooks) + webhooks.len() * room.per_client;
-        let small = with_small_twins(&entries);
-        let attempts = [(&entries, Standing::Added), (&entries, Standing::Twin), (&entries, Standing::Open)];
-        let mut attempts = attempts.into_iter().chain([(&small, Standing::Open)]).map(|(all, kept)| share(all, kept));
-        let webhooks = attempts.find(|it| bytes(it) <= room.preferred);
-        let webhooks = webhooks.unwrap_or_else(|| share(&small, Standing::BuiltIn));
+        let first_that_fits = |entries: &[Entry], levels: &[Standing]| {
+            levels.iter().map(|kept| share(entries, *kept)).find(|it| bytes(it) <= room.preferred)
+        };
+        let webhooks = first_that_fits(&entries, &[Standing::Added, Standing::Twin, Standing::Open]);
+        let webhooks = webhooks.unwrap_or_else(|| {
+            let small = with_small_twins(entries);
+            first_that_fits(&small, &[Standing::Open]).unwrap_or_else(|| share(&small, Standing::BuiltIn))
+        });
         (bytes(&webhooks) <= ETCD_BYTES, webhooks)
     };
     if let (true, webhooks) = packed(bindings.len()) {
@@ -76,9 +79,8 @@ pub fn fit(engine: &Engine, vital: &[String], room: Room) -> (Vec<ValidatingWebh
     (packed(count).1, bindings.iter().skip(count).filter_map(|binding| binding.origin.clone()).collect())
 }
 
-fn with_small_twins(entries: &[Entry]) -> Vec<Entry> {
-    let small = |it: &Entry| it.smaller.as_ref().unwrap_or(&it.webhook).clone();
-    entries.iter().map(|it| Entry { standing: it.standing, webhook: small(it), smaller: None }).collect()
+fn with_small_twins(entries: Vec<Entry>) -> Vec<Entry> {
+    entries.into_iter().map(|it| Entry { webhook: it.smaller.unwrap_or(it.webhook), smaller: None, ..it }).collect()
 }
 
 /// Joins the entries below `lowest_kept` that differ only in their resource and its condition.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use crate::labels::{GROUP_LABEL, TOPOLOGY_LABEL};
-use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, JOB, Object, POD, REPLICA_SET, Resource, STATEFUL_SET};
+use crate::object::{
+    DAEMON_SET, DEPLOYMENT, FieldPath, JOB, Node, Object, POD, REPLICA_SET, ROLLOUT, Resource, STATEFUL_SET,
+};
 
 const TEMPLATE: &str = "spec.template";
 
@@ -22,7 +24,7 @@ pub static ALL: [Workload; 13] = [
     placed(STATEFUL_SET, TEMPLATE),
     placed(JOB, TEMPLATE),
     placed(Resource::new("batch", "CronJob", "cronjobs"), "spec.jobTemplate.spec.template"),
-    placed(Resource::new("argoproj.io", "Rollout", "rollouts"), TEMPLATE),
+    placed(ROLLOUT, TEMPLATE),
     unplaced(POD, ""),
     unplaced(DAEMON_SET, TEMPLATE),
     unplaced(Resource::new("", "ReplicationController", "replicationcontrollers"), TEMPLATE),
@@ -59,14 +61,17 @@ impl Workload {
     }
 }
 
+fn pod_labels(object: &Object) -> Node<'_> {
+    Workload::of(object).map(|own| object.follow(&own.in_pod("metadata.labels"))).unwrap_or_default()
+}
+
 /// The Topology that an object's pods name, unless they have their group already.
 pub fn named_by_pods(object: &Object) -> Option<Cow<'_, str>> {
-    let labels = object.follow(&Workload::of(object)?.in_pod("metadata.labels"));
-    labels.get(TOPOLOGY_LABEL).str().filter(|_| !labels.get(GROUP_LABEL).exists())
+    pod_labels(object).get(TOPOLOGY_LABEL).str().filter(|_| !has_group(object))
 }
 
 pub fn has_group(object: &Object) -> bool {
-    Workload::of(object).is_some_and(|own| object.follow(&own.in_pod("metadata.labels")).get(GROUP_LABEL).exists())
+    pod_labels(object).get(GROUP_LABEL).exists()
 }
 
 /// Such as the Job of a CronJob, which is judged in its place.

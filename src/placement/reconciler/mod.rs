@@ -8,10 +8,8 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use itertools::Itertools;
-
 use k8s_openapi::jiff::Timestamp;
 use kube::api::{Patch, PatchParams};
-
 use kube::{Api, Resource};
 use serde_json::json;
 use tokio::time::Instant;
