@@ -20,7 +20,7 @@ pub fn documents(builder: &mut Builder<'_>, secrets: &SecretLines) -> Vec<Arc<Do
                 "a Secret's data is never read; keep the version elsewhere".to_owned()
             } else if builder.catalog.named(name).is_none() {
                 format!("no system is named {}; `skewgate explain systems` lists them", quoted(name))
-            } else if lines::version_in(code.str()).is_none() {
+            } else if builder.catalog.version_in(code.str()).is_none() {
                 "this line has no version; put the comment on the version's line, or just above it".to_owned()
             } else {
                 continue;
@@ -30,7 +30,8 @@ pub fn documents(builder: &mut Builder<'_>, secrets: &SecretLines) -> Vec<Arc<Do
             let message = format!("the comment that names a system has no effect: {cause}");
             builder.add(Problem { message, place, is_failure: true });
         }
-        documents.extend(Document::of_lines(source, SYSTEM_MARK, |code| !is_secret(code)));
+        let version_in = |code: &Value| builder.catalog.version_in(code.str()).filter(|_| !is_secret(code));
+        documents.extend(Document::of_lines(source, SYSTEM_MARK, version_in));
     }
     documents
 }

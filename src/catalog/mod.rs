@@ -8,6 +8,7 @@ mod system;
 mod table;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use self::system::{System, SystemId};
 pub use self::table::{Fit, Misfit, Pair, Role, Table, TableId};
 use crate::object::Object;
 use crate::policy::format::{ChartSpec, FieldSpec, FileSpec, ImageSpec, KUBERNETES, SystemSpec, TerraformSpec};
+use crate::source::lines;
 
 /// Where two systems claim the same thing, the earlier has it.
 #[derive(Default)]
@@ -97,6 +99,22 @@ impl Catalog {
         let named = repository.rsplit('/').filter_map(|word| self.by_word.get(word));
         let listed = named.flat_map(|it| parts(it, |spec| &spec.images)).filter(|(_, image)| image.lists(repository));
         listed.min_by_key(|(_, image)| image.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(tag)))
+    }
+
+    /// An image in some code whose name holds its series, such as `rhel9/postgresql-16`: its system, and the
+    /// bytes of the series.
+    pub fn series_in_image(&self, code: &str) -> Option<(&System, Range<usize>)> {
+        lines::tokens(code).filter(|token| token.contains('/')).find_map(|repository| {
+            let (system, image) = self.image(repository, "")?;
+            let series = image.series?.0.0.to_string();
+            let start = code.find(repository)? + repository.rfind(&series)?;
+            Some((&**system, start..start + series.len()))
+        })
+    }
+
+    /// The bytes of the version in a line. The tag of such an image is none.
+    pub fn version_in(&self, code: &str) -> Option<Range<usize>> {
+        self.series_in_image(code).map(|(_, bytes)| bytes).or_else(|| lines::version_in(code))
     }
 
     /// `repository` is its URL or name, or `None` for a subchart, whose origin does not show.

@@ -22,11 +22,15 @@ pub struct Commented {
 
 impl Document {
     /// The versions in any text that a comment starting with `mark` speaks of. `None` if there are none.
-    pub fn of_lines(source: &Arc<Source>, mark: &str, is_read: impl Fn(&Value) -> bool) -> Option<Arc<Self>> {
+    pub fn of_lines(
+        source: &Arc<Source>,
+        mark: &str,
+        version_in: impl Fn(&Value) -> Option<Range<usize>>,
+    ) -> Option<Arc<Self>> {
         let text = Value::of_file(source);
         let entry = |lines::Mark { comment, code }| {
-            let code = Some(text.slice(code)).filter(&is_read)?;
-            let version = lines::version_in(code.str())?;
+            let code = text.slice(code);
+            let version = version_in(&code)?;
             let name = code.str().get(..version.start)?.trim();
             Some(Value::mapping([("name", name.into()), (mark, comment.into()), ("version", code.slice(version))]))
         };

@@ -67,7 +67,8 @@ impl Contents {
             contents = Self { documents: Vec::new(), remarks: Vec::new(), passed_over: 0, fault: None, ..contents };
         }
         if has_marks && contents.documents.is_empty() {
-            contents.documents.extend(Document::of_lines(&contents.source, lines::RENOVATE_MARK, |_| true));
+            let version_in = |code: &Value| lines::version_in(code.str());
+            contents.documents.extend(Document::of_lines(&contents.source, lines::RENOVATE_MARK, version_in));
         }
         contents
     }

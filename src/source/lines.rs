@@ -83,6 +83,11 @@ pub fn version_in(code: &str) -> Option<Range<usize>> {
     FORMS.iter().find_map(|form| Some(form.captures(code)?.get(1)?.range()))
 }
 
+/// The names, images and URLs in some code, each without a tag or a scheme.
+pub fn tokens(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c))
+}
+
 /// Whether it is what `terraform show -json` prints, which holds secrets in clear.
 pub(super) fn is_terraform_plan(text: &str) -> bool {
     let has_key = |key| text.contains(&format!("\"{key}\""));

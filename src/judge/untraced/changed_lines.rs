@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::catalog::Catalog;
 use crate::source::{Edited, Source, lines};
 
 /// Of one file. A generated one may change every line.
@@ -35,9 +36,9 @@ pub fn without_v(version: &str) -> &str {
 }
 
 /// A new line was an old one like it, or else the only one in its place.
-pub fn of(file: &Edited) -> Vec<ChangedLine<'_>> {
-    let mut old = lines_in(&file.old, file.hunks.iter().map(|[old, _]| old.clone()));
-    let mut new = lines_in(&file.new, file.hunks.iter().map(|[_, new]| new.clone()));
+pub fn of<'a>(file: &'a Edited, catalog: &Catalog) -> Vec<ChangedLine<'a>> {
+    let mut old = lines_in(&file.old, catalog, file.hunks.iter().map(|[old, _]| old.clone()));
+    let mut new = lines_in(&file.new, catalog, file.hunks.iter().map(|[_, new]| new.clone()));
     let sizes: HashMap<_, _> = old.iter().chain(&new).counts_by(|line| line.hunk);
     let mut changed = Vec::new();
     let mut pair_by = |are_one: &dyn Fn(&Line<'_>, &Line<'_>) -> bool| {
@@ -58,13 +59,13 @@ pub fn of(file: &Edited) -> Vec<ChangedLine<'_>> {
     changed.into_iter().filter(|it| without_v(it.from) != without_v(it.to)).sorted_by_key(|it| it.index).collect()
 }
 
-fn lines_in(source: &Source, hunks: impl Iterator<Item = Range<usize>>) -> Vec<Line<'_>> {
+fn lines_in<'a>(source: &'a Source, catalog: &Catalog, hunks: impl Iterator<Item = Range<usize>>) -> Vec<Line<'a>> {
     let with_start = |end: &mut usize, line| Some((std::mem::replace(end, *end + str::len(line)), line));
     let all = source.text.split_inclusive('\n').scan(0, with_start).collect_vec();
     let line = |(hunk, index): (usize, usize)| {
         let (start, text) = all.get(index)?;
         let code = lines::code_of(text);
-        let bytes = lines::version_in(code)?;
+        let bytes = catalog.version_in(code)?;
         let rest = [code.get(..bytes.start)?, code.get(bytes.end..)?.split("@sha").next()?].concat();
         let outline = rest.chars().filter(|c| c.is_alphanumeric()).collect();
         Some(Line { index, hunk, outline, start: start + bytes.start, version: code.get(bytes)? })

@@ -49,7 +49,7 @@ pub fn add(engine: &Engine, files: &Files<'_>, comparison: &Comparison, edited: 
         let (whole, text) = (Value::of_file(&file.new), file.new.text.lines().collect_vec());
         let understood = LazyCell::new(|| understood_lines(engine, files, comparison, key));
         let mut said = HashSet::new();
-        for line in changed_lines::of(file) {
+        for line in changed_lines::of(file, &engine.catalog) {
             let place = whole.slice(line.bytes.clone()).place();
             let Some(mut place) = place.filter(|it| !followed_lines.contains(&it.line_id())) else { continue };
             let is_secret = secrets.contains(&place);

@@ -89,6 +89,9 @@ impl<'a> Names<'a> {
         if hcl::is_terraform(file) && is_of_terraform_itself(text, index) {
             return None;
         }
+        if let Some((system, _)) = self.catalog.series_in_image(code) {
+            return Some(Named { system: system.name().to_owned(), chart: None });
+        }
         let version = lines::version_in(code)?;
         let before = code.get(..version.start)?;
         if is_password(before, code.get(version.end..)?) {
@@ -193,8 +196,7 @@ fn is_of_packages(file: &Path) -> bool {
 
 /// Of a URL or an image, neither the host nor the owner after it, which has many projects.
 fn identifiers(code: &str) -> impl Iterator<Item = &str> {
-    let tokens = code.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c));
-    let names = tokens.flat_map(|token| {
+    let names = lines::tokens(code).flat_map(|token| {
         let names = token.split('/').filter(|name| !name.is_empty()).collect_vec();
         let has_host = names.len() > 1 && names.first().is_some_and(|first| first.trim_matches('.').contains('.'));
         let is_host = token.starts_with("//");
