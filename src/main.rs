@@ -1,4 +1,4 @@
-//! skewgate: an admission webhook, and a CLI that gives the same verdicts offline.
+//! skewgate: an admission webhook, and a CLI that applies the same rules to a repository.
 //!
 //! `docs/architecture.md` has the map. The crate is a binary only, so it has no Rust API to keep.
 

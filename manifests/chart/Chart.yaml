@@ -1,6 +1,6 @@
 apiVersion: v2
 name: skewgate
-description: An admission webhook that guards replica layouts, version skew and Deployment defaults
+description: An admission webhook that stops Kubernetes upgrades and replica layouts that cannot work
 type: application
 version: 0.1.0
 appVersion: 0.1.0

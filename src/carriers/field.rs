@@ -50,7 +50,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn get(&self, key: &str) -> Self {
-        self.descend(self.path.clone().key(key))
+        self.descend(self.path.joined(&[key.into()]))
     }
 
     /// Under keys that are joined by dots.
@@ -59,7 +59,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn follow(&self, path: &FieldPath) -> Self {
-        self.descend(self.path.clone().join(path))
+        self.descend(self.path.joined(path))
     }
 
     /// `path` starts with this field's own.

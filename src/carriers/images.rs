@@ -14,7 +14,7 @@ const TOOL_WORDS: [&str; 8] = ["test", "tests", "migration", "migrations", "agen
 impl View<'_> {
     /// The images in all of the values. `slot` names them.
     pub fn read_images(&self, slot: &str, see: OnSighting<'_>) {
-        self.read_below(slot, Hint::Server, see);
+        self.listed().read_below(slot, Hint::Server, see);
         for (text, at) in self.unread_layers() {
             see(Sighting::unread(text, at.clone()));
         }
@@ -31,10 +31,10 @@ impl View<'_> {
         if self.is_switched_off() {
             return;
         }
-        let kind = self.mentions("type").then(|| self.node_at("type").str()).flatten().unwrap_or_default();
+        let kind = self.get("type").string();
         let hint = if JOB_WORDS.iter().any(|word| kind.eq_ignore_ascii_case(word)) { Hint::RunsOnce } else { hint };
         for (key, child) in self.children_where(|key, value| names_image(key) || value.json().contains("mage")) {
-            let (slot, is_image) = (format!("{slot}/{key}"), names_image(&key));
+            let (slot, is_image) = ([slot, "/", &key].concat(), names_image(&key));
             let hint = hint.max(hint_of(&key));
             // Some charts take their init containers as a template in a string.
             let is_template = hint == Hint::RunsOnce && !is_image && child.node().kind() == Type::String;
@@ -47,8 +47,8 @@ impl View<'_> {
             let whole = || child.parent()?.tag(std::slice::from_ref(child.path.last()?));
             let in_parts = || TAG_KEYS.into_iter().find_map(|key| holder.tag(&[key.into()]));
             let tagged = is_image.then(|| if is_whole { whole() } else { in_parts() }).flatten();
-            if tagged.is_none() && child.mentions("mage") {
-                child.read_below(&slot, hint, see);
+            if tagged.is_none() && (!is_image || child.mentions("mage")) {
+                child.listed().read_below(&slot, hint, see);
             }
             let Some((repository, written)) = tagged.or_else(|| is_image.then(|| child.untagged()).flatten()) else {
                 continue;
@@ -71,7 +71,7 @@ fn names_image(key: &str) -> bool {
 
 /// By the words of a key such as `extraInitContainers` or `init-db`.
 fn hint_of(key: &str) -> Hint {
-    let mut spaced = String::new();
+    let mut spaced = String::with_capacity(2 * key.len());
     for c in key.chars() {
         spaced.extend((c.is_uppercase() || !c.is_alphanumeric()).then_some(' '));
         spaced.extend(c.is_alphanumeric().then_some(c.to_ascii_lowercase()));

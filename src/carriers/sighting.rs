@@ -88,7 +88,7 @@ impl<'a> Setting<'a> {
     pub fn get(self, key: &str) -> Node<'a> {
         match self {
             Self::Container { container, .. } => container.get(key),
-            Self::Values(view) => view.node_at(key),
+            Self::Values(view) => view.get(key),
             Self::Bare => Node::default(),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value;
+use smol_str::SmolStr;
 
 use super::{Field, FieldRef, Form, Written};
 use crate::object::{FieldPath, Node, Segment, Type};
@@ -39,7 +40,7 @@ pub struct Values<'a> {
     budget: usize,
     spent: Cell<usize>,
     /// Whether a word is anywhere in them. Each image asks for the same few.
-    words: RefCell<HashMap<String, bool>>,
+    words: RefCell<HashMap<SmolStr, bool>>,
 }
 
 struct Layer<'a> {
@@ -64,8 +65,10 @@ pub struct View<'a> {
     /// The place whose children it was listed among. Going back up from there costs no pass over the values.
     parent: Option<Rc<Self>>,
     /// Its members, once its children have been listed.
-    members: Option<Rc<IndexMap<Cow<'a, str>, Node<'a>>>>,
+    members: Option<Rc<Members<'a>>>,
 }
+
+type Members<'a> = IndexMap<Cow<'a, str>, Node<'a>, foldhash::fast::RandomState>;
 
 impl<'a> Values<'a> {
     fn push(&mut self, json: Option<Cow<'a, str>>, field: &Field<'_>, form: LayerForm) {
@@ -154,12 +157,22 @@ fn merge<'n>(layers: &[Node<'n>], depth: usize) -> Cow<'n, str> {
 
 impl<'a> View<'a> {
     pub fn follow(&self, path: &[Segment]) -> Self {
+        Self { path: self.path.joined(path), node: self.node_under(path), parent: None, members: None, ..*self }
+    }
+
+    /// As `follow(path).node()`, without the cost of a view.
+    pub fn node_under(&self, path: &[Segment]) -> Node<'a> {
         let (start, rest) = match (path, &self.members) {
             ([Segment::Key(key), rest @ ..], Some(all)) => (all.get(key.as_str()).copied().unwrap_or_default(), rest),
             _ => (self.node, path),
         };
-        let node = self.values.pass_over(start).follow(rest);
-        Self { values: self.values, path: self.path.clone().join(path), node, parent: None, members: None }
+        self.values.pass_over(start).follow(rest)
+    }
+
+    /// The same place, with its keys found once for all who ask for one.
+    pub fn listed(&self) -> Self {
+        let list = || Rc::new(self.whole().members().filter_map(|(key, value)| Some((key.str()?, value))).collect());
+        Self { members: Some(self.members.clone().unwrap_or_else(list)), ..self.clone() }
     }
 
     /// Under keys that are joined by dots.
@@ -167,12 +180,9 @@ impl<'a> View<'a> {
         self.follow(&FieldPath::from(keys))
     }
 
-    /// As `at(keys).node()`, without the cost of a view.
-    pub fn node_at(&self, keys: &str) -> Node<'a> {
-        match self.members.as_ref().filter(|_| !keys.contains('.')) {
-            Some(members) => members.get(keys).copied().unwrap_or_default(),
-            None => self.values.pass_over(self.node).at(keys),
-        }
+    /// The value under one key.
+    pub fn get(&self, key: &str) -> Node<'a> {
+        self.node_under(&[key.into()])
     }
 
     pub fn parent(&self) -> Option<&Self> {
@@ -180,11 +190,11 @@ impl<'a> View<'a> {
     }
 
     /// The view at the first `depth` steps of its path.
-    pub fn ancestor(&self, depth: usize) -> Self {
+    pub fn ancestor(&self, depth: usize) -> Cow<'_, Self> {
         match self.parent() {
-            _ if depth >= self.path.len() => self.clone(),
+            _ if depth >= self.path.len() => Cow::Borrowed(self),
             Some(parent) => parent.ancestor(depth),
-            None => self.values.root().follow(self.path.get(..depth).unwrap_or_default()),
+            None => Cow::Owned(self.values.root().follow(self.path.get(..depth).unwrap_or_default())),
         }
     }
 
@@ -208,7 +218,7 @@ impl<'a> View<'a> {
 
     /// Whether a word is anywhere in the values, not only here.
     pub fn is_among(&self, word: &str) -> bool {
-        *self.values.words.borrow_mut().entry(word.to_owned()).or_insert_with(|| self.values.root().mentions(word))
+        *self.values.words.borrow_mut().entry(word.into()).or_insert_with(|| self.values.root().mentions(word))
     }
 
     /// Reading more of these values would take too long.
@@ -221,7 +231,7 @@ impl<'a> View<'a> {
     }
 
     pub fn is_switched_off(&self) -> bool {
-        self.mentions("enabled") && self.node_at("enabled").json() == "false"
+        self.get("enabled").json() == "false"
     }
 
     /// In the last layer that sets it.
@@ -231,7 +241,7 @@ impl<'a> View<'a> {
         let mut later = later.iter().rev().take_while(|_| !self.is_out_of_budget());
         let Layer { field, form, .. } = later.find(sets_it).unwrap_or(first);
         match form {
-            LayerForm::Mapping => FieldRef { field: field.clone().join(&self.path), ..FieldRef::default() },
+            LayerForm::Mapping => FieldRef { field: field.joined(&self.path), ..FieldRef::default() },
             LayerForm::Yaml => FieldRef { field: field.clone(), inner: self.path.clone() },
             LayerForm::Parameter => FieldRef { field: field.clone(), ..FieldRef::default() },
         }
@@ -250,7 +260,7 @@ impl<'a> View<'a> {
         }
         let written =
             Some(Written::of(own.node, own.reference())).filter(|it| it.is_version() || it.form == Form::Digest)?;
-        let text_at = |key: &str| beside.node_at(key).text();
+        let text_at = |key: &str| beside.get(key).text();
         let repository = REPOSITORY_KEYS.into_iter().find_map(text_at).map(|path| match text_at("registry") {
             Some(registry) => format!("{registry}/{path}"),
             None => path.into_owned(),
@@ -265,17 +275,16 @@ impl<'a> View<'a> {
 
     /// `is_wanted` is given a key, which for an item is empty, and a value.
     pub fn children_where(&self, is_wanted: impl Fn(&str, Node<'_>) -> bool) -> Vec<(Cow<'a, str>, Self)> {
-        let list = || Rc::new(self.whole().members().filter_map(|(key, value)| Some((key.str()?, value))).collect());
-        let members = self.members.clone().unwrap_or_else(list);
-        self.values.spent.set(self.values.spent.get().saturating_add(members.len() * BYTES_PER_KEY));
-        let parent = Rc::new(Self { members: Some(members.clone()), ..self.clone() });
+        let parent = Rc::new(self.listed());
+        let members = parent.members.iter().flat_map(|all| all.iter());
+        self.values.spent.set(self.values.spent.get().saturating_add(members.clone().count() * BYTES_PER_KEY));
         let child = |segment, node| {
-            let path = self.path.clone().then(segment);
+            let path = self.path.joined(&[segment]);
             Self { path, node, parent: Some(parent.clone()), members: None, ..*self }
         };
         let name = |index, item: Node<'a>| item.get("name").str().unwrap_or_else(|| format!("[{index}]").into());
         let items = self.node.items().enumerate().filter(|(_, item)| is_wanted("", *item));
-        let members = members.iter().filter(|(key, node)| node.exists() && is_wanted(key, **node));
+        let members = members.filter(|(key, node)| node.exists() && is_wanted(key, **node));
         let members = members.map(|(key, node)| (key.clone(), child(key.as_ref().into(), *node)));
         members.chain(items.map(|(index, item)| (name(index, item), child(Segment::Index(index), item)))).collect()
     }

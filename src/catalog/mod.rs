@@ -32,6 +32,8 @@ pub struct Catalog {
     with_tables: Vec<Arc<System>>,
     /// The systems that have an image or a chart of each name, in their order.
     by_word: HashMap<String, Vec<Arc<System>>>,
+    /// Those that have a field in each kind of object.
+    by_kind: HashMap<String, Vec<Arc<System>>>,
     /// By the type of a resource or the name of a module: a system, and the index of its place.
     by_terraform_type: HashMap<String, Vec<(Arc<System>, usize)>>,
 }
@@ -44,8 +46,8 @@ impl Catalog {
     pub fn new(specs: impl Iterator<Item = Arc<SystemSpec>>, is_on: impl Fn(&str) -> bool) -> Self {
         let systems = Vec::from_iter(specs.enumerate().map(|(id, spec)| Arc::new(System::new(id, spec))));
         let with_tables = systems.iter().filter(|system| !system.spec.fits.is_empty() && is_on(system.name()));
-        let words = systems.iter().flat_map(|system| system.words().unique().map(|it| (it.into(), system.clone())));
-        let by_word = words.into_group_map();
+        let by_word = index(&systems, System::words);
+        let by_kind = index(&systems, |system| system.spec.resources.iter().map(|field| field.resource.kind.as_str()));
         let mut by_terraform_type: HashMap<_, Vec<_>> = HashMap::new();
         for system in &systems {
             for (index, spec) in system.spec.terraform.iter().enumerate() {
@@ -55,7 +57,7 @@ impl Catalog {
                 }
             }
         }
-        Self { with_tables: with_tables.cloned().collect(), by_word, by_terraform_type, systems }
+        Self { with_tables: with_tables.cloned().collect(), by_word, by_kind, by_terraform_type, systems }
     }
 
     /// Less those that were compiled from rules.
@@ -98,7 +100,8 @@ impl Catalog {
     pub fn image(&self, repository: &str, tag: &str) -> Option<Match<'_, ImageSpec>> {
         let named = repository.rsplit('/').filter_map(|word| self.by_word.get(word));
         let listed = named.flat_map(|it| parts(it, |spec| &spec.images)).filter(|(_, image)| image.lists(repository));
-        listed.min_by_key(|(_, image)| image.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(tag)))
+        let is_misfit = |(_, image): &Match<'_, ImageSpec>| image.pattern.as_ref().is_some_and(|it| !it.is_match(tag));
+        listed.exactly_one().map_or_else(|several| several.min_by_key(is_misfit), Some)
     }
 
     /// An image in some code whose name holds its series, such as `rhel9/postgresql-16`: its system, and the
@@ -118,7 +121,11 @@ impl Catalog {
     }
 
     /// `repository` is its URL or name, or `None` for a subchart, whose origin does not show.
-    pub fn charts<'a>(&'a self, name: &str, repository: Option<&str>) -> impl Iterator<Item = Match<'a, ChartSpec>> {
+    pub fn charts<'a>(
+        &'a self,
+        name: &str,
+        repository: Option<&str>,
+    ) -> impl Iterator<Item = Match<'a, Arc<ChartSpec>>> {
         let named = self.by_word.get(name).map(Vec::as_slice).unwrap_or_default();
         parts(named, |spec| &spec.charts).filter(move |(_, chart)| {
             chart.names.iter().any(|own| own == name) && repository.is_none_or(|it| chart.is_from(it))
@@ -126,7 +133,8 @@ impl Catalog {
     }
 
     pub fn fields<'a>(&'a self, object: &Object) -> impl Iterator<Item = Match<'a, FieldSpec>> {
-        parts(&self.systems, |spec| &spec.resources).filter(|(_, field)| field.resource.names(object))
+        let of_kind = self.by_kind.get(object.kind()).map(Vec::as_slice).unwrap_or_default();
+        parts(of_kind, |spec| &spec.resources).filter(|(_, field)| field.resource.names(object))
     }
 
     pub fn files<'a>(&'a self, path: &Path) -> impl Iterator<Item = Match<'a, FileSpec>> {
@@ -146,6 +154,13 @@ impl Catalog {
     pub fn build(&self, label: &str) -> Option<&Arc<System>> {
         self.systems.iter().find(|system| system.spec.builds.iter().any(|own| label.starts_with(own)))
     }
+}
+
+fn index<'a, Keys>(systems: &'a [Arc<System>], keys: impl Fn(&'a System) -> Keys) -> HashMap<String, Vec<Arc<System>>>
+where
+    Keys: Iterator<Item = &'a str>,
+{
+    systems.iter().flat_map(|system| keys(system).unique().map(|key| (key.into(), system.clone()))).into_group_map()
 }
 
 fn parts<'a, T: 'a>(systems: &'a [Arc<System>], of: fn(&SystemSpec) -> &[T]) -> impl Iterator<Item = Match<'a, T>> {

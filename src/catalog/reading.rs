@@ -1,10 +1,11 @@
 //! From a tag or a chart's version to the version of the system.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
-use regex_lite::Regex;
 
 use super::System;
-use crate::policy::format::{BuiltInLadder, ChartSpec, ChartVersion, ImageSpec, Parsed};
+use crate::policy::format::{BuiltInLadder, ChartSpec, ChartVersion, ImageSpec, Parsed, Pattern};
 use crate::rules::ladder::CockroachDbLadder;
 use crate::rules::{Image, Range, Series, Version};
 
@@ -15,8 +16,8 @@ const MAX_MAJOR: u32 = 9999;
 #[derive(Clone, Debug)]
 pub enum Scale {
     /// The version itself, or what a pattern's first group finds.
-    Own(Option<Regex>),
-    Chart(ChartSpec),
+    Own(Option<Pattern>),
+    Chart(Arc<ChartSpec>),
 }
 
 #[derive(Clone, Debug)]
@@ -76,8 +77,8 @@ impl System {
         if self.has_whole_series(major) { Series::whole(major) } else { Series::new(major, minor) }
     }
 
-    fn read_own(&self, text: &str, pattern: Option<&Regex>) -> Option<Reading> {
-        let captured = |pattern: &Regex| pattern.captures(text).or_else(|| pattern.captures(text.strip_prefix('v')?));
+    fn read_own(&self, text: &str, pattern: Option<&Pattern>) -> Option<Reading> {
+        let captured = |pattern: &Pattern| pattern.captures(text).or_else(|| pattern.captures(text.strip_prefix('v')?));
         let of_groups = |groups: regex_lite::Captures<'_>| {
             let later = ["minor", "patch"].into_iter().filter_map(|name| groups.name(name));
             Some([groups.get(1)?].into_iter().chain(later).map(|group| group.as_str()).join("."))

@@ -78,6 +78,7 @@ impl<'a> Table<'a> {
     pub(super) fn all_of(owner: &'a Arc<System>) -> impl Iterator<Item = Self> {
         owner.spec.fits.iter().enumerate().map(move |(index, spec)| Self { owner, spec, index })
     }
+
     pub fn id(self) -> TableId {
         (self.owner.id, self.index)
     }

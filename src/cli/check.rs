@@ -191,8 +191,8 @@ impl Check<'_> {
             loaded.remarks.extend(other.remarks.into_iter().filter(|(remark, _)| remark.code == Code::NotChecked));
         }
         let problems = inputs::problems(files, &new_build, Some(&base_build));
-        let has_other_input = !args.tf_plan.is_empty() || inputs::has_infrastructure(files);
-        if outcome.has_seen_nothing() && loaded.unreadable.is_empty() && problems.is_empty() && !has_other_input {
+        let has_other_input = || !args.tf_plan.is_empty() || inputs::has_infrastructure(files);
+        if outcome.has_seen_nothing() && loaded.unreadable.is_empty() && problems.is_empty() && !has_other_input() {
             inputs::require_objects(&loaded, paths)?;
         }
         outcome.extend(of_plans);

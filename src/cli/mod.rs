@@ -37,7 +37,7 @@ use crate::report::{Report, objects};
 use crate::source::{LoadError, Unreadable};
 use crate::text::{one_line, some_of};
 
-/// Guards replica layouts, version skew and Deployment defaults, at admission and offline.
+/// Stops Kubernetes upgrades and layouts that cannot work: in a pull request, in Terraform and at admission.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 allowed, 1 denied, 2 could not judge.")]
 struct Cli {
@@ -55,7 +55,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge manifests as the webhook would
+    /// Judge a change to a repository, or manifests
     Check(check::Args),
     /// Show what a repository or a cluster runs, when its support ends, what to write next, and the faults that stand
     Audit(audit::Args),
@@ -88,7 +88,6 @@ enum Command {
     /// Print completions for a shell
     Completions(help::Args),
     /// Print the help of every command as Markdown
-    #[command(hide = true)]
     Reference,
     /// Print the list of systems as Markdown
     #[command(hide = true)]
@@ -269,6 +268,7 @@ impl Output {
     fn denied_if(is_denied: bool) -> Self {
         Self { is_denied, ..Self::default() }
     }
+
     fn of<E: Into<anyhow::Error>>(write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>) -> anyhow::Result<Self> {
         let mut text = Vec::new();
         write(&mut text).map_err(Into::into).map(|()| Self { text, ..Self::default() })

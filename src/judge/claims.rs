@@ -1,6 +1,6 @@
 //! What one cluster cannot have twice. Builders tell environments apart by this.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -53,10 +53,11 @@ impl<'a> Claims<'a> {
         if document.is_partial() {
             return (false, Vec::new());
         }
-        let (object, pins) = (&document.object, pins::find(&self.engine.catalog, Input::of(document)).pins);
+        let (object, pins) =
+            (&document.object, LazyCell::new(|| pins::find(&self.engine.catalog, Input::of(document)).pins));
         let is_file = self.engine.catalog.fields(object).any(|(_, field)| field.is_file);
         if object.name().is_some() && !is_file {
-            let is_judged = !pins.is_empty() || object.kind() == "Kustomization" || self.engine.is_guarded(object);
+            let is_judged = object.kind() == "Kustomization" || self.engine.is_guarded(object) || !pins.is_empty();
             return (is_judged, Vec::new());
         }
         let holder = if document.is_object() { object.kind() } else { document.file().name() };

@@ -1,11 +1,12 @@
 //! Picks the guards or the mutator for a change, and turns what they find into a verdict.
 //!
-//! The webhook and `check` both call this, so a file gets the verdict that the cluster will give.
+//! The webhook and `check` both call this, so they apply the same rules.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use json_patch::Patch;
+use smol_str::StrExt;
 
 use super::pipeline::Pipeline;
 use super::{Binding, application_sets, misspelling, scope};
@@ -78,7 +79,7 @@ impl Engine {
     }
 
     pub fn with_guards(guards: Vec<Arc<dyn Guard>>, settings: Settings) -> Self {
-        let mut bindings: HashMap<String, Vec<Binding>> = HashMap::new();
+        let mut bindings: HashMap<String, Vec<Binding>> = HashMap::default();
         for guard in &guards {
             let own = Arc::new(settings.of_guard(guard.name()));
             let origin = settings.origins.get(guard.name()).map_or(guard.name(), String::as_str);
@@ -108,7 +109,7 @@ impl Engine {
 
     /// In any API group, and whatever the letter case.
     pub fn bindings_of(&self, kind: &str) -> &[Binding] {
-        self.bindings.get(&kind.to_lowercase()).map(Vec::as_slice).unwrap_or_default()
+        self.bindings.get(kind.to_lowercase_smolstr().as_str()).map(Vec::as_slice).unwrap_or_default()
     }
 
     /// Those of `bindings_of` that are not for a system.

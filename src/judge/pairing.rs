@@ -81,6 +81,9 @@ impl<'a, T> Pairing<'a, T> {
 
     /// Of what is left, the new and the old of each key, with their indexes.
     fn groups<K: Eq + Hash>(&self, key: impl Fn(&'a T) -> Option<K>) -> Vec<[Vec<(usize, &'a T)>; 2]> {
+        if !self.is_taken.contains(&false) {
+            return Vec::new();
+        }
         let untaken = self.old.iter().enumerate().zip(&self.is_taken).filter(|(_, is_taken)| !**is_taken);
         let mut old = untaken.filter_map(|(item, _)| Some((key(item.1)?, item))).into_group_map();
         let unpaired =

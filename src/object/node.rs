@@ -90,6 +90,9 @@ impl<'a> Node<'a> {
 
     /// The value under one key, which may hold dots.
     pub fn get(self, key: &str) -> Self {
+        if self.kind() != Type::Mapping || !self.may_hold(key) {
+            return Self::default();
+        }
         self.members().filter(|(own, _)| own.is(key)).last().map(|(_, value)| value).unwrap_or_default()
     }
 
@@ -121,11 +124,12 @@ impl<'a> Node<'a> {
 
     /// The same, with its index.
     pub fn find_item(self, key: &str, value: &str) -> Option<(usize, Self)> {
-        // Without escapes, a value that is there is in the text as it is.
-        if !self.0.contains(value) && !self.0.contains('\\') {
-            return None;
-        }
-        self.items().enumerate().find(|(_, item)| item.get(key).is(value))
+        self.may_hold(value).then(|| self.items().enumerate().find(|(_, item)| item.get(key).is(value)))?
+    }
+
+    /// Without escapes, a string that is there is in the text as it is. Searching that is quicker than a pass.
+    fn may_hold(self, text: &str) -> bool {
+        self.0.contains(text) || self.0.contains('\\')
     }
 
     pub fn str(self) -> Option<Cow<'a, str>> {
@@ -144,7 +148,10 @@ impl<'a> Node<'a> {
     }
 
     pub fn is(self, text: &str) -> bool {
-        self.str().is_some_and(|own| own == text)
+        // A key is compared with many others. Most differ at the first byte, unless an escape starts there.
+        let may_be =
+            self.0.as_bytes().get(1).is_some_and(|own| b"\\\"".contains(own) || text.bytes().next() == Some(*own));
+        may_be && self.str().is_some_and(|own| own == text)
     }
 
     pub fn is_true(self) -> bool {

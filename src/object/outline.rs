@@ -5,6 +5,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use smol_str::SmolStr;
+
 use super::{Malformed, Node, Reader};
 
 #[derive(Clone, Debug, Default)]
@@ -12,7 +14,7 @@ pub struct Outline(OnceLock<Vec<Entry>>);
 
 #[derive(Clone, Debug)]
 struct Entry {
-    key: Box<str>,
+    key: SmolStr,
     /// In the text of the mapping.
     place: Range<usize>,
     inner: Outline,
@@ -36,7 +38,7 @@ impl Outline {
     /// The value under these keys, if the last one is there. An outline has to be given the same node each time.
     pub fn descend<'a, 'k>(&self, node: Node<'a>, keys: impl IntoIterator<Item = &'k str>) -> Option<Node<'a>> {
         let found = keys.into_iter().try_fold((self, node), |(outline, node), key| {
-            let entry = outline.entries(node).iter().rfind(|entry| &*entry.key == key)?;
+            let entry = outline.entries(node).iter().rfind(|entry| entry.key == key)?;
             Some((&entry.inner, Node::from_valid(node.json().get(entry.place.clone())?)))
         });
         found.map(|(_, node)| node)

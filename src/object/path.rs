@@ -4,6 +4,7 @@
 use std::fmt;
 
 use derive_more::Deref;
+use smol_str::SmolStr;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deref)]
 #[deref(forward)]
@@ -12,7 +13,7 @@ pub struct FieldPath(Vec<Segment>);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::From)]
 pub enum Segment {
     #[from(&str)]
-    Key(String),
+    Key(SmolStr),
     Index(usize),
     /// The first item of a list whose `key` is `value`.
     Item {
@@ -54,7 +55,7 @@ impl FieldPath {
 
     /// Adds one key, which may hold dots.
     pub fn key(self, key: &str) -> Self {
-        self.then(Segment::Key(key.to_owned()))
+        self.then(key.into())
     }
 
     pub fn index(self, index: usize) -> Self {
@@ -64,6 +65,11 @@ impl FieldPath {
     pub fn join(mut self, tail: &[Segment]) -> Self {
         self.0.extend_from_slice(tail);
         self
+    }
+
+    /// As `join`, into a new path.
+    pub fn joined(&self, tail: &[Segment]) -> Self {
+        Self([&self.0, tail].concat())
     }
 
     /// The path without its list items, which stays the same when a list is reordered.

@@ -50,7 +50,7 @@ impl Object {
 
     /// `None` unless it is a mapping whose type is written as strings.
     pub fn of(value: &impl Serialize) -> Option<Self> {
-        Self::new(serde_json::to_string(value).ok()?.into(), Outline::default())
+        Self::parse(&serde_json::to_string(value).ok()?)
     }
 
     pub fn parse(json: &str) -> Option<Self> {

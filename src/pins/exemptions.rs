@@ -21,7 +21,7 @@ pub fn holds(exemption: &Exemption, object: &Object, setting: Setting<'_>) -> bo
     };
     // An image stands deeper in the values than the switch that exempts it.
     let holds_around = |view: &View<'_>| {
-        (0..=view.path.len()).any(|depth| are_met(when, &[], |path| view.ancestor(depth).follow(path).node()))
+        (0..=view.path.len()).any(|depth| are_met(when, &[], |path| view.ancestor(depth).node_under(path)))
     };
     (mentions.is_empty() || mentions.iter().any(is_mentioned))
         && (are_met(when, &[], |path| object.follow(path)) || values.is_some_and(holds_around))

@@ -8,12 +8,12 @@ use super::storage::Storage;
 use super::unread::UnreadParts;
 use super::upgraders::{Search, Upgrader};
 use super::usage::Usage;
-use super::{Basis, Mark, Pin, Status, exemptions, mounts, usage};
+use super::{Basis, Mark, Pin, Status, exemptions, mounts, storage, usage};
 use crate::carriers::{Field, FieldRef, Form, Hint, Input, PinnedImage, Sighting, Subject, View, Written};
 use crate::catalog::{Catalog, Match, Scale, System, Table};
 use crate::object::{FieldPath, Segment, Type};
 use crate::pins::Found;
-use crate::policy::format::{ChartSpec, FieldSpec, Parsed};
+use crate::policy::format::{ChartSpec, FieldSpec, Parsed, Pattern};
 use crate::rules::Image;
 
 /// Of one document. A review of a megabyte could hold tens of thousands.
@@ -28,7 +28,7 @@ pub struct Finder<'a> {
     pub searches: Cell<usize>,
 }
 
-fn by_pattern(pattern: &Option<Parsed<regex_lite::Regex>>) -> Scale {
+fn by_pattern(pattern: &Option<Parsed<Pattern>>) -> Scale {
     Scale::Own(pattern.as_deref().cloned())
 }
 
@@ -119,7 +119,7 @@ impl Finder<'_> {
             return self.note_seen(&written);
         }
         let (catalog, values) = (self.catalog, setting.values());
-        let follow = |path: &[Segment]| values.map(|it| it.follow(path).node()).unwrap_or_default();
+        let follow = |path: &[Segment]| values.map(|it| it.node_under(path)).unwrap_or_default();
         let charts = |name, from| catalog.charts(name, from).filter(|(_, it)| are_met(&it.when, &it.unless, follow));
         let pin = match subject {
             // A chart gives its own tag to an image that has none.
@@ -194,7 +194,12 @@ impl Finder<'_> {
     }
 
     /// A tag in the values wins over the chart's own version.
-    fn of_chart(&mut self, (system, chart): Match<'_, ChartSpec>, own: Written, values: Option<&View>) -> Option<Pin> {
+    fn of_chart(
+        &mut self,
+        (system, chart): Match<'_, Arc<ChartSpec>>,
+        own: Written,
+        values: Option<&View>,
+    ) -> Option<Pin> {
         // In its own chart a tag stands without the image's name.
         for (text, at) in values.filter(|_| !chart.tags.is_empty()).into_iter().flat_map(View::unread_layers) {
             self.unread.add_versions([system], text, at);
@@ -221,11 +226,14 @@ impl Finder<'_> {
             return self.unread.add(&pin.system, &pin.written.text, &pin.written.at);
         }
         let (system, setting, object) = (pin.system.clone(), sighting.setting, self.input.object);
-        let usage = (!self.found.pins.iter().any(is_known)).then(|| usage::of(&system, sighting)).flatten();
-        let Some(Usage { storage, doubt }) = usage else { return };
+        if self.found.pins.iter().any(is_known) {
+            return;
+        }
+        let mounts = system.spec.data.as_ref().and_then(|_| storage::mounts(setting));
+        let Some(Usage { storage, doubt }) = usage::of(&system, sighting, mounts.as_deref()) else { return };
         let is_whole = self.input.document.is_none_or(|document| !document.is_partial());
-        if let (Some(data), Subject::Image(repository)) = (&system.spec.data, sighting.subject) {
-            pin.bad_mount = mounts::find(data, repository, setting, is_whole);
+        if let (Some(data), Some(mounts), Subject::Image(repository)) = (&system.spec.data, &mounts, sighting.subject) {
+            pin.bad_mount = mounts::find(data, repository, setting, mounts, is_whole);
         }
         match storage {
             _ if pin.written.form == Form::Absent && !is_whole => return,
@@ -254,7 +262,7 @@ impl Finder<'_> {
 }
 
 /// A chart runs its own publisher's image.
-fn of_tag_in_chart((system, chart): Match<'_, ChartSpec>, tag: Written) -> Pin {
+fn of_tag_in_chart((system, chart): Match<'_, Arc<ChartSpec>>, tag: Written) -> Pin {
     let mut repositories = system.spec.images.iter().flat_map(|image| &image.repositories).map(|it| it.as_str());
     let own = repositories.find(|it| !chart.repositories.is_empty() && chart.is_from(it));
     Pin { image: own.map(str::to_owned), ..of_tag(system, tag) }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::storage;
+use super::storage::Mount;
 use crate::carriers::Setting;
 use crate::finding::Doubt;
 use crate::policy::format::{Data, RefusedMount};
@@ -16,12 +17,17 @@ pub struct BadMount {
 }
 
 /// `is_whole` is false for a patch, which shows only a part of the container.
-pub fn find(data: &Data, repository: &str, setting: Setting<'_>, is_whole: bool) -> Option<BadMount> {
+pub fn find(
+    data: &Data,
+    repository: &str,
+    setting: Setting<'_>,
+    mounts: &[Mount<'_>],
+    is_whole: bool,
+) -> Option<BadMount> {
     let is_listed = |rule: &&RefusedMount| rule.images.iter().any(|known| is_repository(repository, known.as_str()));
-    let rules = Some(Vec::from_iter(data.refused_mounts.iter().filter(is_listed))).filter(|it| !it.is_empty())?;
-    let mounts = storage::mounts(setting)?;
+    let mut rules = data.refused_mounts.iter().filter(is_listed);
     let mut points = mounts.iter().map(|mount| Path::new(&*mount.point));
-    let rule = rules.into_iter().find(|rule| points.clone().any(|point| point == Path::new(&rule.path)))?;
+    let rule = rules.find(|rule| points.clone().any(|point| point == Path::new(&rule.path)))?;
     if data.variables.iter().any(|name| storage::variable(setting, name).exists()) {
         return None;
     }

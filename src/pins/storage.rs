@@ -50,16 +50,18 @@ pub struct Mount<'a> {
     is_read_only: bool,
 }
 
-/// `is_known_cache` says that its chart gives it no volume unasked.
-pub fn of(data: &Data, setting: Setting<'_>, is_known_cache: bool) -> Storage {
-    match (setting, mounts(setting)) {
-        (Setting::Values(view), Some(mounts)) => match among(&mounts, data, setting, "controller") {
+type IsHolder<'f> = &'f dyn Fn(&Mount<'_>) -> bool;
+
+/// `mounts` are those of the setting. `is_known_cache` says that its chart gives it no volume unasked.
+pub fn of(data: &Data, setting: Setting<'_>, mounts: Option<&[Mount<'_>]>, is_known_cache: bool) -> Storage {
+    match (setting, mounts) {
+        (Setting::Values(view), Some(mounts)) => match among(mounts, data, setting, "controller") {
             Storage::Ephemeral if view.is_partial() => Storage::Unknown,
             Storage::Ephemeral if !data.is_often_cache && controller_volumes(view).is_empty() => Storage::Unknown,
             storage => storage,
         },
         (Setting::Values(view), None) => in_values(view, is_known_cache && !view.is_partial()),
-        (_, Some(mounts)) => among(&mounts, data, setting, "mount"),
+        (_, Some(mounts)) => among(mounts, data, setting, "mount"),
         (_, None) => Storage::Unknown,
     }
 }
@@ -105,7 +107,7 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     let holds_data = |mount: &Mount<'_>| folders.iter().any(|folder| folder.starts_with(&*mount.point));
     let holds_part = |mount: &Mount<'_>| folders.iter().any(|folder| Path::new(&*mount.point).starts_with(folder));
     let line = command::words(setting).join(" ");
-    let lasting = |is_holder: &dyn Fn(&Mount<'_>) -> bool| {
+    let lasting = |is_holder: IsHolder<'_>| {
         BTreeSet::from_iter(mounts.iter().filter(|mount| is_holder(mount)).filter_map(|mount| mount.name.as_deref()))
     };
     let may_hold = |mount: &Mount<'_>| !mount.is_read_only && !Path::new(&*mount.point).starts_with("/etc");
@@ -113,15 +115,15 @@ fn among(mounts: &[Mount<'_>], data: &Data, setting: Setting<'_>, sort: &'static
     let may_be_moved = !command::has_own(setting) || CONFIGURATION_WORDS.iter().any(|word| line.contains(word));
     let is_compose = matches!(setting, Setting::Container { pod, .. } if pod.get("container").exists());
     // A volume for a part, such as the write-ahead log, counts only if none lasts for the whole.
-    let candidates = [
-        (lasting(&holds_data), Evidence::Own),
-        (lasting(&holds_part), Evidence::Own),
-        (lasting(&|mount| !has_scratch && may_hold(mount) && line.contains(&*mount.point)), Evidence::Named),
-        (lasting(&may_hold), if may_be_moved && !has_scratch { Evidence::Elsewhere } else { Evidence::Slight }),
+    let candidates: [(IsHolder<'_>, _); 4] = [
+        (&holds_data, Evidence::Own),
+        (&holds_part, Evidence::Own),
+        (&|mount| !has_scratch && may_hold(mount) && line.contains(&*mount.point), Evidence::Named),
+        (&may_hold, if may_be_moved && !has_scratch { Evidence::Elsewhere } else { Evidence::Slight }),
     ];
-    match candidates.into_iter().find(|(names, evidence)| {
-        !names.is_empty() && (!is_compose || matches!(evidence, Evidence::Own | Evidence::Named))
-    }) {
+    match candidates.into_iter().map(|(is_holder, evidence)| (lasting(is_holder), evidence)).find(
+        |(names, evidence)| !names.is_empty() && (!is_compose || matches!(evidence, Evidence::Own | Evidence::Named)),
+    ) {
         Some((names, evidence)) => Storage::Volume { sort, name: format!("{names:?} {moved_to:?}"), evidence },
         None if is_compose && !has_scratch => {
             Storage::Volume { sort, name: String::new(), evidence: Evidence::Anonymous }
@@ -146,7 +148,7 @@ fn of_container<'a>(container: Node<'a>, volumes: Node<'a>) -> Vec<Mount<'a>> {
 }
 
 fn is_ephemeral(volume: &View<'_>) -> bool {
-    volume.is_switched_off() || volume.node_at("type").str().is_some_and(|kind| EPHEMERAL_VOLUMES.contains(&&*kind))
+    volume.is_switched_off() || volume.get("type").str().is_some_and(|kind| EPHEMERAL_VOLUMES.contains(&&*kind))
 }
 
 fn persistence_of<'a>(release: &View<'a>) -> Option<View<'a>> {
@@ -177,7 +179,7 @@ fn in_values(view: &View<'_>, is_known_cache: bool) -> Storage {
     if !volumes.is_empty() && volumes.iter().all(is_ephemeral) && !release.mentions("volumeClaimTemplates") {
         return Storage::Ephemeral;
     }
-    let of_volumes = volumes.iter().flat_map(|volume| ["existingClaim", "subPath"].map(|key| volume.node_at(key)));
+    let of_volumes = volumes.iter().flat_map(|volume| ["existingClaim", "subPath"].map(|key| volume.get(key)));
     let of_release = release.children_where(|key, _| key.ends_with("ameOverride") || key.ends_with("DataDir"));
     let mut names = of_volumes.chain(of_release.iter().map(|(_, value)| value.node())).filter_map(Node::text);
     Storage::Volume { sort: "values", name: names.join(" "), evidence }
@@ -186,12 +188,12 @@ fn in_values(view: &View<'_>, is_known_cache: bool) -> Storage {
 /// In the chart library whose values go `controllers.NAME.containers.NAME`, a volume lists where it is mounted.
 fn of_controller<'a>(container: &View<'a>, depth: usize, name: &str, volume: &View<'a>) -> Vec<Mount<'a>> {
     let [controller, own] = [1, 3].map(|step| Vec::from_iter(container.path.get(depth + step).cloned()));
-    let (global, advanced) = (volume.node_at("globalMounts"), volume.node_at("advancedMounts"));
+    let (global, advanced) = (volume.get("globalMounts"), volume.get("advancedMounts"));
     // A claim template belongs to one controller, and so names only containers.
     let lists = [global, advanced.follow(&controller).follow(&own), advanced.follow(&own)];
     let mut mounts = lists.into_iter().flat_map(Node::items).collect_vec();
     mounts.extend((!global.exists() && !advanced.exists()).then(|| volume.node()));
-    let claim = volume.node_at("existingClaim").str().map_or(name.to_owned(), Cow::into_owned);
+    let claim = volume.get("existingClaim").str().map_or(name.to_owned(), Cow::into_owned);
     let point = |mount: Node<'a>| mount.get("path").str().or_else(|| mount.get("mountPath").str());
     let read = |mount: Node<'a>| Mount {
         point: point(mount).unwrap_or_else(|| format!("/{name}").into()),

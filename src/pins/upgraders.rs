@@ -81,7 +81,8 @@ impl Search<'_> {
 
     /// An upgrader's image may be another server, with data of its own.
     fn is_server(&self, sighting: &Sighting<'_>) -> bool {
-        let storage = self.system.spec.data.as_ref().map(|data| storage::of(data, sighting.setting, false));
+        let (data, mounts) = (self.system.spec.data.as_ref(), storage::mounts(sighting.setting));
+        let storage = data.map(|data| storage::of(data, sighting.setting, mounts.as_deref(), false));
         matches!(storage, Some(storage::Storage::Volume { evidence: storage::Evidence::Own, .. }))
     }
 

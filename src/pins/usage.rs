@@ -1,7 +1,7 @@
 //! Whether a version is that of a server with data. Where that is unclear, it is doubted and never dropped.
 
 use super::command::Role;
-use super::storage::{Evidence, Storage};
+use super::storage::{Evidence, Mount, Storage};
 use super::{command, storage};
 use crate::build::HAS_NO_CLAIM;
 use crate::carriers::{Hint, Setting, Sighting, Subject};
@@ -17,13 +17,14 @@ pub struct Usage {
 }
 
 /// `None` for what surely is no server.
-pub fn of(system: &System, sighting: &Sighting<'_>) -> Option<Usage> {
+pub fn of(system: &System, sighting: &Sighting<'_>, mounts: Option<&[Mount<'_>]>) -> Option<Usage> {
     let role = command::role(system, sighting.setting);
     if role == Role::Client {
         return None;
     }
     let data = system.spec.data.as_ref();
-    let storage = data.map(|data| storage::of(data, sighting.setting, is_in_any_chart(sighting, &data.cache_in)));
+    let storage =
+        data.map(|data| storage::of(data, sighting.setting, mounts, is_in_any_chart(sighting, &data.cache_in)));
     let evidence = if let Some(Storage::Volume { evidence, .. }) = storage { evidence } else { Evidence::Unsaid };
     let is_image = matches!(sighting.subject, Subject::Image(..));
     let is_in_others_values = is_image && sighting.setting.values().is_some_and(|view| !view.path.is_empty());
@@ -54,7 +55,7 @@ fn is_under_own_name(system: &System, sighting: &Sighting<'_>) -> bool {
 /// The nearest chart around the image decides.
 fn is_in_chart_without_claim(sighting: &Sighting<'_>) -> bool {
     let Setting::Values(view) = sighting.setting else { return false };
-    let mut marks = (0..=view.path.len()).rev().filter_map(|depth| view.ancestor(depth).node_at(HAS_NO_CLAIM).read());
+    let mut marks = (0..=view.path.len()).rev().filter_map(|depth| view.ancestor(depth).get(HAS_NO_CLAIM).read());
     view.is_among(HAS_NO_CLAIM) && marks.next() == Some(true)
 }
 

@@ -67,7 +67,7 @@ impl PolicyFiles {
         // Rules and systems are known by name, and written in a list.
         let key = match &key[..] {
             [Segment::Key(list), Segment::Key(name)] if list == "rules" || list == "systems" => {
-                FieldPath::default().key(list).then(Segment::Item { key: "name".into(), value: name.clone() })
+                FieldPath::default().key(list).then(Segment::Item { key: "name".into(), value: name.to_string() })
             }
             _ => key.clone(),
         };

@@ -1,5 +1,7 @@
 //! The numbers that a chart has had.
 
+use std::sync::Arc;
+
 use super::Known;
 use crate::catalog::{Scale, System};
 use crate::policy::format::ChartSpec;
@@ -18,7 +20,7 @@ impl Known<'_> {
     }
 
     /// The newest one that holds a series of the system.
-    pub(super) fn chart_for(self, spec: &ChartSpec, series: Series) -> Option<Version> {
+    pub(super) fn chart_for(self, spec: &Arc<ChartSpec>, series: Series) -> Option<Version> {
         let (system, scale) = (self.system?, Scale::Chart(spec.clone()));
         let holds_it =
             |chart: &Version| system.read(&chart.to_string(), &scale).is_ok_and(|it| it.version.series == series);
@@ -27,7 +29,7 @@ impl Known<'_> {
 }
 
 /// What to say of a number that lies among those of a chart, but in a minor that it never had.
-pub fn never_released(system: &System, spec: &ChartSpec, text: &str) -> Option<String> {
+pub fn never_released(system: &System, spec: &Arc<ChartSpec>, text: &str) -> Option<String> {
     let (known, written) = (Known::of(system), Version::parse(text).filter(|it| it.suffix().is_empty())?);
     let versions = known.chart_versions(spec);
     let (first, last) = (versions.first()?.series, versions.last()?.series);

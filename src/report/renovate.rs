@@ -3,6 +3,7 @@
 //! The last `allowedVersions` that matches wins, so each system's rules go from its highest versions down.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use regex_lite::escape;
@@ -53,7 +54,7 @@ fn packages(system: &System) -> Vec<Packages<'_>> {
     for (index, chart) in spec.charts.iter().enumerate().filter(|(_, chart)| !chart.has_own_numbers) {
         let words = Vec::from_iter(chart.repositories.iter().map(|word| escape(word)));
         // An earlier entry is for another publisher's chart of this name.
-        let is_namesake = |other: &&ChartSpec| {
+        let is_namesake = |other: &&Arc<ChartSpec>| {
             other.repositories != chart.repositories && other.names.iter().any(|it| chart.names.contains(it))
         };
         let others = spec.charts.iter().take(index).filter(is_namesake).flat_map(|other| &other.repositories);

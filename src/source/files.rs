@@ -80,9 +80,9 @@ impl<'a> Disk<'a> {
         let target =
             |path: &Path| path.is_symlink().then(|| path.canonicalize().ok())?.filter(|it| it.starts_with(top));
         let has_marks = |file: &File| file.read_code().is_some_and(|text| lines::has_marks(&text));
-        let marked: Vec<_> = listing.others.into_par_iter().filter(has_marks).collect();
-        for file in listing.files.into_iter().chain(marked) {
-            let (target, own) = (target(&file.path), real_paths.of(&file.path));
+        let listed = listing.files.into_par_iter().chain(listing.others.into_par_iter().filter(has_marks));
+        for (target, file) in listed.map(|file| (target(&file.path), file)).collect::<Vec<_>>() {
+            let own = real_paths.of(&file.path);
             links.extend(target.as_ref().and(own.clone()).map(key_of));
             let real = target.or(own).filter(|_| !file.is_stdin());
             let key = real.map_or(file.path.clone(), key_of);

@@ -60,7 +60,7 @@ pub enum Content<'a> {
     Mapping(PlacedMembers<'a>),
 }
 
-pub type PlacedMembers<'a> = IndexMap<Cow<'a, str>, Member<'a>>;
+pub type PlacedMembers<'a> = IndexMap<Cow<'a, str>, Member<'a>, foldhash::fast::RandomState>;
 
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
@@ -109,12 +109,14 @@ impl<'a> Tree<'a> {
 
 /// Adds a key. The last one wins, as it does for kubectl.
 pub fn insert<'a>(members: &mut PlacedMembers<'a>, key: Cow<'a, str>, member: Member<'a>, dropped: &mut Dropped) {
-    if members.get(&key).is_some_and(|earlier| !earlier.is_merged) && dropped.len() < MAX_REMARKS {
-        let message =
-            format!("{} is set twice in this mapping, and only the last one counts; remove one", quoted(&key));
+    let (index, earlier) = members.insert_full(key, member);
+    if earlier.is_some_and(|earlier| !earlier.is_merged)
+        && dropped.len() < MAX_REMARKS
+        && let Some((key, member)) = members.get_index(index)
+    {
+        let message = format!("{} is set twice in this mapping, and only the last one counts; remove one", quoted(key));
         dropped.push((Code::DuplicateKey, Fault::new(member.key_span.clone(), message)));
     }
-    members.insert(key, member);
 }
 
 /// Whole floats become integers, as they do on their way through kubectl's JSON.

@@ -209,7 +209,7 @@ impl Value {
 
     pub fn child(&self, segment: &Segment) -> Option<&Self> {
         match (&self.content, segment) {
-            (Content::Mapping(members), Segment::Key(key)) => members.get(key),
+            (Content::Mapping(members), Segment::Key(key)) => members.get(key.as_str()),
             (Content::List(items), Segment::Index(index)) => items.get(*index),
             _ => None,
         }
@@ -234,7 +234,7 @@ impl Value {
         match (path, &mut self.content) {
             ([], _) => *self = value,
             ([Segment::Key(key), rest @ ..], Content::Mapping(members)) => {
-                Arc::make_mut(members).entry(key.clone()).or_default().set(rest, value);
+                Arc::make_mut(members).entry(key.to_string()).or_default().set(rest, value);
             }
             ([Segment::Key(_), ..], content) => {
                 *content = Content::Mapping(Arc::default());

@@ -12,7 +12,8 @@ pub fn count_values(body: &[u8], exact_above: usize) -> usize {
         !is_in_string
     };
     // The first two counts only spare most reviews the slower third.
-    let at_most = if body.len() > exact_above { body.iter().filter(is_mark).count() } else { body.len() };
+    let marks = || b",[{".iter().map(|mark| memchr::memchr_iter(*mark, body).count()).sum();
+    let at_most = if body.len() > exact_above { marks() } else { body.len() };
     if at_most > exact_above { body.iter().filter(outside_strings).filter(is_mark).count() } else { at_most }
 }
 

@@ -149,7 +149,6 @@ impl AdmissionRequest {
             ("CREATE" | "UPDATE", "") => (object?, old, Action::Write),
             ("UPDATE", "status") => (object?, old, Action::WriteStatus),
             ("DELETE", "") => (old?, None, Action::Delete(self.deletion())),
-
             _ => return None,
         };
         let field_manager = self.options.field_manager.as_deref();

@@ -555,7 +555,9 @@ spec:
                       type: string
                       nullable: true
                     releases:
-                      description: The series that exist, oldest first, in quotes.
+                      description: >-
+                        The series that exist, oldest first, in quotes. A floating tag such as 8 is the
+                        last one of that major.
                       type: array
                       items:
                         type: string
@@ -564,7 +566,9 @@ spec:
                       type: string
                       nullable: true
                     oneNumberSeriesFrom:
-                      description: From this major on, a series is one number.
+                      description: >-
+                        From this major on, a series is one number. With 10, 16.4 and 16.3 are patches
+                        of the series 16.
                       type: integer
                       minimum: 0
                       nullable: true
@@ -575,12 +579,16 @@ spec:
                         type: object
                         properties:
                           repositories:
-                            description: Without a registry, such as bitnami/postgresql.
+                            description: >-
+                              Without a registry, such as bitnami/postgresql. Any registry or mirror matches,
+                              and * stands for one segment.
                             type: array
                             items:
                               type: string
                           pattern:
-                            description: A regular expression whose first group is the version in a tag.
+                            description: |-
+                              A regular expression whose first group is the version in a tag. Groups named minor and patch are joined to it.
+                              By default the tag starts with the version.
                             type: string
                             nullable: true
                           series:
@@ -591,7 +599,9 @@ spec:
                         - repositories
                         x-kubernetes-preserve-unknown-fields: true
                     charts:
-                      description: Helm charts that install it.
+                      description: >-
+                        Helm charts that install it. The first that matches counts. Rancher's
+                        106.2.0+up1.8.1 is read as 1.8.1.
                       type: array
                       items:
                         type: object
@@ -698,7 +708,9 @@ spec:
                             additionalProperties:
                               type: string
                           known:
-                            description: The chart versions that versions or an offset covers.
+                            description: >-
+                              The chart versions that versions or an offset covers. A later one holds at
+                              least the last of those series.
                             type: string
                             nullable: true
                           addMajors:
@@ -982,16 +994,16 @@ spec:
                             items:
                               type: string
                           modules:
-                            description: >-
-                              Or the sources of modules that are not in the repository, such as
-                              terraform-aws-modules/eks/aws.
+                            description: |-
+                              Or the sources of modules that are not in the repository, such as terraform-aws-modules/eks/aws.
+                              A registry's name also matches the module's repository on GitHub.
                             type: array
                             items:
                               type: string
                           version:
-                            description: >-
-                              The path of the version. A nested block is a list, and one [*] stands for every
-                              item or member.
+                            description: |-
+                              The path of the version. A nested block is a list, and one [*] stands for every item or member.
+                              The path may go on into a string of YAML.
                             type: string
                             nullable: true
                           image:
@@ -1194,7 +1206,7 @@ spec:
                               minimum: 0
                             nullable: true
                           needs:
-                            description: The range that a move has to start from.
+                            description: The range that a move has to start from, unless it starts in the range of to.
                             type: string
                             nullable: true
                           never:
@@ -1262,7 +1274,7 @@ spec:
                               minimum: 0
                             nullable: true
                           needs:
-                            description: The range that a move has to start from.
+                            description: The range that a move has to start from, unless it starts in the range of to.
                             type: string
                             nullable: true
                           never:
@@ -1296,7 +1308,9 @@ spec:
                             description: A regular expression that matches the part.
                             type: string
                           otherwise:
-                            description: The part's value in a tag that does not match.
+                            description: >-
+                              The part's value in a tag that does not match. Without it, such a tag is not
+                              compared.
                             type: string
                             nullable: true
                           acrossSeries:
@@ -1419,7 +1433,9 @@ spec:
                       items:
                         type: string
                     clients:
-                      description: Commands that make a container a client, unless it starts a server too.
+                      description: >-
+                        Commands that make a container a client, unless it starts a server too. One may
+                        be a server's subcommand.
                       type: array
                       items:
                         type: string
@@ -1438,9 +1454,9 @@ spec:
                             items:
                               type: string
                           sets:
-                            description: >-
-                              Settings, such as "appendonly no", one of which has to be in the container's
-                              command line or in its values.
+                            description: |-
+                              Settings, such as "appendonly no", one of which has to be in the container's command line or in its values.
+                              It matches --appendonly=no, a key with that value, and such a line of a configuration file.
                             type: array
                             items:
                               type: string
@@ -1462,12 +1478,16 @@ spec:
                                   type: object
                                   properties:
                                     repositories:
-                                      description: Without a registry, such as bitnami/postgresql.
+                                      description: >-
+                                        Without a registry, such as bitnami/postgresql. Any registry or mirror matches,
+                                        and * stands for one segment.
                                       type: array
                                       items:
                                         type: string
                                     pattern:
-                                      description: A regular expression whose first group is the version in a tag.
+                                      description: |-
+                                        A regular expression whose first group is the version in a tag. Groups named minor and patch are joined to it.
+                                        By default the tag starts with the version.
                                       type: string
                                       nullable: true
                                     series:
@@ -1626,9 +1646,9 @@ spec:
                                   items:
                                     type: string
                                 sets:
-                                  description: >-
-                                    Settings, such as "appendonly no", one of which has to be in the container's
-                                    command line or in its values.
+                                  description: |-
+                                    Settings, such as "appendonly no", one of which has to be in the container's command line or in its values.
+                                    It matches --appendonly=no, a key with that value, and such a line of a configuration file.
                                   type: array
                                   items:
                                     type: string
@@ -1650,12 +1670,16 @@ spec:
                                         type: object
                                         properties:
                                           repositories:
-                                            description: Without a registry, such as bitnami/postgresql.
+                                            description: >-
+                                              Without a registry, such as bitnami/postgresql. Any registry or mirror matches,
+                                              and * stands for one segment.
                                             type: array
                                             items:
                                               type: string
                                           pattern:
-                                            description: A regular expression whose first group is the version in a tag.
+                                            description: |-
+                                              A regular expression whose first group is the version in a tag. Groups named minor and patch are joined to it.
+                                              By default the tag starts with the version.
                                             type: string
                                             nullable: true
                                           series:
@@ -1790,12 +1814,16 @@ spec:
                         type: object
                         properties:
                           repositories:
-                            description: Without a registry, such as bitnami/postgresql.
+                            description: >-
+                              Without a registry, such as bitnami/postgresql. Any registry or mirror matches,
+                              and * stands for one segment.
                             type: array
                             items:
                               type: string
                           pattern:
-                            description: A regular expression whose first group is the version in a tag.
+                            description: |-
+                              A regular expression whose first group is the version in a tag. Groups named minor and patch are joined to it.
+                              By default the tag starts with the version.
                             type: string
                             nullable: true
                           series:
@@ -1913,7 +1941,9 @@ spec:
                             additionalProperties:
                               type: string
                           known:
-                            description: The chart versions that versions or an offset covers.
+                            description: >-
+                              The chart versions that versions or an offset covers. A later one holds at
+                              least the last of those series.
                             type: string
                             nullable: true
                           addMajors:
@@ -2197,16 +2227,16 @@ spec:
                             items:
                               type: string
                           modules:
-                            description: >-
-                              Or the sources of modules that are not in the repository, such as
-                              terraform-aws-modules/eks/aws.
+                            description: |-
+                              Or the sources of modules that are not in the repository, such as terraform-aws-modules/eks/aws.
+                              A registry's name also matches the module's repository on GitHub.
                             type: array
                             items:
                               type: string
                           version:
-                            description: >-
-                              The path of the version. A nested block is a list, and one [*] stands for every
-                              item or member.
+                            description: |-
+                              The path of the version. A nested block is a list, and one [*] stands for every item or member.
+                              The path may go on into a string of YAML.
                             type: string
                             nullable: true
                           image:

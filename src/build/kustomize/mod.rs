@@ -44,6 +44,7 @@ impl<'k> Kustomization<'k> {
     fn of(document: &'k Document) -> Self {
         Self { value: document.value(), folder: document.file().beside(""), document }
     }
+
     fn path(&self, entry: &Value) -> PathBuf {
         tidy(&self.folder.join(entry.str()))
     }

@@ -55,7 +55,7 @@ pub fn describe(
 fn as_version(value: Value, path: &[Segment]) -> Value {
     let Some((first, rest)) = path.split_first() else { return with_text(&value) };
     let mut value = value.embedded().filter(|it| it.is_mapping()).unwrap_or(value);
-    let keys = value.members().map(|(key, _)| Segment::Key(key.clone()));
+    let keys = value.members().map(|(key, _)| Segment::Key(key.into()));
     let own = keys.chain((0..value.items().len()).map(Segment::Index));
     for segment in own.filter(|it| it == first || !matches!(first, Segment::Key(_) | Segment::Index(_))).collect_vec() {
         let inner = value.child(&segment).cloned().unwrap_or_default();

@@ -15,6 +15,7 @@ pub struct Exemption {
     #[serde(default)]
     pub mentions: Vec<String>,
     /// Settings, such as "appendonly no", one of which has to be in the container's command line or in its values.
+    /// It matches --appendonly=no, a key with that value, and such a line of a configuration file.
     #[serde(default)]
     pub sets: Vec<String>,
     /// Settings of which none may be there.

@@ -1,5 +1,7 @@
 //! More places for a system that is described elsewhere.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -16,7 +18,7 @@ pub struct Extension {
     pub images: Vec<ImageSpec>,
     /// Helm charts that install it.
     #[serde(default)]
-    pub charts: Vec<ChartSpec>,
+    pub charts: Vec<Arc<ChartSpec>>,
     /// Fields of objects that hold its version.
     #[serde(default)]
     pub resources: Vec<FieldSpec>,

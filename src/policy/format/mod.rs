@@ -2,6 +2,8 @@
 //!
 //! Users store these documents: add optional fields, and never change or remove one.
 
+mod chart;
+mod clause;
 mod condition;
 mod data;
 mod defaults;
@@ -24,6 +26,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer};
 
+pub use self::chart::{ChartSpec, ChartVersion};
+pub use self::clause::{BuiltInLadder, ClauseSpec, KeptPart};
 pub use self::condition::Condition;
 pub use self::data::{Data, RefusedMount};
 pub use self::defaults::DeploymentParameters;
@@ -34,12 +38,10 @@ pub use self::fit::{FitSpec, KUBERNETES, Row};
 pub use self::image::ImageSpec;
 pub use self::parameters::{ClusterApiParameters, KubermaticParameters, Parameters, ShutdownParameters};
 pub use self::rule::{GuardRule, ReplicaRules, ResourceRef, ResourceScope};
-pub use self::system::{
-    BuiltInLadder, ChartSpec, ChartVersion, ClauseSpec, FieldSpec, FileSpec, KeptPart, SystemSpec, WorkloadSpec,
-};
+pub use self::system::{FieldSpec, FileSpec, SystemSpec, WorkloadSpec};
 pub use self::terraform::TerraformSpec;
 pub use self::values::{
-    AnySeries, ConditionPath, Expiry, Name, ObjectSelector, Parsed, Repository, RulePath, VolatilePath,
+    AnySeries, ConditionPath, Expiry, Name, ObjectSelector, Parsed, Pattern, Repository, RulePath, VolatilePath,
 };
 use crate::finding::{Code, Severity};
 use crate::object::{Json, Resource};

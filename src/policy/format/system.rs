@@ -1,22 +1,22 @@
 //! A system that a policy describes: where its version is written, and which moves are legal.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
+use std::sync::Arc;
 
 use k8s_openapi::jiff::civil::Date;
-use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::clause::Migration;
 use super::environment::Glob;
 use super::rule::either;
 use super::{
-    AnySeries, Condition, ConditionPath, Data, Exemption, FitSpec, GuardRule, ImageSpec, Name, Parsed, ResourceRef,
-    RulePath,
+    AnySeries, BuiltInLadder, ChartSpec, ClauseSpec, Condition, ConditionPath, Data, Exemption, FitSpec, GuardRule,
+    ImageSpec, KeptPart, Name, Parsed, Pattern, ResourceRef, RulePath,
 };
 use crate::object::{DAEMON_SET, DEPLOYMENT, FieldPath, Resource, STATEFUL_SET};
-use crate::rules::{Clause, Clauses, Limit, Range, Strength, Version};
+use crate::rules::Clauses;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -35,19 +35,19 @@ pub struct SystemSpec {
     pub sources: Vec<String>,
     /// The day on which the sources were read.
     pub checked: Option<Parsed<Date>>,
-    /// The series that exist, oldest first, in quotes.
+    /// The series that exist, oldest first, in quotes. A floating tag such as 8 is the last one of that major.
     #[serde(default)]
     pub releases: Vec<Parsed<AnySeries>>,
     /// The newest series that is known. By default the last of releases.
     pub newest: Option<Parsed<AnySeries>>,
-    /// From this major on, a series is one number.
+    /// From this major on, a series is one number. With 10, 16.4 and 16.3 are patches of the series 16.
     pub one_number_series_from: Option<u32>,
     /// Container images whose tag is its version.
     #[serde(default)]
     pub images: Vec<ImageSpec>,
-    /// Helm charts that install it.
+    /// Helm charts that install it. The first that matches counts. Rancher's 106.2.0+up1.8.1 is read as 1.8.1.
     #[serde(default)]
-    pub charts: Vec<ChartSpec>,
+    pub charts: Vec<Arc<ChartSpec>>,
     /// Fields of objects that hold its version.
     #[serde(default)]
     pub resources: Vec<FieldSpec>,
@@ -88,7 +88,7 @@ pub struct SystemSpec {
     /// Commands that start its server.
     #[serde(default)]
     pub servers: Vec<String>,
-    /// Commands that make a container a client, unless it starts a server too.
+    /// Commands that make a container a client, unless it starts a server too. One may be a server's subcommand.
     #[serde(default)]
     pub clients: Vec<String>,
     /// Where those limits do not hold.
@@ -141,48 +141,6 @@ impl WorkloadKind {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct ChartSpec {
-    /// The chart's names.
-    pub names: Vec<String>,
-    /// Words, one of which has to be in the repository's URL or name.
-    pub repositories: Vec<String>,
-    /// Paths in the values whose tag wins over the chart's own version.
-    pub tags: Vec<Parsed<ConditionPath>>,
-    /// Conditions on the values, all of which have to hold.
-    pub when: Vec<Condition>,
-    /// Conditions on the values, none of which may hold.
-    pub unless: Vec<Condition>,
-    /// The first chart version of each series.
-    #[schemars(with = "BTreeMap<String, String>")]
-    pub versions: BTreeMap<Parsed<ChartVersion>, Parsed<AnySeries>>,
-    /// The pre-releases that hold another series than their numbers say.
-    #[schemars(with = "BTreeMap<String, String>")]
-    pub pre_releases: BTreeMap<String, Parsed<AnySeries>>,
-    /// The chart versions that versions or an offset covers.
-    pub known: Option<Parsed<Range>>,
-    /// What to add to the chart's major.
-    pub add_majors: i32,
-    /// What to add to the chart's minor.
-    pub add_minors: i32,
-    /// The chart's version says nothing of the system's, so only a tag in its values is compared.
-    pub has_own_numbers: bool,
-}
-
-impl ChartSpec {
-    /// `repository` is a URL or a name.
-    pub fn is_from(&self, repository: &str) -> bool {
-        let is_in_it = |word: &String| repository.to_lowercase().contains(&word.to_lowercase());
-        self.repositories.is_empty() || self.repositories.iter().any(is_in_it)
-    }
-
-    /// Whether the chart's version differs from the system's.
-    pub fn is_mapped(&self) -> bool {
-        self.has_own_numbers || !self.versions.is_empty() || self.add_majors != 0 || self.add_minors != 0
-    }
-}
-
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct FieldSpec {
@@ -207,7 +165,7 @@ pub struct FieldSpec {
     /// The path of the versions of its pools of nodes, with one [*]. They are held against it in files.
     pub pools: Option<Parsed<ConditionPath>>,
     /// A regular expression whose first group is the version.
-    pub pattern: Option<Parsed<Regex>>,
+    pub pattern: Option<Parsed<Pattern>>,
     /// The field is a lower bound, which the system may pass by itself.
     #[serde(default)]
     pub is_minimum: bool,
@@ -248,102 +206,6 @@ pub struct FileSpec {
     /// Files beside it whose keys fill in ${VAR}.
     #[serde(default)]
     pub variables: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-pub enum BuiltInLadder {
-    #[serde(rename = "CockroachDB")]
-    CockroachDb,
-    #[serde(rename = "ArangoDB")]
-    ArangoDb,
-}
-
-/// One limit on moves.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct ClauseSpec {
-    /// Only for moves from this range, such as ">=1.2, <2.0".
-    pub from: Option<Parsed<Range>>,
-    /// Only for moves to this range.
-    pub to: Option<Parsed<Range>>,
-    /// How many minors a move may go. The next major's .0 counts as one.
-    pub max_minors: Option<u32>,
-    /// How many majors a move may go.
-    pub max_majors: Option<u32>,
-    /// How many places along releases a move may go.
-    pub max_steps: Option<u32>,
-    /// Series that cannot be passed over.
-    pub stops: Option<Vec<Parsed<AnySeries>>>,
-    /// Minors that cannot be passed over, in any major.
-    pub stop_minors: Option<Vec<u32>>,
-    /// The range that a move has to start from.
-    pub needs: Option<Parsed<Range>>,
-    /// No such move, not even by a patch.
-    #[serde(default)]
-    pub never: bool,
-    pub strength: Strength,
-    /// What to do instead, in words.
-    pub way: Option<String>,
-}
-
-impl ClauseSpec {
-    /// `None` unless it has exactly one limit.
-    pub fn to_clause(&self) -> Option<Clause> {
-        let range = |range: &Option<Parsed<Range>>| range.as_deref().cloned();
-        let limits = [
-            self.max_minors.map(|minors| Limit::Minors { minors, majors: 1 }),
-            self.max_majors.map(Limit::Majors),
-            self.max_steps.map(Limit::Places),
-            self.stops.as_ref().map(|stops| Limit::Stops(stops.iter().map(|stop| stop.0.0).collect())),
-            self.stop_minors.clone().map(Limit::StopMinors),
-            range(&self.needs).map(Limit::Needs),
-            self.never.then_some(Limit::Never),
-        ];
-        let [limit] = Vec::from_iter(limits.into_iter().flatten()).try_into().ok()?;
-        let (from, to) = (range(&self.from), range(&self.to));
-        Some(Clause { from, to, limit, strength: self.strength, way: self.way.clone() })
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct KeptPart {
-    /// A regular expression that matches the part.
-    pub pattern: Parsed<Regex>,
-    /// The part's value in a tag that does not match.
-    pub otherwise: Option<String>,
-    /// It matters only when the series changes too.
-    #[serde(default)]
-    pub across_series: bool,
-    pub strength: Strength,
-    /// What to do instead, in words.
-    pub way: Option<String>,
-}
-
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Migration {
-    /// The system that the move starts from.
-    pub system: Parsed<Name>,
-    /// That system's versions. By default, all.
-    pub from: Option<Parsed<Range>>,
-    /// This system's versions. By default, all.
-    pub to: Option<Parsed<Range>>,
-    pub strength: Strength,
-    /// What to do instead, in words.
-    pub way: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ChartVersion(pub [u32; 3]);
-
-impl FromStr for ChartVersion {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let version = Version::parse(text).filter(|version| version.patch().is_some());
-        version.map(|it| Self(it.numbers())).ok_or("write a chart's version as three numbers, such as \"12.0.0\"")
-    }
 }
 
 impl GuardRule {

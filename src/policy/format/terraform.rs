@@ -1,10 +1,9 @@
 //! Where a system's version stands in Terraform.
 
-use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Condition, ConditionPath, Moves, Parsed};
+use super::{Condition, ConditionPath, Moves, Parsed, Pattern};
 use crate::object::FieldPath;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -13,13 +12,15 @@ pub struct TerraformSpec {
     /// Types of resources, such as aws_eks_cluster. That of a data source starts with "data.".
     pub resources: Vec<String>,
     /// Or the sources of modules that are not in the repository, such as terraform-aws-modules/eks/aws.
+    /// A registry's name also matches the module's repository on GitHub.
     pub modules: Vec<String>,
     /// The path of the version. A nested block is a list, and one [*] stands for every item or member.
+    /// The path may go on into a string of YAML.
     pub version: Option<Parsed<ConditionPath>>,
     /// Or the path of an image.
     pub image: Option<Parsed<ConditionPath>>,
     /// A regular expression whose first group is the version.
-    pub pattern: Option<Parsed<Regex>>,
+    pub pattern: Option<Parsed<Pattern>>,
     /// Conditions on the arguments, all of which have to hold.
     pub when: Vec<Condition>,
     /// Conditions on the arguments, none of which may hold.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use derive_more::{Deref, Display};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
@@ -11,6 +12,7 @@ use k8s_openapi::jiff::Timestamp;
 use k8s_openapi::jiff::civil::Date;
 use k8s_openapi::jiff::tz::TimeZone;
 use kube::core::{Selector, SelectorExt};
+use regex_lite::Regex;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
@@ -50,6 +52,18 @@ impl<T> JsonSchema for Parsed<T> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         String::json_schema(generator)
+    }
+}
+
+/// A regular expression. Its copies share the memory that a search needs, which each would otherwise set up anew.
+#[derive(Clone, Debug, Deref, Display)]
+pub struct Pattern(Arc<Regex>);
+
+impl FromStr for Pattern {
+    type Err = regex_lite::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(Self(Regex::new(text)?.into()))
     }
 }
 

@@ -1,10 +1,11 @@
 //! The faults of one system's description.
 
-use regex_lite::Regex;
+use std::sync::Arc;
 
 use super::{Faults, ONE_RUNNING_PATH, check_condition, check_kind};
 use crate::policy::format::{
-    AnySeries, ChartSpec, Exemption, FieldSpec, FileSpec, ImageSpec, Parsed, SystemSpec, TerraformSpec, WorkloadSpec,
+    AnySeries, ChartSpec, Exemption, FieldSpec, FileSpec, ImageSpec, Parsed, Pattern, SystemSpec, TerraformSpec,
+    WorkloadSpec,
 };
 use crate::text::{is_dns_name, is_label_key, is_label_value};
 
@@ -69,12 +70,12 @@ pub fn check(faults: &mut Faults, system: &SystemSpec) {
 pub fn check_places(
     faults: &mut Faults,
     images: &[ImageSpec],
-    charts: &[ChartSpec],
+    charts: &[Arc<ChartSpec>],
     fields: &[FieldSpec],
     files: &[FileSpec],
 ) {
     faults.in_each("images", images, check_image);
-    faults.in_each("charts", charts, check_chart);
+    faults.in_each("charts", charts, |faults, chart| check_chart(faults, chart));
     faults.in_each("resources", fields, check_field);
     faults.in_each("files", files, |faults, file| {
         faults.add_if(file.version.is_some() == file.image.is_some(), "version", ONE_PATH);
@@ -116,7 +117,7 @@ fn check_image(faults: &mut Faults, image: &ImageSpec) {
     check_pattern(faults, image.pattern.as_deref());
 }
 
-fn check_pattern(faults: &mut Faults, pattern: Option<&Regex>) {
+fn check_pattern(faults: &mut Faults, pattern: Option<&Pattern>) {
     faults.add_if(pattern.is_some_and(|it| it.captures_len() < 2), "pattern", "put the version in parentheses");
 }
 
