@@ -21,6 +21,7 @@ package_of() {
     actionlint) echo actionlint=1.7.12 ;;
     shellcheck) echo shellcheck=0.11.0 ;;
     openssl) echo openssl=3 ;;
+    valgrind) echo valgrind=3.27.1 ;;
     # Its package brings the other two.
     buildah | runc | jq) echo buildah=1.43.0 ;;
     *) return 1 ;;

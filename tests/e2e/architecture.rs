@@ -1,4 +1,4 @@
-//! No module imports, directly or by way of others, a sibling that imports it.
+//! The modules are layered as `docs/architecture.md` says.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,8 +43,8 @@ fn paths(code: &str, root: &str) -> Vec<Module> {
     code.split(root).skip(1).flat_map(expand).collect()
 }
 
-#[test]
-fn imports_between_siblings_form_no_circle() {
+/// Each module, with each sibling that it or a part of it imports.
+fn imports() -> BTreeSet<(String, String)> {
     let modules = modules();
     let mut imports = BTreeSet::new();
     for (module, code) in &modules {
@@ -68,7 +68,26 @@ fn imports_between_siblings_form_no_circle() {
         imports.contains(&("judge".into(), "guards".into()))
             && imports.contains(&("object::node".into(), "object::json".into()))
     );
+    imports
+}
 
+#[test]
+fn the_table_lists_every_module_below_those_that_it_imports() {
+    let page = std::fs::read_to_string(repo("docs/architecture.md")).unwrap();
+    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| ")?.split('|').next()).skip(1);
+    let names = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let listed = Vec::from_iter(names.map(|name| name.trim_end_matches('/').trim_end_matches(".rs").to_owned()));
+    let top_level = modules().into_keys().map(|module| module[0].clone()).filter(|name| name != "main");
+    assert_eq!(BTreeSet::from_iter(listed.clone()), top_level.collect());
+
+    let row = |name: &String| listed.iter().position(|own| own == name);
+    let upwards = imports().into_iter().filter(|(from, to)| row(from).is_some() && row(from) < row(to));
+    assert_eq!(Vec::from_iter(upwards), []);
+}
+
+#[test]
+fn imports_between_siblings_form_no_circle() {
+    let mut imports = imports();
     // What is left once every module at the end of a chain is gone lies on a circle.
     loop {
         let before = imports.clone();

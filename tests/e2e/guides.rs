@@ -1,6 +1,7 @@
-//! The README and the walk-throughs work as they are written.
+//! The README and the manual work as they are written.
 //!
 //! An `sh` block has to succeed. In a `console` block, each line of output has to be printed, with `...` for anything.
+//! Its command has to exit with 1 if an error is shown, and else with 0.
 
 use std::path::Path;
 use std::process::Command;
@@ -37,8 +38,8 @@ impl<'a> Reader<'a> {
         run(shell.args(["-ec", &format!("cd \"$(cat directory)\"\n{script}\npwd > ~/directory")]), "")
     }
 
-    /// `after` hears of each `sh` block that has run.
-    fn follow(&self, page: &str, mut after: impl FnMut(&str)) {
+    /// `after` hears of each `sh` block that has run. Returns the number of commands whose output was compared.
+    fn follow(&self, page: &str, mut after: impl FnMut(&str)) -> usize {
         let (text, mut commands) = (std::fs::read_to_string(repo(page)).unwrap(), 0);
         for (language, body) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
             // The README's two commands are what runs this test.
@@ -52,7 +53,7 @@ impl<'a> Reader<'a> {
                 self.expect(command, expected);
             }
         }
-        assert!(commands > 2, "{page} shows no commands");
+        commands
     }
 
     fn expect(&self, command: &str, expected: &str) {
@@ -63,26 +64,26 @@ impl<'a> Reader<'a> {
             ))
             .unwrap()
         };
+        let shows_error = expected.lines().any(|line| line.to_lowercase().starts_with("error"));
         let shows = |run: &Run| {
             let printed = format!("{}\n{}", run.stdout, run.stderr);
-            (run.code == 0 || !expected.is_empty()) && expected.lines().all(|line| pattern(line).is_match(&printed))
+            run.code == i32::from(shows_error) && expected.lines().all(|line| pattern(line).is_match(&printed))
         };
-        // A cluster takes a moment.
-        let mut attempts = (0..if self.cluster.is_some() { 100 } else { 1 }).map(|_| self.type_in(command));
-        let mut last = None;
-        assert!(attempts.any(|run| shows(last.insert(run)) || pause()), "{command} prints {last:#?}, not\n{expected}");
+        eventually(&format!("{command} prints\n{expected}"), || {
+            let run = self.type_in(command);
+            if !shows(&run) {
+                println!("{command} gives {run:#?}, not\n{expected}");
+                assert!(self.cluster.is_some(), "only a cluster takes a moment");
+            }
+            shows(&run)
+        });
     }
-}
-
-fn pause() -> bool {
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    false
 }
 
 /// Stands in for the kubelet each time that the page installs or upgrades the chart.
 fn in_cluster(cluster: &ControlPlane, page: &str, is_ready: impl Fn(&Server) -> bool) {
     let (installation, mut replica) = (Installation::new(cluster), None);
-    Reader::new(Some(cluster)).follow(page, |script| {
+    let commands = Reader::new(Some(cluster)).follow(page, |script| {
         if script.starts_with("helm ") {
             installation.point_service_here();
             replica.take().map(|mut old: Server| old.terminate());
@@ -91,6 +92,7 @@ fn in_cluster(cluster: &ControlPlane, page: &str, is_ready: impl Fn(&Server) -> 
             replica = Some(new);
         }
     });
+    assert!(commands > 2, "{page} shows no commands");
 }
 
 #[test]
@@ -102,8 +104,15 @@ fn the_readme_and_the_guides_to_a_repository() {
         "docs/guides/terraform.md",
         "docs/guides/upgrade.md",
     ] {
-        Reader::new(None).follow(page, |_| {});
+        assert!(Reader::new(None).follow(page, |_| {}) > 2, "{page} shows no commands");
     }
+}
+
+#[test]
+fn the_examples_in_the_other_pages() {
+    let pages = files_in(&repo("docs")).into_iter().filter(|page| !page.starts_with(repo("docs/guides")));
+    let commands: usize = pages.map(|page| Reader::new(None).follow(page.to_str().unwrap(), |_| {})).sum();
+    assert!(commands > 5, "the pages show {commands} commands");
 }
 
 #[test]
@@ -126,7 +135,10 @@ fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
     let slug = |heading: &str| {
         heading.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
-    for page in pages.into_iter().chain(["README.md", "CONTRIBUTING.md"].map(repo)) {
+    for page in pages.into_iter().chain(
+        ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md", "certs/README.md", "releases/README.md"]
+            .map(repo),
+    ) {
         for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
             let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
             let text = std::fs::read_to_string(&target).unwrap_or_default();

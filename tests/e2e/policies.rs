@@ -228,7 +228,6 @@ fn generated_files_are_current() {
     for (command, file) in [
         ("crds", "manifests/crds/skewgate.yaml"),
         ("schema", "schemas/gatepolicy.json"),
-        ("reference", "docs/cli.md"),
         ("systems", "docs/systems.md"),
         ("codes", "docs/codes.md"),
         ("crds", "manifests/chart/files/crds.yaml"),

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::cases::{Case, all_cases, carriers, cluster_api, cluster_api_providers, edges, policy, preset_cases};
 use crate::policies::{own_crd_cases, settings_cases};
 use crate::released::FIRST_RELEASE;
-use crate::support::{ControlPlane, Crds, Installation, Run, crd, objects_in, repo, with};
+use crate::support::{Api, ControlPlane, Crds, Installation, crd, objects_in, repo, with};
 
 #[derive(Debug, Default, PartialEq)]
 struct Lines {
@@ -48,13 +48,11 @@ fn offline(case: &Case) -> Lines {
     Lines { errors: of("error"), warnings: of("warning") }.sorted()
 }
 
-fn from_kubectl(run: &Run) -> Lines {
-    let (before, denial) = run.stderr.split_once("denied the request: ").unwrap_or((&run.stderr, ""));
-    assert_eq!(run.code == 0, denial.is_empty(), "{}", run.stderr);
-    let warnings =
-        before.lines().filter_map(|line| line.strip_prefix("Warning: ")).filter(|warning| warning.starts_with('['));
-    Lines { errors: denial.lines().map(String::from).collect(), warnings: warnings.map(String::from).collect() }
-        .sorted()
+fn live(api: &Api, case: &Case) -> Lines {
+    let (refusal, mut warnings) = api.write(&case.new, case.old.is_some());
+    let denial = refusal.map(|it| it.split_once("denied the request: ").expect(&it).1.to_owned()).unwrap_or_default();
+    warnings.retain(|warning| warning.starts_with('['));
+    Lines { errors: denial.lines().map(String::from).collect(), warnings }.sorted()
 }
 
 fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
@@ -88,13 +86,7 @@ fn assert_parity(cluster: &ControlPlane, cases: impl Iterator<Item = Case>) {
             cluster.await_condition("test", "Ready", "the policy is in force");
         }
         for case in cases {
-            let verb = if case.old.is_some() { "replace --validate=false" } else { "create --validate=false" };
-            assert_eq!(
-                from_kubectl(&cluster.send(verb, std::slice::from_ref(&case.new))),
-                offline(case),
-                "{}",
-                case.name
-            );
+            assert_eq!(live(&installation.api, case), offline(case), "{}", case.name);
         }
     }
 }

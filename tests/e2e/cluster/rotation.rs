@@ -1,5 +1,6 @@
 //! Restarts, renewals and upgrades under steady writes, none of which may fail.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -11,6 +12,10 @@ use crate::support::{
 };
 
 const EXPIRY: &str = "skewgate_certificate_expiry_timestamp_seconds";
+/// Between one writer's rounds.
+const PACE: Duration = Duration::from_millis(100);
+/// How old an API server's view of the CA bundle may be.
+const LAG: Duration = Duration::from_secs(2);
 
 /// Fail-open entries hide a failed call, so each answer is checked to be skewgate's.
 fn under_steady_writes(installation: &Installation<'_>, work: impl FnOnce()) {
@@ -22,14 +27,14 @@ fn under_steady_writes(installation: &Installation<'_>, work: impl FnOnce()) {
         let refusal = api.call("PATCH", &format!("{}/{name}", Api::collection(&cn(2, "a=2"))), &shrink).unwrap_err();
         assert!(refusal.contains("[replicas-exceed-total]"), "{refusal}");
         assert!(api.dry_run(&deployment).unwrap()["metadata"]["labels"]["skewgate.dev/spec-hash"].is_string());
-        std::thread::sleep(Duration::from_millis(100));
+        std::thread::sleep(PACE);
     };
     // The API server keeps its connections, so this plays one that has none and whose view lags.
     // The callers are set apart in time, so that one of them reads just before any change.
     let lagging_call = |turn: usize| {
-        std::thread::sleep(Duration::from_millis(250) * (turn % 8) as u32);
+        std::thread::sleep(LAG * (turn % 8) as u32 / 8);
         let bundle = installation.ca_bundle();
-        std::thread::sleep(Duration::from_secs(2));
+        std::thread::sleep(LAG);
         let replicas = installation.service.backends.lock().unwrap().clone();
         // Through the Service too, which fails if no replica is ready.
         for address in replicas.into_iter().chain([installation.service.address]) {
@@ -114,8 +119,13 @@ fn old_and_new_replicas_do_not_fight_and_the_new_ones_have_the_last_word() {
     let mut new = None;
     under_steady_writes(&installation, || {
         let replicas = new.insert(installation.start::<2>());
-        // Long enough for each new replica to stand for the lease twice.
-        std::thread::sleep(Duration::from_secs(8));
+        // All replicas look at the Lease equally often, so by then each new one has stood for it.
+        let mut renewals = HashSet::new();
+        eventually("the Lease is renewed twice", || {
+            let lease = installation.api.call("GET", Installation::LEASE, &Value::Null).unwrap();
+            renewals.insert(lease["spec"]["renewTime"].to_string());
+            renewals.len() > 2
+        });
         assert_eq!((generation(), enforces_ceph()), (before + 1, false));
         assert_eq!(old.iter().chain(&*replicas).filter(|replica| is_leader(replica)).count(), 1);
 

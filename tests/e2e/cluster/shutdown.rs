@@ -1,5 +1,6 @@
 //! The shutdown guard. There is no kubelet and no operator, so the tests play both.
 
+use k8s_openapi::jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::cases::{allowing, policy};
@@ -53,7 +54,9 @@ fn act(cluster: &ControlPlane, name: &str, action: &str) -> Run {
             cluster.patch(&format!("pod {name} {flags}"), json!({"metadata": {"finalizers": [kept]}}))
         }
         ("wait", _) => {
-            std::thread::sleep(std::time::Duration::from_secs(3));
+            let pod = cluster.get(&format!("pod {name}"));
+            let due: Timestamp = pod["metadata"]["deletionTimestamp"].as_str().unwrap().parse().unwrap();
+            eventually("its grace period is over", || Timestamp::now().as_second() > due.as_second());
             cluster.kubectl(&format!("get pod {name}"))
         }
         (verb, flags) => cluster.kubectl(&format!("{verb} pod {name} {flags}")),

@@ -3,7 +3,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Folder, Run, Server, eventually, list, objects_in, repo, run, upstream, upstream_crds};
+use super::{Api, Folder, Run, Server, eventually, objects_in, repo, run, upstream, upstream_crds};
 
 /// What the system `presets` stands for.
 const PRESETS_KINDS: [(&str, &str, &str); 5] = [
@@ -76,9 +76,10 @@ impl ControlPlane {
         run(self.command("kubectl").args(args.split_whitespace()), "")
     }
 
-    /// `kubectl ARGS -f -`
+    /// `kubectl ARGS -f -`. They go one after the other: for a List, kubectl would fetch every schema.
     pub fn send(&self, args: &str, objects: &[Value]) -> Run {
-        run(self.command("kubectl").args(args.split_whitespace()).args(["-f", "-"]), &list(objects))
+        let text = String::from_iter(objects.iter().map(Value::to_string));
+        run(self.command("kubectl").args(args.split_whitespace()).args(["-f", "-"]), &text)
     }
 
     pub fn patch(&self, target: &str, patch: Value) -> Run {
@@ -140,7 +141,7 @@ impl ControlPlane {
                 versions.iter_mut().for_each(|version| version["storage"] = (version["name"] == stores).into());
             }
         }
-        self.send("create", &crds).ok();
+        self.send("create --validate=false", &crds).ok();
         self.await_crds();
     }
 
@@ -163,9 +164,10 @@ impl ControlPlane {
     /// Waits until the policy's present version has a condition whose message says this.
     #[track_caller]
     pub fn await_condition(&self, policy: &str, kind: &str, says: &str) -> Value {
-        let mut found = None;
+        let (api, mut found) = (Api::of(self), None);
         eventually(&format!("{policy} says {says}"), || {
-            let stored = self.get(&format!("gatepolicy {policy}"));
+            let path = format!("/apis/skewgate.dev/v1alpha1/gatepolicies/{policy}");
+            let stored = api.call("GET", &path, &Value::Null).unwrap();
             let mut conditions = stored["status"]["conditions"].as_array().into_iter().flatten();
             found = conditions.find(|it| it["type"] == kind && it["message"].as_str().unwrap().contains(says)).cloned();
             found.is_some() && stored["status"]["observedGeneration"] == stored["metadata"]["generation"]
@@ -174,8 +176,14 @@ impl ControlPlane {
     }
 
     pub fn await_crds(&self) {
-        // kubectl fails, instead of waiting, on a CRD that has no conditions yet.
-        eventually("the CRDs are served", || self.kubectl("wait --for condition=Established crd --all").code == 0);
+        let (api, path) = (Api::of(self), "/apis/apiextensions.k8s.io/v1/customresourcedefinitions");
+        let is_served = |crd: &Value| {
+            let mut conditions = crd["status"]["conditions"].as_array().into_iter().flatten();
+            conditions.any(|it| it["type"] == "Established" && it["status"] == "True")
+        };
+        eventually("the CRDs are served", || {
+            api.call("GET", path, &Value::Null).unwrap()["items"].as_array().unwrap().iter().all(is_served)
+        });
     }
 
     /// Starts skewgate with an admin's access and registers it.
@@ -199,9 +207,8 @@ impl ControlPlane {
         // The mutating configuration is applied last, so the other is in force by then.
         let probe = objects_in(&repo("examples/deployments/web.yaml")).remove(0);
         let probe = super::with(probe, json!({"metadata": {"name": "registration-probe"}}));
-        eventually("the webhooks are in force", || {
-            self.send("create --dry-run=server -o json", std::slice::from_ref(&probe)).stdout.contains("spec-hash")
-        });
+        let (api, is_stamped) = (Api::of(self), |stored: Value| stored.to_string().contains("spec-hash"));
+        eventually("the webhooks are in force", || api.dry_run(&probe).is_ok_and(is_stamped));
     }
 }
 

@@ -22,6 +22,7 @@ pub struct Installation<'a> {
 
 impl<'a> Installation<'a> {
     pub const HOST: &'static str = "skewgate.skewgate.svc";
+    pub const LEASE: &'static str = "/apis/coordination.k8s.io/v1/namespaces/skewgate/leases/skewgate";
 
     pub fn by_helm(cluster: &'a ControlPlane, flags: &str) -> Self {
         let installation = Self::new(cluster);

@@ -112,10 +112,11 @@ pub fn while_repeating(threads: usize, step: impl Fn(usize) + Sync, work: impl F
 }
 
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(90);
+    let started = Instant::now();
     while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(100));
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        // A look may start a program, so a long wait looks less often.
+        std::thread::sleep((started.elapsed() / 5).clamp(Duration::from_millis(50), Duration::from_millis(500)));
     }
 }
 
