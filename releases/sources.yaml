@@ -1,5 +1,5 @@
 # Where each system's exact releases, chart versions and dates of support are read from.
-# docs/releases.md describes the fields, and how the lists are made from them.
+# README.md describes the fields, and how the lists are made from them.
 aks:
   support: azure-kubernetes-service
 arangodb:

@@ -1,4 +1,4 @@
-//! Makes `releases/data.json` from git repositories. `scripts/releases` runs it, and docs/releases.md describes it.
+//! Makes `releases/data.json` from git repositories. `scripts/releases` runs it, and releases/README.md describes it.
 
 mod copies;
 #[path = "../../../src/releases/format.rs"]
