@@ -36,6 +36,7 @@ pub fn run(folder: &Path) -> anyhow::Result<()> {
     }
     let [ours, theirs, floor] = servers.each_ref().map(|server| usage::peak_mib(server.id()));
     println!("\nPeak memory: skewgate {:.1} MiB, OPA {:.1} MiB, floor {:.1} MiB.", ours?, theirs?, floor?);
+    println!("Of skewgate's, {:.1} MiB are pages of its binary and libraries.", usage::code_mib(skewgate.id())?);
 
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("performance.svg");
     std::fs::write(&file, chart::bars("Reviews per CPU-second", ["OPA", "skewgate", "floor"], &bars))?;

@@ -1,5 +1,6 @@
 //! `skewgate check`
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -84,7 +85,8 @@ pub fn run(args: &Args, today: &Engine, policies: &Policies, snapshot: Option<&S
     let base = base.as_ref();
     let policy_change = &PolicyChange::find(base, policies, today)?;
 
-    let files = args.read(base, exclusions)?;
+    // The process ends sooner than thousands of files are freed.
+    let files = ManuallyDrop::new(args.read(base, exclusions)?);
     let in_base = &base.map(|base| args.read_base(base, &files, exclusions)).transpose()?.unwrap_or_default();
     let given = &Earlier::copy(Files::read(old, exclusions)?, &files);
     let context = &Files::read(&args.context, exclusions)?;
