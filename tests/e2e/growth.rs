@@ -34,7 +34,7 @@ fn assert_linear(large: usize, work: impl Fn(usize) -> f64) {
     let early = (of_small - of_tiny) / (small - tiny) as f64;
     let late = (of_large - of_small) / (large - small) as f64;
     println!("one more takes {early:.0} instructions below {small}, and {late:.0} below {large}");
-    assert!(late < 1.15 * early);
+    assert!(late < 1.05 * early);
 }
 
 /// Every site has objects of the same names, and its worker is too new.
