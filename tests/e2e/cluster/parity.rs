@@ -50,7 +50,9 @@ fn offline(case: &Case) -> Lines {
 
 fn live(api: &Api, case: &Case) -> Lines {
     let (refusal, mut warnings) = api.write(&case.new, case.old.is_some());
-    let denial = refusal.map(|it| it.split_once("denied the request: ").expect(&it).1.to_owned()).unwrap_or_default();
+    // A refusal that is not skewgate's stays whole, and so matches nothing.
+    let refusal = refusal.unwrap_or_default();
+    let denial = refusal.split_once("denied the request: ").map_or(&*refusal, |(_, lines)| lines);
     warnings.retain(|warning| warning.starts_with('['));
     Lines { errors: denial.lines().map(String::from).collect(), warnings }.sorted()
 }
