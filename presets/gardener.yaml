@@ -14,13 +14,14 @@ spec:
       checked: "2026-12-29"
       newest: "1.36"
       limits:
-        - A worker pool is judged only in files, and only once it names a version. It may skip minors, though Gardener refuses that of one that updates in place.
+        - A worker pool is judged only in files. In a cluster, Gardener's own API does that.
         - A file does not show an upgrade that Gardener made by itself during maintenance.
         - Whether the cloud profile offers the target version is not checked.
       resources:
         - resource: {group: core.gardener.cloud, kind: Shoot, plural: shoots, scope: Namespaced}
           version: spec.kubernetes.version
           pools: "spec.provider.workers[*].kubernetes.version"
+          poolsInPlace: [{path: updateStrategy, equals: [AutoInPlaceUpdate, ManualInPlaceUpdate]}]
           isRemote: true
       upgrades:
         - {maxMinors: 1, strength: Enforced}

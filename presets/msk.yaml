@@ -11,7 +11,7 @@ spec:
       sources:
         - https://github.com/hashicorp/terraform-provider-aws/blob/main/internal/service/kafka/cluster.go
       checked: "2026-12-31"
-      newest: "4.2"
+      releases: ["2.2", "2.3", "2.4", "2.5", "2.6", "2.7", "2.8", "3.1", "3.2", "3.3", "3.4", "3.5", "3.6", "3.7", "3.8", "3.9", "4.0", "4.1", "4.2"]
       limits:
         - A later version of the same mode is taken to be one that AWS offers. If it is not, apply fails and changes nothing.
       terraform:
@@ -20,4 +20,8 @@ spec:
       downgrades:
         - {never: true, strength: Enforced, way: "keep this version, or move the data to a new cluster first"}
       keeps:
-        - {pattern: kraft, otherwise: ZooKeeper, strength: Unconfirmed, way: check that aws kafka get-compatible-kafka-versions lists it}
+        - pattern: kraft
+          otherwise: ZooKeeper
+          alwaysIn: ">=4"
+          strength: Unconfirmed
+          way: KRaft is another mode, so check that aws kafka get-compatible-kafka-versions lists it

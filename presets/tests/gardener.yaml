@@ -69,3 +69,43 @@ spec:
       old: *pooled
       patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.33.1}}]}}}
       expect: {matched: true}
+    - name: a pool that is upgraded in place skips minors
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool, updateStrategy: AutoInPlaceUpdate, kubernetes: {version: 1.32.1}}]}}}
+      expect: {matched: true, errors: [version-skip], says: ["via 1.31"]}
+    - name: a pool that is upgraded in place takes the next minor
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool, updateStrategy: ManualInPlaceUpdate, kubernetes: {version: 1.31.1}}]}}}
+      expect: {matched: true}
+    - name: a pool catches up by naming no version
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool}]}}}
+      expect: {matched: true}
+    - name: a pool that is upgraded in place skips minors by naming no version
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: pool, updateStrategy: AutoInPlaceUpdate}]}}}
+      expect: {matched: true, errors: [version-skip]}
+    - name: a pool first names a version below the one that it ran
+      old: &following
+        apiVersion: core.gardener.cloud/v1beta1
+        kind: Shoot
+        metadata: {name: a}
+        spec: {kubernetes: {version: 1.33.1}, provider: {workers: [{name: pool}]}}
+      patch: {spec: {provider: {workers: [{name: pool, kubernetes: {version: 1.32.4}}]}}}
+      expect: {matched: true, errors: [version-downgrade]}
+    - name: a pool stays behind as its control plane moves
+      old: *following
+      patch: {spec: {kubernetes: {version: 1.34.1}, provider: {workers: [{name: pool, kubernetes: {version: 1.33.1}}]}}}
+      expect: {matched: true}
+    - name: a pool that follows its control plane adds no finding to it
+      old: *following
+      patch: {spec: {kubernetes: {version: 1.32.4}}}
+      expect: {matched: true, errors: [version-downgrade]}
+    - name: a new pool starts below its control plane
+      old: *following
+      patch: {spec: {provider: {workers: [{name: pool}, {name: other, kubernetes: {version: 1.32.4}}]}}}
+      expect: {matched: true}
+    - name: a new pool takes the place of a later one
+      old: *pooled
+      patch: {spec: {provider: {workers: [{name: other, kubernetes: {version: 1.30.1}}]}}}
+      expect: {matched: true}

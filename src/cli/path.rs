@@ -152,8 +152,8 @@ impl Args {
 }
 
 fn note_unread_versions(judge: &Judge<'_>, environment: Option<usize>) {
-    let is_left_out =
-        |pin: &&Pin| pin.version().is_none() && judge.side.engine.catalog.tables_of(&pin.system).next().is_some();
+    let has_table = |pin: &Pin| judge.side.engine.catalog.tables_of(&pin.system).next().is_some();
+    let is_left_out = |pin: &&Pin| pin.spelt_out().version().is_none() && has_table(pin);
     let pairs = judge.comparison.pairs.iter().filter(|it| environment.is_none_or(|own| own == it.new.position.0));
     for Pair { new, .. } in pairs {
         let file = one_line(&new.document.file().bare_shown()).into_owned();

@@ -70,14 +70,24 @@ impl Finder<'_> {
     }
 
     fn pools(&self, system: &Arc<System>, spec: &FieldSpec) -> Vec<Pin> {
-        let fields = spec.pools.iter().flat_map(|path| self.input.root().each_at(path));
-        let pin = |(name, field): (String, Field<'_>)| Pin {
-            slot: format!("pool {name}"),
-            is_pool: true,
-            is_remote: spec.is_remote,
-            ..Pin::new(system, field.written(), by_pattern(&spec.pattern), Basis::Field)
+        let Some(path) = &spec.pools else { return Vec::new() };
+        let mut sides = path.split_inclusive(|segment| *segment == Segment::Each);
+        let (pools, version) = (sides.next().unwrap_or_default(), sides.flatten().cloned().collect());
+        let plane = self.in_field(system, spec).map(|pin| pin.written).filter(|it| it.form == Form::Text);
+        let pin = |(name, pool): (String, Field<'_>)| {
+            let (written, in_place) = (pool.follow(&version).written(), &spec.pools_in_place);
+            Pin {
+                slot: format!("pool {name}"),
+                is_pool: true,
+                is_in_place: !in_place.is_empty() && are_met(in_place, &[], |path| pool.node.follow(path)),
+                inherited: plane.as_ref().filter(|_| written.form == Form::Absent).map(|it| it.text.clone()),
+                // Under another name it has other nodes.
+                places: vec![("pool", name)],
+                is_remote: spec.is_remote,
+                ..Pin::new(system, written, by_pattern(&spec.pattern), Basis::Field)
+            }
         };
-        fields.map(pin).collect()
+        self.input.root().each_at(pools).into_iter().map(pin).collect()
     }
 
     fn in_field(&self, system: &Arc<System>, spec: &FieldSpec) -> Option<Pin> {

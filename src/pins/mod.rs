@@ -12,6 +12,7 @@ mod unread;
 mod upgraders;
 mod usage;
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::sync::Arc;
 
@@ -36,8 +37,12 @@ pub struct Pin {
     pub basis: Basis,
     /// The repository of the image whose tag it is, if that is known.
     pub image: Option<String>,
-    /// It is the version of a pool of nodes, which is held against its control plane and may skip steps.
+    /// It is the version of a pool of nodes, which is held against its control plane.
     pub is_pool: bool,
+    /// A pool whose nodes are upgraded, and not replaced.
+    pub is_in_place: bool,
+    /// For a pool that names no version, that of its control plane.
+    pub inherited: Option<String>,
     /// Tells it from the document's other pins.
     pub slot: String,
     /// The name of its release, where a document holds several.
@@ -122,6 +127,8 @@ impl Pin {
             basis,
             image: None,
             is_pool: false,
+            is_in_place: false,
+            inherited: None,
             slot: String::new(),
             release: None,
             status: Status::default(),
@@ -175,6 +182,16 @@ impl Pin {
     pub fn lowest_version(&self) -> Option<Version> {
         let Err(Unread::AtLeast(series)) = self.read() else { return self.version() };
         Some(Version::of_series(series, format!("{series} or later (chart {})", self.written.text)))
+    }
+
+    pub fn may_skip_steps(&self) -> bool {
+        self.is_pool && !self.is_in_place
+    }
+
+    /// As if the version that it inherits were written in it.
+    pub fn spelt_out(&self) -> Cow<'_, Self> {
+        let Some(text) = self.inherited.clone() else { return Cow::Borrowed(self) };
+        Cow::Owned(Self { written: Written { text, form: Form::Text, ..self.written.clone() }, ..self.clone() })
     }
 
     /// The exemptions that hold for its version, each with why it may not.

@@ -14,7 +14,7 @@ use crate::object::NODE;
 use crate::policy::format::KUBERNETES;
 use crate::releases::Wanted;
 use crate::route::{Component, Explained, Problem, TARGET};
-use crate::rules::{Series, Skew, Version};
+use crate::rules::{EVERY_MINOR, Series, Skew, Step, Version, ladder};
 
 pub struct UpgradeRequest<'a> {
     /// `None` for Kubernetes, whoever installs it.
@@ -155,9 +155,7 @@ fn stops(
             let lagging = workers.filter(|workers| request.skew.newest_server(*workers) < leg.to.series);
             if let Some((old, at)) = lagging.zip(server) {
                 let reason = format!("workers at {old} are too far behind a control plane at {}", leg.to.series);
-                let behind = pools.iter().copied().filter(|it| it.version().is_some_and(|own| own.series < at));
-                let edits = edits_of(behind, Wanted { version: &Version::latest_of(at), is_given: false });
-                stops.push(RouteStep { reason: Some(reason), edits, ..RouteStep::new("workers", at) });
+                stops.extend(raise_workers(pools, at, &reason));
                 workers = Some(at);
             }
             server = Some(leg.to.series);
@@ -182,4 +180,17 @@ fn stops(
         });
     }
     stops
+}
+
+/// In one step, unless a pool is upgraded in place.
+fn raise_workers(pools: &[&Tracked], to: Series, reason: &str) -> Vec<RouteStep> {
+    let behind = |series| pools.iter().copied().filter(move |it| it.version().is_some_and(|own| own.series < series));
+    let in_place = behind(to).filter(|it| it.as_pin().is_some_and(|pin| pin.is_in_place));
+    let oldest = in_place.filter_map(|it| Some(it.version()?.series)).min();
+    let steps = oldest.and_then(|from| ladder::route(&EVERY_MINOR, from, to, None)).unwrap_or(vec![Step::Main(to)]);
+    let stop = |(Step::Main(series) | Step::Workers(series)): Step| {
+        let edits = edits_of(behind(series), Wanted { version: &Version::latest_of(series), is_given: false });
+        RouteStep { reason: Some(reason.to_owned()), edits, ..RouteStep::new("workers", series) }
+    };
+    steps.into_iter().map(stop).collect()
 }

@@ -178,8 +178,11 @@ fn of_pin(judge: &Judge<'_>, tracked: &Tracked) -> Option<UpgradeStatus> {
         return Some(status);
     }
     let by_rule = |to: &Version| {
-        let strength = system.objection(from, to).filter(|_| !pin.is_pool)?;
-        let way = system.clauses.breach(from, to).and_then(|it| it.clause.way.as_deref());
+        let lacked = system.spec.keeps.iter().find(|part| part.has_to_be_added(&pin.written.text, to));
+        let (strength, way) = match system.objection(from, to).filter(|_| !pin.may_skip_steps()) {
+            Some(strength) => (strength, system.clauses.breach(from, to).and_then(|it| it.clause.way.as_deref())),
+            None => lacked.map(|part| (part.strength, part.way.as_deref()))?,
+        };
         let way = way.map_or("`skewgate path` gives the way".to_owned(), brief);
         Some(Hold::own(system, strength.denies(), format!("{to} cannot be reached in place; {way}")))
     };

@@ -858,11 +858,51 @@ spec:
                             type: string
                             nullable: true
                           pools:
-                            description: >-
-                              The path of the versions of its pools of nodes, with one [*]. They are held
-                              against it in files.
+                            description: |-
+                              The path of the versions of its pools of nodes, with one [*]. They are held against it in files.
+                              A pool that names no version has this one.
                             type: string
                             nullable: true
+                          poolsInPlace:
+                            description: >-
+                              Conditions on one pool. Where all hold, its nodes are upgraded in place, so it
+                              may skip no step.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
                           pattern:
                             description: A regular expression whose first group is the version.
                             type: string
@@ -1311,6 +1351,12 @@ spec:
                             description: >-
                               The part's value in a tag that does not match. Without it, such a tag is not
                               compared.
+                            type: string
+                            nullable: true
+                          alwaysIn:
+                            description: >-
+                              The versions that exist only with the part. An audit does not offer them to a
+                              tag without it.
                             type: string
                             nullable: true
                           acrossSeries:
@@ -2091,11 +2137,51 @@ spec:
                             type: string
                             nullable: true
                           pools:
-                            description: >-
-                              The path of the versions of its pools of nodes, with one [*]. They are held
-                              against it in files.
+                            description: |-
+                              The path of the versions of its pools of nodes, with one [*]. They are held against it in files.
+                              A pool that names no version has this one.
                             type: string
                             nullable: true
+                          poolsInPlace:
+                            description: >-
+                              Conditions on one pool. Where all hold, its nodes are upgraded in place, so it
+                              may skip no step.
+                            type: array
+                            items:
+                              description: Holds if the value at the path matches any of those given.
+                              type: object
+                              properties:
+                                path:
+                                  description: One [*] stands for any item of a list.
+                                  type: string
+                                equals:
+                                  description: Whole values.
+                                  type: array
+                                  items:
+                                    type: string
+                                startsWith:
+                                  description: Beginnings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                endsWith:
+                                  description: Endings of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                contains:
+                                  description: Parts of the value.
+                                  type: array
+                                  items:
+                                    type: string
+                                images:
+                                  description: Image repositories, under any registry.
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - path
+                              x-kubernetes-preserve-unknown-fields: true
                           pattern:
                             description: A regular expression whose first group is the version.
                             type: string

@@ -34,6 +34,12 @@ impl Move<'_> {
     }
 
     pub fn judge(&self) -> Vec<Finding> {
+        let (old, new) = (self.old.map(Pin::spelt_out), self.new.spelt_out());
+        let is_part_of_plane = self.new.inherited.is_some() && !self.old.is_some_and(|old| old.written.is_version());
+        if is_part_of_plane { Vec::new() } else { Move { old: old.as_deref(), new: &new, ..*self }.faults() }
+    }
+
+    fn faults(&self) -> Vec<Finding> {
         let is_wanted = self.is_standing || self.is_change();
         let mut findings = match (self.new.read(), self.old) {
             _ if !is_wanted => Vec::new(),
@@ -64,10 +70,10 @@ impl Move<'_> {
         findings
     }
 
-    /// A pool may skip steps. One in the object of its control plane goes back no more than that does.
+    /// A pool in the object of its control plane goes back no more than that does.
     fn is_held_to_steps(&self, old: &Pin, new: &Version) -> bool {
         let is_down = || old.version().is_some_and(|old| new.compare(&old).is_lt());
-        !self.new.is_pool || (self.new.terraform.is_none() && is_down())
+        !self.new.may_skip_steps() || (self.new.terraform.is_none() && is_down())
     }
 
     fn unknown_chart(&self) -> String {

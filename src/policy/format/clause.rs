@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{AnySeries, Name, Parsed, Pattern};
-use crate::rules::{Clause, Limit, Range, Strength};
+use crate::rules::{Clause, Limit, Range, Strength, Version};
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub enum BuiltInLadder {
@@ -68,12 +68,20 @@ pub struct KeptPart {
     pub pattern: Parsed<Pattern>,
     /// The part's value in a tag that does not match. Without it, such a tag is not compared.
     pub otherwise: Option<String>,
+    /// The versions that exist only with the part. An audit does not offer them to a tag without it.
+    pub always_in: Option<Parsed<Range>>,
     /// It matters only when the series changes too.
     #[serde(default)]
     pub across_series: bool,
     pub strength: Strength,
     /// What to do instead, in words.
     pub way: Option<String>,
+}
+
+impl KeptPart {
+    pub fn has_to_be_added(&self, tag: &str, to: &Version) -> bool {
+        self.always_in.as_ref().is_some_and(|range| range.contains(to.numbers())) && !self.pattern.is_match(tag)
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

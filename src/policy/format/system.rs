@@ -163,7 +163,11 @@ pub struct FieldSpec {
     /// The path of the series in whose format the data is held. A new series has to be one legal step from it.
     pub data_version: Option<Parsed<RulePath>>,
     /// The path of the versions of its pools of nodes, with one [*]. They are held against it in files.
+    /// A pool that names no version has this one.
     pub pools: Option<Parsed<ConditionPath>>,
+    /// Conditions on one pool. Where all hold, its nodes are upgraded in place, so it may skip no step.
+    #[serde(default)]
+    pub pools_in_place: Vec<Condition>,
     /// A regular expression whose first group is the version.
     pub pattern: Option<Parsed<Pattern>>,
     /// The field is a lower bound, which the system may pass by itself.
@@ -224,6 +228,7 @@ impl GuardRule {
             running_image,
             data_version: None,
             pools: None,
+            pools_in_place: Vec::new(),
             pattern: None,
             is_minimum: false,
             is_file: false,

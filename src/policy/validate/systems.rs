@@ -141,4 +141,6 @@ fn check_field(faults: &mut Faults, field: &FieldSpec) {
     check_pattern(faults, field.pattern.as_deref());
     faults.in_each("when", &field.when, check_condition);
     faults.in_each("unless", &field.unless, check_condition);
+    faults.add_if(field.pools.is_none() && !field.pools_in_place.is_empty(), "poolsInPlace", "set pools too");
+    faults.in_each("poolsInPlace", &field.pools_in_place, check_condition);
 }
