@@ -80,8 +80,10 @@ fn an_audit_of_files_shows_each_version_its_next_step_and_what_holds_it() {
     folder.skewgate("audit east --preset all").exits(1).says(&["error: [version-misfit]"]);
 }
 
-fn shoot(pools: Value) -> Folder {
-    let spec = json!({"kubernetes": {"version": "1.33"}, "provider": {"workers": pools}});
+fn shoot(plane: &str, pool: &str, strategy: &str) -> Folder {
+    let pools =
+        json!([{"name": "old", "updateStrategy": strategy, "kubernetes": {"version": pool}}, {"name": "follows"}]);
+    let spec = json!({"kubernetes": {"version": plane}, "provider": {"workers": pools}});
     let shoot =
         json!({"apiVersion": "core.gardener.cloud/v1beta1", "kind": "Shoot", "metadata": {"name": "a"}, "spec": spec});
     let folder = Folder::new();
@@ -92,15 +94,13 @@ fn shoot(pools: Value) -> Folder {
 #[test]
 fn a_pool_that_is_upgraded_in_place_is_taken_through_every_minor() {
     for (strategy, next, expected) in [
-        ("AutoRollingUpdate", "1.33", "workers 1.33, application 1.34"),
-        ("AutoInPlaceUpdate", "1.31", "workers 1.31, workers 1.32, workers 1.33, application 1.34"),
+        ("AutoRollingUpdate", "1.36", "workers 1.33, application 1.34"),
+        ("AutoInPlaceUpdate", "1.35", "workers 1.31, workers 1.32, workers 1.33, application 1.34"),
     ] {
-        let pinned = json!({"name": "old", "updateStrategy": strategy, "kubernetes": {"version": "1.30"}});
-        let folder = shoot(json!([pinned, {"name": "follows"}]));
-        let route = folder.skewgate("path gardener 1.34 --context . -o json").ok();
+        let route = shoot("1.33", "1.30", strategy).skewgate("path gardener 1.34 --context . -o json").ok();
         assert_eq!((steps(&route.json()).as_str(), route.stderr.as_str()), (expected, ""));
 
-        let audit = folder.skewgate("audit . -o json").ok().json();
+        let audit = shoot("1.36", "1.34", strategy).skewgate("audit . -o json").ok().json();
         let pools = Vec::from_iter(audit["pins"].as_array().unwrap().iter().filter(|pin| pin["isPool"] == true));
         assert_eq!(pools.len(), 1, "a pool that names no version has no row");
         assert_eq!(pools[0]["next"], next);
