@@ -21,7 +21,10 @@ pub const ALL: [ReportApi; 2] = [
 pub async fn served(cluster: &Discovery) -> Result<Vec<Served>, Error> {
     let mut served = Vec::new();
     for ReportApi { group, version, plurals } in ALL {
-        served.extend(cluster.all(group, |it| it.version == version && plurals.contains(&&*it.plural)).await?);
+        // Each by itself, so that one CRD does not hide the other's arrival.
+        for plural in plurals {
+            served.extend(cluster.all(group, |it| it.version == version && it.plural == plural).await?);
+        }
     }
     Ok(served)
 }

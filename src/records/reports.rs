@@ -104,9 +104,11 @@ impl Reports {
 
     /// One for each report that there is. `None` if the cluster serves no report API.
     async fn digests(&self) -> Result<Option<HashMap<Namespace, String>>, Error> {
-        let (apis, mut digests) = (api::briefly(report_apis::served(&self.cluster)).await?, HashMap::new());
+        // Not through the writer's cache: told just now that an API is missing, it would drop its next decisions.
+        let cluster = Discovery::new(self.cluster.client.clone());
+        let (apis, mut digests) = (api::briefly(report_apis::served(&cluster)).await?, HashMap::new());
         for served in &apis {
-            let reports = Api::<DynamicObject>::all_with(self.cluster.client.clone(), &served.resource);
+            let reports = Api::<DynamicObject>::all_with(cluster.client.clone(), &served.resource);
             let params = ListParams::default().fields(&format!("metadata.name={NAME}"));
             for report in api::list_metadata(&reports, params, std::convert::identity).await? {
                 let digest = report.annotations.and_then(|mut it| it.remove(AUDITED));

@@ -141,17 +141,19 @@ fn repeats_are_folded_and_a_report_stays_in_the_older_api_when_the_newer_comes()
     cluster.folder.skewgate("audit --kubeconfig kubeconfig").says(&["set by bob"]);
     cluster.kubectl("delete events --all").ok();
 
-    cluster.install_report_crds("wgpolicyk8s.io");
-    cluster.kubectl(&format!("{STEP} --as alice")).ok();
+    // skewgate looks between the two CRDs.
+    cluster.install_report_crd("wgpolicyk8s.io", "Cluster");
     let invalid = policy("bad", json!({"presets": ["x"]}));
     for user in ["alice", "bob", "alice", "alice"] {
         cluster.send(&format!("create --as {user}"), std::slice::from_ref(&invalid)).exits(1);
     }
-    let expected = ["Denied GatePolicy alice x3", "Denied GatePolicy bob x1", "WouldDeny StatefulSet alice x1"];
-    await_lines(&expected, || events(&cluster));
     let denials = ["Denied policy-invalid fail alice", "Denied policy-invalid fail bob"];
     await_lines(&denials, || results(&cluster, "clusterpolicyreport"));
+    cluster.install_report_crd("wgpolicyk8s.io", "Namespaced");
+    cluster.kubectl(&format!("{STEP} --as alice")).ok();
     await_lines(&["WouldDeny version-skip warn alice"], || results(&cluster, "policyreport"));
+    let expected = ["Denied GatePolicy alice x3", "Denied GatePolicy bob x1", "WouldDeny StatefulSet alice x1"];
+    await_lines(&expected, || events(&cluster));
 
     cluster.install_report_crds("openreports.io");
     cluster.kubectl("create namespace new").ok();

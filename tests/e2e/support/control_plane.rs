@@ -147,6 +147,11 @@ impl ControlPlane {
 
     /// `group` is `openreports.io` or `wgpolicyk8s.io`. Its own CRDs are used where `SKEWGATE_UPSTREAM` has them.
     pub fn install_report_crds(&self, group: &str) {
+        self.install_report_crd(group, "Namespaced");
+        self.install_report_crd(group, "Cluster");
+    }
+
+    pub fn install_report_crd(&self, group: &str, scope: &str) {
         let (version, kind) =
             if group == "openreports.io" { ("v1alpha1", "Report") } else { ("v1alpha2", "PolicyReport") };
         let stand_in = |(kind, scope): (String, &str)| {
@@ -157,7 +162,9 @@ impl ControlPlane {
             super::with(crd, json!({"metadata": {"name": format!("{plural}.{group}")}, "spec": spec}))
         };
         let stand_ins = [(kind.to_owned(), "Namespaced"), (format!("Cluster{kind}"), "Cluster")].map(stand_in);
-        self.send("create", &upstream_crds(group).unwrap_or(stand_ins.into())).ok();
+        let mut crds = upstream_crds(group).unwrap_or(stand_ins.into());
+        crds.retain(|crd| crd["spec"]["scope"] == scope);
+        self.send("create", &crds).ok();
         self.await_crds();
     }
 
